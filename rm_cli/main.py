@@ -1,13 +1,15 @@
 """Entry point of `rmbot`: parses the command line and turns bad input into one line."""
 
 import argparse
+import importlib
 import io
 import os
+import pkgutil
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from rm_cli import calibrate, console, detect, doctor, plan, replay, settings, sim, tune
+from rm_cli import commands
 from rm_common.errors import InputError
 
 BAD_INPUT = 2
@@ -22,10 +24,11 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="rmbot", description="Plan, simulate and set up the robot.")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     # Each module imports its heavy libraries inside `run`, so that --help is instant.
-    for command in (plan, sim, console, replay, detect, calibrate, settings, doctor, tune):
-        command.add_parser(commands).set_defaults(run=command.run)
+    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
+        command = importlib.import_module(module.name)
+        command.add_parser(subparsers).set_defaults(run=command.run)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # an ASCII terminal has no degree sign
     options = parser.parse_args(arguments)

@@ -1,11 +1,12 @@
 """Compiles the loops over pixels and hypotheses, which would take seconds a frame in Python."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from rm_common import compiled as common
+from rm_common.compiled import Function
+
 # Not all of fastmath: "not a number" must still be honoured.
 _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
@@ -26,7 +27,4 @@ def inlined(function: Function) -> Function:
 
 def cached(function: Function) -> Function:
     """For a function that Python calls. Its machine code is kept on disk, where that is allowed."""
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+    return common.cached(function, **_OPTIONS)

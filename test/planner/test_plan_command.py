@@ -74,5 +74,6 @@ def test_bad_input_gets_one_line_and_no_plan(rmbot_plan, arguments, cause):
 
 
 def test_scoring_and_reading_boards_load_no_heavy_library():
-    script = "import sys, rm_cli.plan, rm_planner.plan; print({'numba', 'cv2'} & set(sys.modules))"
+    script = "import sys, rm_cli.commands.plan, rm_planner.plan\n"
+    script += "print({'numba', 'cv2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
