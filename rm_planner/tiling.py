@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,14 +10,15 @@ import numpy as np
 from rm_common.field import SIDE, Colour
 from rm_planner import sweep
 from rm_planner.board import CASTLE_COUNT, Board
+from rm_planner.frontier import Integers
 from rm_planner.obstructions import find_obstruction
 from rm_planner.plan import Plan, Road
 
-__all__ = ["Plan", "Road", "plan_board", "random_board", "replan"]
+__all__ = ["Plan", "Road", "cheapest_plans", "plan_board", "random_board", "replan"]
 
 _NO_SIMPLE_REASON = "an exhaustive search found no way to join all castles and cover every cell"
 _BRICKS_IN_THE_WAY = "the laid bricks are in the way"
-_WRONG_COLOUR = 10_000  # more than the haul of any board
+_WRONG_COLOUR = 1 << 24  # more than all the bricks of a board cost
 
 
 def plan_board(board: Board) -> Plan:
@@ -48,6 +49,21 @@ def replan(plan: Plan, laid: Mapping[int, Colour]) -> Plan:
     return Plan(board, roads, 0, plan.reason or _BRICKS_IN_THE_WAY, dict(laid))
 
 
+def cheapest_plans(plan: Plan, brick_costs: Iterable[Integers]) -> Iterator[Plan]:
+    """For each table of costs, the cheapest plan that scores as `plan` and keeps its laid bricks.
+
+    `costs[cell, colour index]` is the price, up to 100,000, of laying that brick. Spare bricks
+    count too. The tables are read one at a time, so each may depend on the plans before it.
+    """
+    board = plan.board
+    diagram = sweep.full_tilings(board) if plan.full else None
+    diagram = diagram or sweep.best_partial_tilings(board, plan.laid)
+    spares = [list(Colour).index(board.nearest_supply(cell)) for cell in board.cells]
+    for costs in brick_costs:
+        beyond_a_spare = costs - costs[board.cells, spares][:, np.newaxis]
+        yield replace(plan, roads=_cheapest_roads(diagram, beyond_a_spare, plan.laid))
+
+
 def random_board(seed: int) -> Board:
     """One of the layouts that have a full tiling, each as likely as any other."""
     generator = random.Random(seed)
@@ -67,12 +83,18 @@ def _roads_of_least_haul(
     diagram: sweep.Diagram, laid: Mapping[int, Colour] | None = None
 ) -> tuple[Road, ...]:
     board = diagram.board
-    hauls = np.zeros((len(board.cells), len(Colour)), np.int32)
-    for cell in board.free_cells:
-        hauls[cell] = [board.haul(cell, colour) for colour in Colour]
-    for cell, brick in (laid or {}).items():
-        hauls[cell] = [0 if colour is brick else _WRONG_COLOUR for colour in Colour]
-    return _trace_roads(board, sweep.cheapest_links(diagram, hauls))
+    hauls = np.array([[board.haul(cell, colour) for colour in Colour] for cell in board.cells])
+    return _cheapest_roads(diagram, hauls, laid or {})
+
+
+def _cheapest_roads(
+    diagram: sweep.Diagram, brick_costs: Integers, laid: Mapping[int, Colour]
+) -> tuple[Road, ...]:
+    costs = brick_costs.astype(np.int32)
+    costs[list(diagram.board.castles)] = 0
+    for cell, brick in laid.items():
+        costs[cell] = [0 if colour is brick else _WRONG_COLOUR for colour in Colour]
+    return _trace_roads(diagram.board, sweep.cheapest_links(diagram, costs))
 
 
 def _trace_roads(board: Board, links: list[tuple[int, int]]) -> tuple[Road, ...]:
