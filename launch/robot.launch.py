@@ -10,6 +10,7 @@ NODES = ("chassis", "arm", "vision", "planner", "localiser", "mission", "remote"
 ARGUMENTS = {
     **LAYOUT_ARGUMENTS,
     **RECORD_ARGUMENTS,
+    "number": ("", "1 or 2, to play in an alliance"),
     "map": ("", "A ROS map's YAML file, for the console's obstacle guard"),
     "camera_device": ("/dev/video0", "The camera's V4L2 device"),
     "camera_config": ("", "A parameter file for v4l2_camera"),
@@ -20,6 +21,9 @@ def build(stack: Stack) -> Iterator[Any]:
     stack.take_layout()
     stack.take("map", "console.map")
     stack.values.setdefault("console.host", EVERY_ADDRESS)  # a robot's console is for phones
+    stack.take("number", "mission.number")
+    if number := stack.settings.mission.number:
+        stack = stack.member(number)
     yield from stack.model_and_rviz()
     yield from stack.nodes(NODES)
     yield from stack.recorder()

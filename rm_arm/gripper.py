@@ -11,6 +11,8 @@ from rm_drivers.motors import Motor
 
 _STOP_CLEARANCE = 0.004  # m; open jaws rest short of their stop
 _RELEASE_CLEARANCE = 0.025  # m of gap beyond the brick, from which the gripper may leave
+_NARROW_CLEARANCE = 0.018
+_SLIP = 0.004  # m
 _BRAKING = 1.0  # m/s², which the stall current can manage
 _TOUCH_MARGIN = 0.003  # m of gap that a slightly turned brick takes up
 
@@ -21,6 +23,7 @@ class Gripper:
         self.axis = Axis([motor], 2 * geometry.pinion_radius, settings)
         self._open_stop = geometry.open_stop
         self._squeeze = Integrator()
+        self._held_gap = 0.0
         self.closing = False
 
     @property
@@ -35,6 +38,14 @@ class Gripper:
     def empty(self) -> bool:
         """Whether the jaws have closed further than a brick would let them."""
         return self.gap < BRICK_WIDTH - self.settings.width_tolerance
+
+    @property
+    def slipped(self) -> bool:
+        """Whether the jaws have closed any further than on the brick that they took."""
+        return self.empty or self.gap < self._held_gap - _SLIP
+
+    def note_grip(self) -> None:
+        self._held_gap = min(self.gap, BRICK_WIDTH)  # a brick that was askew may still straighten
 
     @property
     def released(self) -> bool:
@@ -55,6 +66,11 @@ class Gripper:
         self.closing = False
         self.axis.move_to(self._open_stop - _STOP_CLEARANCE)
 
+    def narrow(self) -> None:
+        """Close in on a brick without touching it, so that little is left to do once they land."""
+        self.closing = False
+        self.axis.move_to(BRICK_WIDTH + _NARROW_CLEARANCE)
+
     def close(self) -> None:
         if not self.closing:
             self._squeeze.reset()
@@ -68,6 +84,8 @@ class Gripper:
     def _closing_speed(self) -> float:
         # The rotor's inertia makes the jaws heavy: if they hit fast, they bounce off the brick.
         settings = self.settings
+        if self.gap < BRICK_WIDTH - _SLIP / 4 and self.gap < self._held_gap:
+            return settings.closing_speed  # the sooner a loss shows, the better
         to_go = max(self.gap - BRICK_WIDTH - _TOUCH_MARGIN, 0.0)
         gentle = math.sqrt(settings.touch_speed**2 + 2 * _BRAKING * to_go)
         return min(gentle, settings.closing_speed)

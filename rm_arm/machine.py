@@ -9,6 +9,7 @@ from rm_arm.states import STATES
 from rm_common.messages import ArmAction, ArmRequest, Jog, Outcome, Progress
 
 _JOG_TIMEOUT = 0.25  # s without a command, after which the joints brake
+_JAWS_AT_BRICK = (Phase.LOWERING, Phase.ENTERING, Phase.RELEASING)
 _JOG_END = 1.0  # s, by when they have stopped and a closing grip has ended
 
 
@@ -141,7 +142,7 @@ class Machine:
         if arm.holding:
             return
         # Jaws left touching a brick that they do not count as held would drag it along.
-        if arm.homed and (arm.gripper.closing or self.phase is Phase.RELEASING):
+        if arm.homed and (arm.gripper.closing or self.phase in _JAWS_AT_BRICK):
             arm.gripper.open()
         else:
             arm.gripper.hold()

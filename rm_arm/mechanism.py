@@ -59,6 +59,7 @@ class Mechanism:
 
     def take(self, from_shelf: bool, colour: Colour | None = None) -> None:
         self.holding = True
+        self.gripper.note_grip()
         self.held_colour = self.store.bricks.pop() if from_shelf else colour
 
     def let_go(self, onto_shelf: bool) -> None:

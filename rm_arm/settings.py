@@ -8,8 +8,8 @@ from rm_drivers.settings import ArmBusSettings, MotorSettings
 
 @dataclass(frozen=True)
 class LiftSettings:
-    speed: float = setting(4.0, "rad/s", "Top speed of the links", (0.5, 8.0))
-    acceleration: float = setting(10.0, "rad/s²", "Acceleration of the links", (1.0, 30.0))
+    speed: float = setting(5.5, "rad/s", "Top speed of the links", (0.5, 8.0))
+    acceleration: float = setting(12.0, "rad/s²", "Acceleration of the links", (1.0, 30.0))
     kp: float = setting(100.0, "A/rad", "Position loop, proportional gain", (0.0, 500.0))
     ki: float = setting(400.0, "A/(rad s)", "Position loop, integral gain", (0.0, 5000.0))
     kd: float = setting(7.0, "A s/rad", "Position loop, derivative gain", (0.0, 50.0))
@@ -41,7 +41,7 @@ class GripSettings:
         0.015, "m", "How far from a brick's width the jaws may stall on one", (0.002, 0.024)
     )
     speed: float = setting(0.5, "m/s", "Top speed when opening", (0.05, 1.0))
-    acceleration: float = setting(1.6, "m/s²", "Acceleration when opening", (0.2, 5.0))
+    acceleration: float = setting(1.9, "m/s²", "Acceleration when opening", (0.2, 5.0))
     kp: float = setting(1500.0, "A/m", "Position loop, proportional gain", (0.0, 10000.0))
     ki: float = setting(3000.0, "A/(m s)", "Position loop, integral gain", (0.0, 50000.0))
     kd: float = setting(80.0, "A s/m", "Position loop, derivative gain", (0.0, 500.0))

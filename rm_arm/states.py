@@ -7,6 +7,8 @@ from rm_arm.phases import Phase
 from rm_common.messages import ArmAction, ArmRequest
 from rm_common.robot import SHELVES
 
+_STRADDLING = 0.35  # rad from landing; the jaws pass the brick's top before they have closed much
+
 
 def _home_lift(arm: Mechanism, _: ArmRequest) -> bool:
     # Downward, because that leads out of the store and sets a held brick on the floor.
@@ -59,8 +61,10 @@ def _open(arm: Mechanism, _: ArmRequest) -> bool:
 
 
 def _lower(arm: Mechanism, _: ArmRequest) -> bool:
+    if arm.holding:  # a fetch is most likely next, so have its shelf ready
+        arm.store.want_last_brick()
     arm.lift.to_floor(arm.holding)
-    return arm.lift.landed(arm.holding)
+    return _land(arm)
 
 
 def _grip(arm: Mechanism, request: ArmRequest) -> bool:
@@ -80,7 +84,10 @@ def _release(arm: Mechanism, request: ArmRequest) -> bool:
     return arm.gripper.released
 
 
-def _raise(arm: Mechanism, _: ArmRequest) -> bool:
+def _raise(arm: Mechanism, request: ArmRequest) -> bool:
+    if request.action is ArmAction.PICK and arm.holding and arm.gripper.slipped:
+        arm.holding = False
+        raise Setback("the brick slipped out of the jaws")
     # Done before it has parked, so that a stow can follow without a stop.
     arm.lift.park(arm.holding)
     return arm.lift.raised
@@ -99,6 +106,12 @@ def _step_chain(arm: Mechanism, _: ArmRequest) -> bool:
 
 def _enter_store(arm: Mechanism, _: ArmRequest) -> bool:
     arm.lift.to_shelf(arm.holding)
+    return _land(arm)
+
+
+def _land(arm: Mechanism) -> bool:
+    if not arm.holding and abs(arm.lift.axis.target - arm.lift.axis.position) < _STRADDLING:
+        arm.gripper.narrow()
     return arm.lift.landed(arm.holding)
 
 

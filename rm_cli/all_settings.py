@@ -8,14 +8,14 @@ from rm_common.settings import with_values
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.settings import RemoteSettings
 from rm_drivers.settings import check_layout
-from rm_planner.settings import LayoutSettings
+from rm_planner.settings import PlannerSettings
 from rm_sim.settings import MatchSettings, SimNodeSettings
 
 
 @dataclass(frozen=True)
 class AllSettings(MatchSettings):
     sim: SimNodeSettings = field(default_factory=SimNodeSettings)
-    planner: LayoutSettings = field(default_factory=LayoutSettings)
+    planner: PlannerSettings = field(default_factory=PlannerSettings)
     remote: RemoteSettings = field(default_factory=RemoteSettings)
     console: ConsoleSettings = field(default_factory=ConsoleSettings)
 

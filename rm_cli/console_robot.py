@@ -18,7 +18,8 @@ from rm_common.messages import (
 )
 from rm_console.phone.link import RobotStatus
 from rm_planner.board import Board
-from rm_sim.match import TICKS_PER_DECISION, Match
+from rm_sim.match import Match
+from rm_sim.player import TICKS_PER_DECISION
 from rm_sim.scene import TIME_STEP
 from rm_sim.settings import MatchSettings
 from rm_vision.annotation import annotate
@@ -59,36 +60,36 @@ class SimulatedRobot:
     def status(self) -> RobotStatus:
         match = self.match
         return RobotStatus(
-            match.chassis.state(),
-            match.chassis.odometry(),
-            match.localiser.localisation(match.world.time),
-            match.arm.state(),
-            match.last_sight[1] if match.last_sight else None,
-            match.aligner.progress,
-            match.mission.state if self._field_is_set else None,
+            match.player.chassis.state(),
+            match.player.chassis.odometry(),
+            match.player.localiser.localisation(match.world.time),
+            match.player.arm.state(),
+            match.player.last_sight[1] if match.player.last_sight else None,
+            match.player.aligner.progress,
+            match.player.mission.state if self._field_is_set else None,
         )
 
     def picture(self) -> Image | None:
-        return annotate(*self.match.last_sight) if self.match.last_sight else None
+        return annotate(*self.match.player.last_sight) if self.match.player.last_sight else None
 
     def take_over(self) -> None:
-        self.match.aligner.request(AlignRequest(0, None, cancel=True), self.match.world.time)
+        self.match.player.aligner.request(AlignRequest(0, None, cancel=True), self.match.world.time)
 
     def drive(self, twist: Twist) -> None:
-        self.match.chassis.drive(DriveCommand(self.match.world.time, Driver.PHONE, twist))
+        self.match.player.chassis.drive(DriveCommand(self.match.world.time, Driver.PHONE, twist))
 
     def stop(self) -> None:
-        self.match.chassis.safety.stop()
-        self.match.arm.safety.stop()
+        self.match.player.chassis.safety.stop()
+        self.match.player.arm.safety.stop()
         self.take_over()
 
     def set_plan(self, plan: FieldPlan) -> None:
         self._field_is_set &= plan.castles == self._plan.castles
         self._plan = plan
-        self.match.mission.revise(plan)
+        self.match.player.mission.revise(plan)
 
     async def reset(self) -> str:
-        for safety in (self.match.chassis.safety, self.match.arm.safety):
+        for safety in (self.match.player.chassis.safety, self.match.player.arm.safety):
             safety.reset()
             safety.enable(True)
         return ""
@@ -100,21 +101,21 @@ class SimulatedRobot:
 
     async def align(self) -> str:
         match = await self._field()
-        match.aligner.request(AlignRequest(next(self._numbers), None), match.world.time)
+        match.player.aligner.request(AlignRequest(next(self._numbers), None), match.world.time)
         return ""
 
     async def move_arm(self, action: ArmAction, colour: Colour | None) -> str:
         match = await self._field()
-        progress = match.arm.request(ArmRequest(next(self._numbers), action, colour))
+        progress = match.player.arm.request(ArmRequest(next(self._numbers), action, colour))
         return progress.reason if progress.outcome is Outcome.REFUSED else ""
 
     async def play(self) -> str:
         match = await self._field()
-        problem = match.chassis.safety.problem or match.arm.safety.problem
-        return f"reset first: {problem}" if problem else match.mission.start(self._plan)
+        problem = match.player.chassis.safety.problem or match.player.arm.safety.problem
+        return f"reset first: {problem}" if problem else match.player.mission.start(self._plan)
 
     async def pause(self) -> str:
-        self.match.mission.pause()
+        self.match.player.mission.pause()
         return "" if self.match.playing else "the mission is not playing"
 
     async def _field(self) -> Match:
@@ -125,14 +126,14 @@ class SimulatedRobot:
     def _set_out(self) -> Match:
         plan = self._plan
         match = Match(
-            Board(plan.castles), plan, self._start, self._settings, self._seed, autostart=False
+            Board(plan.castles), plan, [self._start], self._settings, self._seed, autostart=False
         )
         match.tick()  # the arm needs feedback before it can home
-        match.arm.request(ArmRequest(next(self._numbers), ArmAction.HOME))
+        match.player.arm.request(ArmRequest(next(self._numbers), ArmAction.HOME))
         return match
 
     def _replace(self, match: Match) -> None:
         """Only a reset may clear a stop."""
-        problem, self.match = self.match.chassis.safety.problem, match
+        problem, self.match = self.match.player.chassis.safety.problem, match
         if problem:
             self.stop()

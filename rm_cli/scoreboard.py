@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
+from rm_common.messages import Occupation
 from rm_planner.rules import PERFECT_SCORE, ScoreSheet
 from rm_sim.match import Match
 
@@ -15,9 +17,9 @@ _LOG_INTERVAL = 30.0  # and between lines, where the output is not a terminal
 
 
 @contextmanager
-def live_score(match: Match, console: Console, bricks: int) -> Iterator[Callable[[], None]]:
+def live_score(match: Match, console: Console) -> Iterator[Callable[[], None]]:
     interval = _REFRESH if console.is_terminal else _LOG_INTERVAL
-    due = interval
+    due, bricks = interval, len(match.plan.bricks)
     columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
@@ -30,9 +32,10 @@ def live_score(match: Match, console: Console, bricks: int) -> Iterator[Callable
                 return
             due += interval
             sheet = match.referee.score()
+            activities = "; ".join(player.mission.state.activity for player in match.players)
             line = (
                 f"{match.world.time:4.0f} s  {sheet.total:3} points  "
-                f"{sheet.cells:2}/{bricks} laid  {match.mission.state.activity}"
+                f"{sheet.cells:2}/{bricks} laid  {activities}"
             )
             bar.update(task, completed=sheet.cells, description=line)
             if not console.is_terminal:
@@ -50,4 +53,15 @@ def score_table(sheet: ScoreSheet) -> Table:
     table.add_row("Pairs joined", str(sheet.pairs), str(sheet.pair_points))
     table.add_row("Bonus, by cells left empty", str(sheet.empty), str(sheet.bonus))
     table.add_row(f"Total (a full tiling is {PERFECT_SCORE})", "", str(sheet.total), style="bold")
+    return table
+
+
+def budget_table(report: dict[str, Any]) -> Table:
+    table = Table("Time budget, s", box=None, padding=(0, 3, 0, 0))
+    budgets = [robot["time_budget"] for robot in report["robots"]]
+    for number in range(len(budgets)):
+        table.add_column(f"Robot {number + 1}", justify="right")
+    for part in Occupation:
+        table.add_row(part.value.capitalize(), *(f"{each[part.value]:.1f}" for each in budgets))
+    table.add_row("Lower bound for the board", f"{report['lower_bound']:.1f}", style="bold")
     return table

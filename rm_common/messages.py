@@ -238,9 +238,21 @@ class Stage(Enum):
     FAILED = "failed"
 
 
+class Occupation(Enum):
+    """What a match's time is going on. The arm counts only while the chassis waits for it."""
+
+    DRIVING = "driving"
+    ALIGNING = "aligning"
+    PICKING = "picking"
+    STOWING = "stowing"  # and fetching from the store
+    PLACING = "placing"
+    WAITING = "waiting"
+
+
 @dataclass(frozen=True, slots=True)
 class MissionState:
     stage: Stage
     activity: str  # what the robot is doing, or why it stopped
     laid: tuple[int, ...]  # cells
     failed_picks: int
+    occupation: Occupation = Occupation.WAITING

@@ -1,13 +1,17 @@
 """Starts, pauses and ends the playing of a match."""
 
+from rm_common.alliance import AllyReport
 from rm_common.field import Colour
 from rm_common.geometry import Pose
 from rm_common.messages import FieldPlan, MissionState, Mode, Stage
 from rm_common.robot import Robot
+from rm_mission.ally import Ally
+from rm_mission.herald import Herald
 from rm_mission.paths import start_corner
 from rm_mission.pilot import Inputs, MissionError, Outputs, Paused, Pilot, Skill
 from rm_mission.script import Script
 from rm_mission.settings import MissionSettings
+from rm_planner import trips
 
 _STALE = 0.5  # s
 
@@ -18,33 +22,38 @@ class Mission:
     def __init__(self, robot: Robot, settings: MissionSettings) -> None:
         self.pilot = Pilot(settings)
         self.stage = Stage.WAITING
-        self._robot = robot
+        self._robot, self._ally = robot, Ally()
+        self._herald = Herald()
         self._script: Script | None = None
         self._playing: Skill[None] | None = None
         self._why_stopped = "waiting for a start"
         self._revision: FieldPlan | None = None  # to go on with, once the robot has come to rest
+        trips.warm_up()
 
     @property
     def state(self) -> MissionState:
         script = self._script
         if script is None:
             return MissionState(self.stage, self._why_stopped, (), 0)
-        activity = script.activity if self.stage is Stage.PLAYING else self._why_stopped
-        return MissionState(self.stage, activity, tuple(script.laid), script.failed_picks)
+        laid = tuple(script.dispatcher.laid)
+        if self.stage is not Stage.PLAYING:
+            return MissionState(self.stage, self._why_stopped, laid, script.failed_picks)
+        occupation = self.pilot.occupation
+        return MissionState(self.stage, script.activity, laid, script.failed_picks, occupation)
 
     @property
     def laid_bricks(self) -> dict[Pose, Colour]:
-        script = self._script
-        return (
-            {pose: script.plan.bricks[cell] for cell, pose in script.laid.items()} if script else {}
-        )
+        if self._script is None:
+            return {}
+        work = self._script.dispatcher
+        return {pose: work.plan.bricks[cell] for cell, pose in work.laid.items()}
 
     def start(self, plan: FieldPlan) -> str:
         """Returns the reason if that is refused. Other castles than before mean a fresh field."""
         if self.stage is Stage.PLAYING:
             return "the mission is already playing"
-        if self._script is None or self._script.plan.castles != plan.castles or self._rematch(plan):
-            self._script = Script(plan, self._robot, self.pilot)
+        if self._script is None or not self._same_field(plan) or self._rematch(plan):
+            self._script = Script(plan, self._robot, self.pilot, self._ally)
         self._script.revise(plan)
         self._revision = None
         self.pilot.restart()
@@ -54,9 +63,10 @@ class Mission:
     def revise(self, plan: FieldPlan) -> None:
         """Take up marks or new roads. If they change its work, the robot brakes and goes on."""
         script = self._script
-        if script is None or script.plan.castles != plan.castles:
+        if script is None or not self._same_field(plan):
             return
-        if self.stage is not Stage.PLAYING or not (self._revision or script.changes_work(plan)):
+        changed = self._revision or script.dispatcher.changes_work(plan)
+        if self.stage is not Stage.PLAYING or not changed:
             script.revise(plan)
         elif self._revision or not self.pilot.pausing:  # a person's pause must last
             self._revision, self.pilot.pausing = plan, True
@@ -71,6 +81,10 @@ class Mission:
 
     def step(self, inputs: Inputs) -> Outputs:
         self.pilot.inputs = inputs
+        heard = self._ally.report
+        self._ally.update(inputs.now, inputs.ally, self.pilot.settings.ally_timeout)
+        if self._script is not None and self._ally.report is not heard:
+            self._script.note_others()
         if self.stage is not Stage.PLAYING or self._playing is None:
             return Outputs()
         if problem := unreadiness(inputs):
@@ -88,6 +102,14 @@ class Mission:
         if self._revision is not None:
             self.start(self._revision)
         return Outputs()
+
+    def report(self) -> AllyReport | None:
+        """Call after `step`, in an alliance. Gives what to tell the other robot, when it is due."""
+        playing = self.stage is Stage.PLAYING
+        return self._herald.report(self._robot, self.pilot, self._script, playing)
+
+    def _same_field(self, plan: FieldPlan) -> bool:
+        return self._script is not None and self._script.dispatcher.plan.castles == plan.castles
 
     def _rematch(self, plan: FieldPlan) -> bool:
         """With nothing laid and the robot in a corner, the supplies are taken to be full again."""

@@ -1,12 +1,13 @@
 """The mission's hands: each skill is a generator that yields the outputs of one tick."""
 
 import math
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TypeVar
 
+from rm_common.alliance import AllyReport
 from rm_common.field import Colour
-from rm_common.geometry import Point, Pose, Twist, rotate
+from rm_common.geometry import Point, Pose, Twist
 from rm_common.messages import (
     AlignRequest,
     ArmAction,
@@ -16,19 +17,24 @@ from rm_common.messages import (
     DriveCommand,
     Driver,
     Localisation,
+    Occupation,
     Odometry,
     Outcome,
     Progress,
 )
+from rm_mission.motion import Motion
 from rm_mission.settings import MissionSettings
 from rm_mission.trajectory import Trajectory
 
-_LEAD = 0.03  # s by which the chassis lags behind its commands
-_ARRIVED = 0.01  # m or rad
-_RESTING_SPEED = 0.05  # m/s
+_ON_TRACK = 0.03  # m
 _SETTLING_TIMEOUT = 2.0  # s
 _ANSWER_TIMEOUT = 2.0  # s for the arm or the aligner to take up a request
-_PAUSING_TIME = 1.0  # s
+_OCCUPATIONS = {
+    ArmAction.PICK: Occupation.PICKING,
+    ArmAction.STOW: Occupation.STOWING,
+    ArmAction.FETCH: Occupation.STOWING,
+    ArmAction.PLACE: Occupation.PLACING,
+}
 
 
 class MissionError(Exception):
@@ -49,6 +55,7 @@ class Inputs:
     localisation: Localisation
     arm: ArmState
     alignment: Progress
+    ally: AllyReport | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +70,17 @@ Skill = Generator[Outputs, None, Result]
 
 
 class Pilot:
+    """A motion and an arm action, once begun, both run on under whichever skill comes next."""
+
     inputs: Inputs  # set before each tick
 
     def __init__(self, settings: MissionSettings) -> None:
         self.settings = settings
-        self.route: Sequence[Pose] = ()
+        self.motion: Motion | None = None
+        self.occupation = Occupation.WAITING  # what the match is waiting for
         self.pausing = False
         self._requests = 0
-        self._arm_request: tuple[int, float] | None = None  # number and time
+        self._arm_request: tuple[ArmRequest, float] | None = None  # and when it was made
 
     @property
     def pose(self) -> Pose:
@@ -78,12 +88,12 @@ class Pilot:
 
     def restart(self) -> None:
         self.pausing = False
-        self._arm_request = None
+        self.motion = self._arm_request = None
 
     def stop_everything(self) -> Outputs:
-        self.route = ()
+        self.motion = None
         return Outputs(
-            self._drive(Twist()),
+            self._steer(),
             ArmRequest(self._next_number(), ArmAction.CANCEL),
             AlignRequest(self._next_number(), None, cancel=True),
         )
@@ -93,56 +103,71 @@ class Pilot:
         while not until():
             if self.inputs.now > deadline:
                 raise MissionError(complaint)
-            yield Outputs(self._drive(Twist()))
+            self.occupation = Occupation.WAITING
+            yield Outputs(self._steer())
 
-    def follow(self, route: Sequence[Pose], settle: bool) -> Skill[None]:
-        """Drive through the poses. With `settle`, end at rest and accurately on the last."""
-        # What little the heading is off at the start is left to the feedback.
-        self.route = [Pose(*self.pose.point, route[0].yaw), *route]
-        trajectory = Trajectory(self.route, self.settings)
-        # A pause slows the trajectory's own clock, so that braking stays on the path.
-        elapsed, pace, before = 0.0, 0.0 if self.pausing else 1.0, self.inputs.now
-        while True:
-            pose, dt, before = self.pose, self.inputs.now - before, self.inputs.now
-            elapsed += pace * dt
-            pace = max(pace - self.pausing * dt / _PAUSING_TIME, 0.0)
-            error = trajectory.at(elapsed)[0].relative_to(pose)
-            self._check_progress(error, elapsed - trajectory.duration)
-            if pace == 0.0:
-                self.route = ()
-                yield Outputs(self._drive(Twist()))
-                raise Paused
-            if elapsed >= trajectory.duration and (not settle or self._arrived(error)):
-                self.route = ()
-                return
-            along_x, along_y, yaw_rate = (pace * v for v in trajectory.at(elapsed + _LEAD)[1])
-            vx, vy = rotate(along_x, along_y, -pose.yaw)
-            gain = self.settings.gain
-            twist = Twist(vx + gain * error.x, vy + gain * error.y, yaw_rate + gain * error.yaw)
-            yield Outputs(self._drive(twist))
+    def rest(self, seconds: float) -> Skill[None]:
+        """Wait, or raise Paused."""
+        end = self.inputs.now + seconds
+        yield from self.wait(lambda: self.pausing or self.inputs.now >= end, math.inf, "")
+        if self.pausing:
+            yield Outputs(self._steer())
+            raise Paused
+
+    def regain_chassis(self) -> Skill[None]:
+        """The aligner's last command goes before ours until it lapses."""
+        yield from self.wait(
+            lambda: self.inputs.chassis.driver is not Driver.ALIGNMENT,
+            _ANSWER_TIMEOUT,
+            "the aligner is driving",
+        )
+
+    def set_off(self, trajectory: Trajectory) -> Motion:
+        self.motion = Motion(trajectory, self.inputs.now)
+        return self.motion
+
+    def travel(self, lead: float = 0.0, halt: Callable[[], bool] = lambda: False) -> Skill[bool]:
+        """Drive until `lead` seconds before the motion ends, or at 0 until at rest on its goal.
+
+        Returns False if `halt` made the robot stop on the way.
+        """
+        braking = False
+        while (motion := self.motion) is not None:
+            now, error = self.inputs.now, motion.error(self.inputs.now, self.pose)
+            self._check_progress(error, -motion.time_left(now))
+            if not braking and (self.pausing or halt()):
+                braking = True
+                motion.brake(now)
+            if lead and not braking and motion.time_left(now) <= lead and error < _ON_TRACK:
+                break
+            self.occupation = Occupation.DRIVING
+            yield Outputs(self._steer())
+        if braking:
+            yield from self.rest(0.0)
+        return not braking
 
     def align(self, colour: Colour, near: Point) -> Skill[Progress]:
         """Hand the chassis to the camera until it is lined up on the brick near a map point."""
         in_odom = self.inputs.localisation.odom_in_map.inverse().apply(near)
-        number = self._next_number()
-        yield Outputs(self._drive(Twist()), align=AlignRequest(number, colour, in_odom))
-        return (
-            yield from self._outcome(
-                lambda: self.inputs.alignment, number, self.inputs.now, "aligner"
-            )
-        )
+        number, asked = self._next_number(), self.inputs.now
+        self.motion, self.occupation = None, Occupation.ALIGNING
+        yield Outputs(self._steer(), align=AlignRequest(number, colour, in_odom))
+        return (yield from self._outcome(lambda: self.inputs.alignment, number, asked, "aligner"))
 
     def start_arm(self, action: ArmAction, colour: Colour | None = None) -> Skill[None]:
-        """Begin an action, which runs on while the mission does something else."""
         yield from self.require_arm()
-        self._arm_request = self._next_number(), self.inputs.now
-        yield Outputs(self._drive(Twist()), arm=ArmRequest(self._arm_request[0], action, colour))
+        request = ArmRequest(self._next_number(), action, colour)
+        self._arm_request = request, self.inputs.now
+        yield Outputs(self._steer(), arm=request)
 
     def await_arm(self) -> Skill[Progress]:
-        request, self._arm_request = self._arm_request, None
-        if request is None:
+        if self._arm_request is None:
             return Progress()
-        return (yield from self._outcome(lambda: self.inputs.arm.progress, *request, "arm"))
+        (request, asked), self._arm_request = self._arm_request, None
+        self.occupation = _OCCUPATIONS.get(request.action, Occupation.WAITING)
+        return (
+            yield from self._outcome(lambda: self.inputs.arm.progress, request.number, asked, "arm")
+        )
 
     def require_arm(self) -> Skill[None]:
         """Wait for the action that was begun, which must succeed."""
@@ -157,10 +182,10 @@ class Pilot:
         while latest().request != number or latest().outcome is Outcome.RUNNING:
             if latest().request != number and self.inputs.now - asked > _ANSWER_TIMEOUT:
                 raise MissionError(f"the {name} does not answer")
-            yield Outputs(self._drive(Twist()))
+            yield Outputs(self._steer())
         return latest()
 
-    def _check_progress(self, error: Pose, overtime: float) -> None:
+    def _check_progress(self, error: float, overtime: float) -> None:
         inputs = self.inputs
         if not inputs.arm.raised:
             raise MissionError(
@@ -168,18 +193,17 @@ class Pilot:
             )
         if inputs.localisation.blind_distance > self.settings.max_blind_distance:
             raise MissionError("the camera sees no grid line, castle or supply brick any more")
-        if (
-            math.hypot(error.x, error.y) > self.settings.max_path_error
-            or overtime > _SETTLING_TIMEOUT
-        ):
+        if error > self.settings.max_path_error or overtime > _SETTLING_TIMEOUT:
             raise MissionError("the robot cannot keep to its path; it may be blocked")
 
-    def _arrived(self, error: Pose) -> bool:
-        near = max(math.hypot(error.x, error.y), abs(error.yaw)) < _ARRIVED
-        return near and self.inputs.odometry.twist.speed < _RESTING_SPEED
-
-    def _drive(self, twist: Twist) -> DriveCommand:
-        return DriveCommand(self.inputs.now, Driver.MISSION, twist)
+    def _steer(self) -> DriveCommand:
+        now, twist = self.inputs.now, Twist()
+        if self.motion is not None:
+            if self.motion.arrived(now, self.pose, self.inputs.odometry.twist):
+                self.motion = None
+            else:
+                twist = self.motion.twist(now, self.pose, self.settings.gain)
+        return DriveCommand(now, Driver.MISSION, twist)
 
     def _next_number(self) -> int:
         # From the clock, so that a restarted mission is not taken in by old answers.

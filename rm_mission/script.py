@@ -1,68 +1,86 @@
 """Stage one as a script: trips between the supplies and the field until every brick is laid."""
 
+import itertools
 import math
 
-from rm_common.field import Colour, cell_centre
-from rm_common.geometry import Point, Pose, squared_up, wrap
+from rm_common.control import clamp
+from rm_common.field import BRICK_WIDTH, CASTLE_WIDTH, Colour, cell_centre
+from rm_common.geometry import Point, Pose, squared_up
 from rm_common.messages import ArmAction, FieldPlan, Outcome
-from rm_common.robot import SHELVES, Robot
-from rm_common.supply import FACING
+from rm_common.robot import Robot
+from rm_common.supply import Slot, supply_pose
+from rm_mission.ally import Ally
+from rm_mission.dispatcher import Dispatcher
 from rm_mission.floor_map import FloorMap
-from rm_mission.paths import find_route, leave_corner, start_corner
+from rm_mission.navigator import Navigator
+from rm_mission.paths import start_corner
 from rm_mission.pilot import MissionError, Pilot, Skill
 from rm_mission.stock import Stock
-from rm_planner.trips import Trip, next_trip
+from rm_planner.trips import Trip
 
-CAPACITY = SHELVES + 1  # the last brick rides in the gripper
 _START_TIMEOUT = 3.0  # s to find a first landmark
 _BUSY_TIMEOUT = 30.0  # s; the arm's own timeouts come first
+_ALIGN_LEAD = 0.16  # s before arriving; the aligner brakes for about so long before it steers
+_PLACE_LEAD = 0.3  # s before arriving; the brick stays above the castles for longer
+_ROUND_TRIP = 0.3  # s for a report to reach the ally and one to come back
+_IDLING = 0.5  # s between looks for work
+_SIDEWAYS = (
+    CASTLE_WIDTH - BRICK_WIDTH
+) / 2  # m that a brick may lie off centre, clear of the lanes
+_BLOCKED_SLOTS = 6  # in a row, before a supply is given up
 
 
 class Script:
     """All progress is kept here and in the arm, so `play` can be dropped and begun again."""
 
-    def __init__(self, plan: FieldPlan, robot: Robot, pilot: Pilot) -> None:
-        self.plan = plan
+    def __init__(self, plan: FieldPlan, robot: Robot, pilot: Pilot, ally: Ally) -> None:
         self.activity = ""
-        self.laid: dict[int, Pose] = {}
         self.failed_picks = 0
-        self._pilot = pilot
-        self._unlaid = dict(plan.bricks)
-        self._reach = robot.lift.reach
+        self._pilot, self._ally, self._reach = pilot, ally, robot.lift.reach
         self._floor = FloorMap(plan.castles, robot.base)
-        self._stock = Stock(self._floor, self._reach)
-        self._trip = Trip(())
+        self.dispatcher = Dispatcher(plan, ally)
+        self.navigator = Navigator(robot, self._floor, pilot, ally)
+        self.stock = Stock(self._floor, self._reach)
+        self._kick_off: float | None = None
         self._failures_in_a_row = 0
         self._placing: tuple[int, Pose, int] | None = None  # cell, pose, bricks aboard before
+        self._marked: frozenset[int] = frozenset()
         self.revise(plan)
-
-    def work_left(self, plan: FieldPlan) -> dict[int, Colour]:
-        """What a revised plan leaves to lay. It may not have heard of our latest bricks yet."""
-        done = plan.laid | (self.laid.keys() - self.plan.laid)
-        return {cell: colour for cell, colour in plan.bricks.items() if cell not in done}
-
-    def changes_work(self, plan: FieldPlan) -> bool:
-        return self.work_left(plan) != self._unlaid
 
     def revise(self, plan: FieldPlan) -> None:
         """Follow another plan for the same castles. If it changes the work, begin `play` again."""
-        self._unlaid = self.work_left(plan)
-        for cell in self._unlaid.keys() & self.laid.keys():  # someone has taken it away
-            self._floor.remove_brick(self.laid.pop(cell))
-        self._floor.set_marked(plan.laid - self.laid.keys())
-        self.plan = plan
+        for brick in self.dispatcher.revise(plan):
+            self._floor.remove_brick(brick)
+        self.note_others()
+
+    def note_others(self) -> None:
+        """Put on the map what people and the ally have done."""
+        work, report = self.dispatcher, self._ally.report
+        if (marked := work.plan.laid.union(self._ally.laid) - work.laid.keys()) != self._marked:
+            self._marked = marked
+            self._floor.set_marked(marked)
+        if report is not None:
+            self.stock.note(report.taken, report.tried)
 
     def play(self) -> Skill[None]:
-        pilot = self._pilot
+        pilot, work = self._pilot, self.dispatcher
+        if self._kick_off is None:
+            self._kick_off = pilot.inputs.now
         self._failures_in_a_row = 0
-        if self._unlaid:
+        work.out_of_reach.clear()
+        if work.unlaid:
             yield from self._set_out()
-        while self._unlaid:
+        while work.unlaid:
             if pilot.inputs.arm.bricks:
                 yield from self._lay(pilot.inputs.arm.bricks[-1])
-            else:
-                self._trip = next_trip(self._unlaid, pilot.pose, CAPACITY)
+            elif (yield from self._claim_trip(self._kick_off + pilot.settings.time_limit)):
                 yield from self._load()
+            else:
+                self.activity = "leaving the rest to the other robot"
+                yield from self.navigator.give_way()
+                yield from pilot.rest(_IDLING)
+        if cells := sorted(work.out_of_reach.difference(self._ally.laid)):
+            raise MissionError(f"there is no path to cell {', '.join(map(str, cells))}")
 
     def _set_out(self) -> Skill[None]:
         pilot = self._pilot
@@ -73,9 +91,8 @@ class Script:
             "the arm is busy",
         )
         self._note_placement()
-        corner = start_corner(pilot.pose)
         if not pilot.inputs.arm.homed:
-            if corner is None:  # homing lowers the gripper, onto whatever stands there
+            if start_corner(pilot.pose) is None:  # homing lowers the gripper, onto what is there
                 raise MissionError("home the arm first, where its gripper has room")
             self.activity = "homing the arm"
             yield from pilot.start_arm(ArmAction.HOME)
@@ -88,40 +105,68 @@ class Script:
         yield from pilot.require_arm()
         if None in pilot.inputs.arm.bricks:
             raise MissionError("the robot holds a brick of unknown colour; unload it")
-        if corner is not None and self._unlaid:
-            self.activity = "leaving the corner"
-            route = leave_corner(corner, pilot.pose, self._first_heading(corner))
-            yield from pilot.follow(route, settle=False)
 
-    def _first_heading(self, corner: Pose) -> float:
-        """Of the two square headings beside the diagonal, the nearer to the first supply's."""
-        _, colour = next_trip(self._unlaid, corner, CAPACITY).load_order[0]
-        choices = (corner.yaw - math.pi / 4, corner.yaw + math.pi / 4)
-        return min(choices, key=lambda heading: abs(wrap(FACING[colour] - heading)))
+    def _claim_trip(self, deadline: float) -> Skill[bool]:
+        """If both robots ask for a cell at once, the first keeps it."""
+        pilot, work, ally = self._pilot, self.dispatcher, self._ally
+        work.trip = Trip()
+        while work.unclaimed:
+            work.assign(pilot.inputs.now, pilot.pose, deadline - pilot.inputs.now, pilot.settings)
+            if work.claimed and pilot.settings.number > 1 and ally.working and len(ally.trip) < 2:
+                yield from pilot.rest(_ROUND_TRIP)
+            if set(work.claimed).isdisjoint(ally.trip):
+                return bool(work.claimed)
+            work.trip = Trip()
+        return False
 
     def _load(self) -> Skill[None]:
-        first_stop = cell_centre(self._trip.bricks[0][0])
-        for cell, colour in self._trip.load_order:
-            if self._pilot.inputs.arm.holding:
-                yield from self._pilot.start_arm(ArmAction.STOW)
-            self.activity = f"picking {colour.value} for cell {cell}"
-            while not (yield from self._take(colour, first_stop)):
-                pass
+        trip = self.dispatcher.trip
+        runs = [list(run) for _, run in itertools.groupby(trip.load_order, lambda brick: brick[1])]
+        for run, following in itertools.zip_longest(runs, runs[1:]):
+            onward = cell_centre(trip.cells[0])
+            if following:
+                onward = supply_pose(following[0][1], 0.0, 0.0).point
+            for done, (cell, colour) in enumerate(run):
+                if self._pilot.inputs.arm.holding:
+                    yield from self._pilot.start_arm(ArmAction.STOW)
+                self.activity = f"picking {colour.value} for cell {cell}"
+                picked = False
+                while not picked:
+                    slot = yield from self._go_to_supply(colour, len(run) - done, onward)
+                    picked = yield from self._pick(slot)
 
-    def _take(self, colour: Colour, onward: Point) -> Skill[bool]:
+    def _go_to_supply(self, colour: Colour, count: int, onward: Point) -> Skill[Slot]:
+        pilot, stock = self._pilot, self.stock
+        passed_over: list[Slot] = []
+        try:
+            for _ in range(_BLOCKED_SLOTS):
+                self._floor.set_traffic(self._ally.claim[-1:])  # where the ally will stand
+                room = pilot.settings.clearance / 2
+                slot = stock.choose(colour, count, pilot.pose.point, onward, room)
+                self._floor.set_traffic(self._ally.claim[:0])
+                if slot is None:
+                    raise MissionError(f"no {colour.value} brick is left within reach")
+                stock.reserve(slot)
+                passed_over.append(slot)
+                if (yield from self.navigator.go([stock.stand_before(slot)], _ALIGN_LEAD)):
+                    return passed_over.pop()
+        finally:
+            for slot in passed_over:
+                stock.release(slot)
+        raise MissionError(
+            f"there is no path to the {colour.value} supply; put the robot square in a lane"
+        )
+
+    def _pick(self, slot: Slot) -> Skill[bool]:
         """Try one brick. If that fails it stays on the map, but is not tried again."""
         pilot = self._pilot
-        slot = self._stock.claim(colour, pilot.pose.point, onward, pilot.settings.clearance / 2)
-        if slot is None:
-            raise MissionError(f"no {colour.value} brick is left within reach")
-        yield from self._drive_to(self._stock.stand_before(slot), settle=False)
         for _ in range(pilot.settings.pick_attempts):
-            progress = yield from pilot.align(colour, slot.pose.point)
+            progress = yield from pilot.align(slot.colour, slot.pose.point)
             if progress.outcome is Outcome.SUCCEEDED:
-                yield from pilot.start_arm(ArmAction.PICK, colour)
+                yield from pilot.start_arm(ArmAction.PICK, slot.colour)
                 progress = yield from pilot.await_arm()
             if progress.outcome is Outcome.SUCCEEDED:
-                self._floor.remove(slot)
+                self.stock.take(slot)
                 self._failures_in_a_row = 0
                 return True
             if progress.outcome is not Outcome.FAILED:
@@ -135,21 +180,38 @@ class Script:
         return False
 
     def _lay(self, colour: Colour | None) -> Skill[None]:
-        """Lay the brick that comes out next, in the trip's next cell that wants it."""
-        pilot = self._pilot
-        cells = (*(cell for cell, _ in self._trip.bricks), *self._unlaid)
-        cell = next((cell for cell in cells if colour and self._unlaid.get(cell) is colour), None)
+        """Lay the brick that comes out next."""
+        pilot, work = self._pilot, self.dispatcher
+        cell = work.cell_for(colour, pilot.pose)
         if colour is None or cell is None:
             raise MissionError("the robot holds a brick that the plan has no cell for; unload it")
         self.activity = f"laying {colour.value} in cell {cell}"
         if not pilot.inputs.arm.holding:
             yield from pilot.start_arm(ArmAction.FETCH)
-        brick = Pose(*cell_centre(cell), squared_up(pilot.pose.yaw))
-        yield from self._drive_to(brick.compose(Pose(-self._reach)), settle=True)
+        stand = yield from self.navigator.go(self._stands(cell), _PLACE_LEAD)
+        if stand is None:
+            work.out_of_reach.add(cell)
+            yield from pilot.require_arm()
+            return
         yield from pilot.start_arm(ArmAction.PLACE)
-        self._placing = cell, brick, len(pilot.inputs.arm.bricks)
+        self._placing = cell, stand.compose(Pose(self._reach)), len(pilot.inputs.arm.bricks)
         yield from pilot.require_arm()
         self._note_placement()
+
+    def _stands(self, cell: int) -> list[Pose]:
+        """On each side of the cell, those that need the least turning first.
+
+        The brick's spot lies toward the robot's last and next stops, which shortens both drives.
+        """
+        here = self._pilot.pose
+        later = [other for other in self.dispatcher.claimed if other != cell]
+        stops = [here.point, *map(cell_centre, later[:1])]
+        stands = []
+        for quarters in (0, 1, -1, 2):
+            centre = Pose(*cell_centre(cell), squared_up(here.yaw) + quarters * math.pi / 2)
+            aside = sum(clamp(centre.inverse().apply(stop)[1], _SIDEWAYS) for stop in stops)
+            stands.append(centre.compose(Pose(-self._reach, clamp(aside, _SIDEWAYS))))
+        return stands
 
     def _note_placement(self) -> None:
         """Even a placing that was cut short has laid its brick, if the jaws let go."""
@@ -157,13 +219,4 @@ class Script:
             (cell, brick, aboard), self._placing = self._placing, None
             if len(self._pilot.inputs.arm.bricks) < aboard:
                 self._floor.add_brick(brick)
-                self.laid[cell] = brick
-                self._unlaid.pop(cell, None)
-
-    def _drive_to(self, goal: Pose, settle: bool) -> Skill[None]:
-        route = find_route(self._floor, self._pilot.pose, goal, self._pilot.settings)
-        if route is None:
-            raise MissionError(
-                f"there is no path to ({goal.x:.2f}, {goal.y:.2f}); put the robot square in a lane"
-            )
-        yield from self._pilot.follow(route, settle)
+                self.dispatcher.laid[cell] = brick

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from rm_common.alliance import MOST_ROBOTS
 from rm_common.settings import setting
 from rm_common.supply import StartSettings
+from rm_planner.rules import MATCH_SECONDS
 
 
 @dataclass(frozen=True)
@@ -27,15 +29,28 @@ class MissionSettings:
     start_when_ready: bool = setting(
         False, "", "Start unasked, once there is a plan and the motors are on", live=False
     )
-    speed: float = setting(2.0, "m/s", "Top speed on a path", (0.1, 2.3))
-    acceleration: float = setting(2.0, "m/s²", "Acceleration along each leg of a path", (0.2, 4.0))
-    yaw_rate: float = setting(3.0, "rad/s", "Top turning rate", (0.2, 5.0))
-    yaw_acceleration: float = setting(6.0, "rad/s²", "Acceleration in a turn", (0.5, 10.0))
+    time_limit: float = setting(
+        MATCH_SECONDS,
+        "s",
+        "From the start; trips are ordered for the most points by then",
+        (0.1, 86400.0),
+    )
+    number: int = setting(
+        0, "", "This robot's number in an alliance; 0 alone", (0, MOST_ROBOTS), live=False
+    )
+    ally_timeout: float = setting(
+        5.0, "s", "Silence after which the other robot is taken for dead", (1.0, 600.0)
+    )
+    speed: float = setting(2.9, "m/s", "Top speed of any wheel's rim on a path", (0.1, 3.1))
+    acceleration: float = setting(3.5, "m/s²", "Most acceleration of any wheel's rim", (0.2, 3.8))
+    yaw_rate: float = setting(4.0, "rad/s", "Top turning rate", (0.2, 5.0))
     gain: float = setting(5.0, "1/s", "Speed for each unit of distance off the path", (0.5, 15.0))
     clearance: float = setting(
         0.075, "m", "Room that paths leave beside castles and bricks", (0.03, 0.09)
     )
-    corner_cut: float = setting(0.02, "m", "Most by which a corner is rounded", (0.0, 0.03))
+    corner_cut: float = setting(
+        0.02, "m", "How much of that room a rounded corner may use", (0.0, 0.03)
+    )
     max_path_error: float = setting(
         0.12, "m", "Distance from the planned motion at which the robot gives up", (0.02, 0.5)
     )

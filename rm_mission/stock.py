@@ -1,37 +1,71 @@
 """Which supply brick to take next."""
 
 import math
+from collections.abc import Iterable
 
 from rm_common.field import CELL_SIZE, Colour
 from rm_common.geometry import Point, Pose
-from rm_common.supply import ROWS_FROM_WALL, Slot, supply_slots
+from rm_common.supply import BRICK_SPACING, ROWS_FROM_WALL, Slot, supply_slots
 from rm_mission.floor_map import FloorMap
 
-_ONWARD_WEIGHT = 0.5  # the way on from a slot is shared with the other bricks of the trip
+_FREE_HOP = 1.1 * BRICK_SPACING  # m that the robot covers while it stows a brick
+_HOP_WEIGHT = 2.0  # a metre of a short hop takes longer than one of a long drive
 
 
 class Stock:
+    """Slots are numbered as in `supply_slots`."""
+
     def __init__(self, floor: FloorMap, reach: float) -> None:
+        self.tried: set[int] = set()  # or about to be
+        self.gone: set[int] = set()
         self._floor = floor
-        self._untried = list(supply_slots())
         # Stopping on the lane along the supply leaves the last few centimetres to the camera.
-        self._stand_off = max(CELL_SIZE - ROWS_FROM_WALL[0], reach)
+        stand_off = Pose(-max(CELL_SIZE - ROWS_FROM_WALL[0], reach))
+        self._numbers = {slot: number for number, slot in enumerate(supply_slots())}
+        self._stands = {slot: slot.pose.compose(stand_off) for slot in supply_slots()}
 
     def stand_before(self, slot: Slot) -> Pose:
-        return slot.pose.compose(Pose(-self._stand_off))
+        return self._stands[slot]
 
-    def claim(self, colour: Colour, here: Point, onward: Point, room: float) -> Slot | None:
-        """The handiest brick that leaves the chassis `room`. No slot is given out twice.
+    def choose(
+        self, colour: Colour, count: int, here: Point, onward: Point, room: float
+    ) -> Slot | None:
+        """The first of the handiest run of `count` untried bricks that leave the chassis `room`.
 
         A brick of the back row thus comes up only once the three before it are gone.
         """
+        slots = [
+            slot
+            for slot, number in self._numbers.items()
+            if slot.colour is colour
+            and number not in self.tried
+            and self._floor.room(self._stands[slot].point) > room
+        ]
+        slots.sort(key=lambda slot: slot.pose.inverse().y)  # along the supply
+        runs = [slots[first : first + count] for first in range(max(len(slots) - count, 0) + 1)]
 
-        def detour(slot: Slot) -> float:
-            stand = self.stand_before(slot).point
-            return math.dist(here, stand) + _ONWARD_WEIGHT * math.dist(stand, onward)
+        def metres(run: list[Slot]) -> float:
+            stops = [self._stands[slot].point for slot in run]
+            hops = (max(hop - _FREE_HOP, 0.0) for hop in map(_blocks, stops, stops[1:]))
+            return _blocks(here, stops[0]) + _HOP_WEIGHT * sum(hops) + _blocks(stops[-1], onward)
 
-        for slot in sorted((slot for slot in self._untried if slot.colour is colour), key=detour):
-            if self._floor.room(self.stand_before(slot).point) > room:
-                self._untried.remove(slot)
-                return slot
-        return None
+        return min([*runs, *(run[::-1] for run in runs)], key=metres)[0] if slots else None
+
+    def reserve(self, slot: Slot) -> None:
+        self.tried.add(self._numbers[slot])
+
+    def release(self, slot: Slot) -> None:
+        self.tried.discard(self._numbers[slot])
+
+    def take(self, slot: Slot) -> None:
+        self.note(gone=[self._numbers[slot]])
+
+    def note(self, gone: Iterable[int], tried: Iterable[int] = ()) -> None:
+        for number in set(gone) - self.gone:
+            self._floor.remove(supply_slots()[number])
+            self.gone.add(number)
+        self.tried.update(self.gone, tried)
+
+
+def _blocks(start: Point, end: Point) -> float:
+    return math.fabs(end[0] - start[0]) + math.fabs(end[1] - start[1])

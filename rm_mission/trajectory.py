@@ -1,84 +1,121 @@
-"""Timing for a route: where the robot should be, and how fast it should move, at each moment."""
+"""The quickest timing of a curve that keeps every wheel within its speed and its grip."""
 
-import itertools
+import bisect
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
 
+import numpy as np
+
+from rm_common.camera import Floats
 from rm_common.geometry import Pose, wrap
+from rm_common.robot import WHEEL_SIDES, Base
+from rm_mission.curve import TURN_SCALE, Curve, as_poses
 from rm_mission.settings import MissionSettings
 
-_NEGLIGIBLE = 1e-6
+_TINY = 1e-9
 
 Vector = tuple[float, float, float]  # x, y, yaw
 
 
-@dataclass
-class _Leg:
-    """A move from rest to rest along one direction, with a trapezoidal speed."""
-
-    direction: Vector
-    length: float
-    top_speed: float
-    acceleration: float
-    start_time: float = 0.0
-
-    def __post_init__(self) -> None:
-        self.top_speed = min(self.top_speed, math.sqrt(self.length * self.acceleration))
-        self.ramp_time = self.top_speed / self.acceleration
-        self.duration = self.length / self.top_speed + self.ramp_time
-
-    def at(self, time: float) -> tuple[float, float]:
-        """Distance covered and speed."""
-        elapsed = min(max(time - self.start_time, 0.0), self.duration)
-        left = self.duration - elapsed
-        if elapsed < self.ramp_time:
-            return self.acceleration * elapsed**2 / 2, self.acceleration * elapsed
-        if left < self.ramp_time:
-            return self.length - self.acceleration * left**2 / 2, self.acceleration * left
-        return self.top_speed * (elapsed - self.ramp_time / 2), self.top_speed
-
-
 class Trajectory:
-    """The sum of its legs. Starting a leg before the last has ended rounds their corner."""
+    """From rest to rest. `poses` are the curve's samples, and `times` when each is passed."""
 
-    def __init__(self, route: Sequence[Pose], settings: MissionSettings) -> None:
-        self._origin = route[0]
-        self._legs: list[_Leg] = []
-        self.duration = 0.0
-        for start, end in itertools.pairwise(route):
-            dx, dy, turn = end.x - start.x, end.y - start.y, wrap(end.yaw - start.yaw)
-            if abs(turn) > _NEGLIGIBLE:
-                axis = (0.0, 0.0, math.copysign(1.0, turn))
-                self._append(
-                    _Leg(axis, abs(turn), settings.yaw_rate, settings.yaw_acceleration), 0.0
-                )
-            if (length := math.hypot(dx, dy)) > _NEGLIGIBLE:
-                leg = _Leg(
-                    (dx / length, dy / length, 0.0), length, settings.speed, settings.acceleration
-                )
-                self._append(leg, settings.corner_cut)
+    def __init__(self, curve: Curve, base: Base, settings: MissionSettings) -> None:
+        self.poses, self._directions = as_poses(curve.points), as_poses(curve.tangents)
+        self._steps = np.linalg.norm(np.diff(curve.points, axis=0), axis=1)
+        self._acceleration = settings.acceleration
+        # At a speed v along the curve, a rim runs at `rims` v and accelerates by
+        # `rims` dv/dt + `bending` v².
+        rims = _rim_speeds(self.poses, self._directions, base)
+        change = np.diff(rims, axis=0)
+        bending = change / self._steps[:, None]
+        # That must hold at both ends of a step, at the far one for the speed reached by then.
+        self._rising = _limits(np.hstack([rims[:-1], rims[1:] + 2 * change]), bending)
+        self._falling = _limits(np.hstack([rims[1:], rims[:-1] - 2 * change]), -bending)
+        sharpness = np.pad(abs(bending).max(axis=1), 1)
+        turning = abs(curve.tangents[:, 2]) / TURN_SCALE
+        squares: list[float] = np.minimum.reduce(
+            [
+                settings.acceleration / (np.maximum(sharpness[1:], sharpness[:-1]) + _TINY),
+                (settings.speed / (abs(rims).max(axis=1) + _TINY)) ** 2,
+                (settings.yaw_rate / (turning + _TINY)) ** 2,
+            ]
+        ).tolist()
+        squares[0] = squares[-1] = 0.0
+        for step in range(len(self._steps)):
+            squares[step + 1] = min(
+                squares[step + 1], squares[step] + self._gain(self._rising, step, squares[step])
+            )
+        for step in reversed(range(len(self._steps))):
+            later = squares[step + 1]
+            squares[step] = min(squares[step], later + self._gain(self._falling, step, later))
+        self._set_speeds(squares)
+
+    @property
+    def duration(self) -> float:
+        return self.times[-1]
 
     def at(self, time: float) -> tuple[Pose, Vector]:
         """The pose, and the velocity along the map's axes."""
-        x, y, yaw = self._origin.x, self._origin.y, self._origin.yaw
-        vx = vy = yaw_rate = 0.0
-        for leg in self._legs:
-            distance, speed = leg.at(time)
-            along_x, along_y, around = leg.direction
-            x, y, yaw = x + distance * along_x, y + distance * along_y, yaw + distance * around
-            vx, vy, yaw_rate = vx + speed * along_x, vy + speed * along_y, yaw_rate + speed * around
-        return Pose(x, y, yaw), (vx, vy, yaw_rate)
+        if time >= self.duration:
+            x, y, yaw = self.poses[-1].tolist()
+            return Pose(x, y, wrap(yaw)), (0.0, 0.0, 0.0)
+        step, share, speed = self._locate(time)
+        weights, ends = np.array([1 - share, share]), slice(step, step + 2)
+        x, y, yaw = (weights @ self.poses[ends]).tolist()
+        vx, vy, yaw_rate = (speed * weights @ self._directions[ends]).tolist()
+        return Pose(x, y, wrap(yaw)), (vx, vy, yaw_rate)
 
-    def _append(self, leg: _Leg, corner_cut: float) -> None:
-        overlap = 0.0
-        if self._legs and not self._legs[-1].direction[2]:
-            last = self._legs[-1]
-            # Halfway through an overlap t, the robot is a t² bend / 8 from the corner.
-            bend = max(math.dist(last.direction, leg.direction), _NEGLIGIBLE)
-            allowed = math.sqrt(8 * corner_cut / (leg.acceleration * bend))
-            # In a bend past a right angle, the two accelerations would add up to a skid.
-            overlap = min(allowed, last.ramp_time, leg.ramp_time) if bend < 1.5 else 0.0
-        leg.start_time = self.duration - overlap
-        self.duration = leg.start_time + leg.duration
-        self._legs.append(leg)
+    def brake(self, time: float) -> None:
+        """From then on, stop as soon as the wheels allow, without leaving the curve. Call once."""
+        if time >= self.duration:
+            return
+        step, share, speed = self._locate(time)
+        # The new samples, as places among the old ones, with their squared speeds.
+        squares = {float(index): self._speeds[index] ** 2 for index in range(step + 1)}
+        place, square = step + share, speed**2
+        while square > _TINY:
+            squares[place] = square
+            fall = max(self._gain(self._falling, step, square), _TINY)
+            reached = min(place + square / fall, step + 1)
+            square = min(square - fall * (reached - place), self._speeds[step + 1] ** 2)
+            place, step = reached, step + 1
+        squares[place] = 0.0
+
+        def resampled(values: Floats) -> Floats:
+            return np.interp(list(squares), np.arange(len(values)), values)
+
+        self.poses = np.apply_along_axis(resampled, 0, self.poses)
+        self._directions = np.apply_along_axis(resampled, 0, self._directions)
+        self._steps = np.diff(resampled(np.cumsum([0.0, *self._steps])))
+        self._set_speeds(list(squares.values()))
+
+    def _locate(self, time: float) -> tuple[int, float, float]:
+        """The step, the share of it that is done, and the speed."""
+        step = bisect.bisect(self.times, time) - 1
+        elapsed, (first, last) = time - self.times[step], self._speeds[step : step + 2]
+        speed = first + (last - first) * elapsed / (self.times[step + 1] - self.times[step])
+        return step, (first + speed) / 2 * elapsed / float(self._steps[step]), speed
+
+    def _gain(self, limits: list[list[list[float]]], step: int, square: float) -> float:
+        """The most that the squared speed can rise or fall over a step."""
+        most = min([(self._acceleration - bend * square) / rim for rim, bend in limits[step]])
+        return 2 * float(self._steps[step]) * max(most, 0.0)
+
+    def _set_speeds(self, squares: list[float]) -> None:
+        self._speeds = list(map(math.sqrt, squares))
+        means = np.convolve(self._speeds, (0.5, 0.5))[1:-1]
+        self.times: list[float] = [0.0, *np.cumsum(self._steps / means).tolist()]
+
+
+def _limits(rims: Floats, bending: Floats) -> list[list[list[float]]]:
+    """For each step, pairs (a, b) such that a |dv/dt| + b v² must not pass the rims' limit."""
+    pairs = np.stack([abs(rims) + _TINY, np.tile(bending, 2) * np.sign(rims)], axis=2)
+    limits: list[list[list[float]]] = pairs.tolist()
+    return limits
+
+
+def _rim_speeds(poses: Floats, directions: Floats, base: Base) -> Floats:
+    cos, sin = np.cos(poses[:, 2]), np.sin(poses[:, 2])
+    vx, vy, yaw_rate = directions.T
+    forward, left, turn = cos * vx + sin * vy, cos * vy - sin * vx, base.lever * yaw_rate
+    return np.column_stack([forward - x * y * left - y * turn for x, y in WHEEL_SIDES])

@@ -1,12 +1,15 @@
-"""Settings that name a castle layout."""
+"""Settings that name a castle layout, and say who will lay it."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
+from rm_common.alliance import MOST_ROBOTS
 from rm_common.errors import InputError
 from rm_common.settings import setting
+from rm_common.supply import StartSettings
 from rm_planner.board import BUILTIN_COUNT, Board, builtin_board
 from rm_planner.castle_file import one_board, parse_boards, read_boards
+from rm_planner.rules import MATCH_SECONDS
 
 
 @dataclass(frozen=True)
@@ -27,3 +30,11 @@ class LayoutSettings:
         else:
             return builtin_board(self.board) if self.board else None
         return one_board(boards)
+
+
+@dataclass(frozen=True)
+class PlannerSettings(LayoutSettings, StartSettings):
+    """A launch file takes the start from the localiser, and the time from the mission."""
+
+    robots: int = setting(1, "", "Robots that share the work", (1, MOST_ROBOTS))
+    time_limit: float = setting(MATCH_SECONDS, "s", "The time that they have", (0.1, 86400.0))

@@ -6,24 +6,32 @@ from rm_arm.arm import Arm
 from rm_chassis.chassis import Chassis
 from rm_common.messages import CanFrame, ImuSample
 from rm_drivers.dji import ARM_MOTORS, WHEEL_MOTORS
+from rm_sim.hardware import ARM_BUS, CHASSIS_BUS, Hardware
 from rm_sim.power_meter import PowerMeter
-from rm_sim.scene import Scene
 from rm_sim.settings import MatchSettings
-from rm_sim.world import ARM_BUS, CHASSIS_BUS, World
+from rm_sim.slips import Slips
+from rm_sim.world import World
 
 
-def build_world(scene: Scene, settings: MatchSettings, random: np.random.Generator) -> World:
-    """A world whose motors have the ids and directions that the settings describe."""
+def fit_hardware(
+    world: World, number: int, settings: MatchSettings, random: np.random.Generator
+) -> Hardware:
+    """Give a robot motors with the ids and directions that the settings describe."""
     wiring = (*settings.chassis.can.wiring(WHEEL_MOTORS), *settings.arm.can.wiring(ARM_MOTORS))
-    return World(scene, settings.robot, settings.sim, random, wiring)
+    if world.settings.pick_failures:
+        Slips(world, number, random)
+    return Hardware(world, number, random, wiring)
 
 
 class Bench:
     """A tick is `control`, then `world.step`. The sensors' values are kept for recording."""
 
-    def __init__(self, scene: Scene, settings: MatchSettings, random: np.random.Generator) -> None:
-        self.world = build_world(scene, settings, random)
-        self.meter = PowerMeter(self.world, settings.chassis.power)
+    def __init__(
+        self, world: World, settings: MatchSettings, random: np.random.Generator, number: int = 0
+    ) -> None:
+        self.world = world
+        self.hardware = fit_hardware(world, number, settings, random)
+        self.meter = PowerMeter(world, self.hardware, settings.chassis.power)
         self.chassis = Chassis(settings.robot.base, settings.chassis)
         self.arm = Arm(settings.robot, settings.arm)
         self.chassis.safety.enable(True)
@@ -34,15 +42,13 @@ class Bench:
         self.arm_feedback: list[CanFrame] = []
 
     def control(self) -> None:
-        world, now = self.world, self.world.time
-        self.imu, self.beam_broken = world.imu(), world.beam_broken()
-        self.wheel_feedback, self.arm_feedback = (
-            world.feedback(CHASSIS_BUS),
-            world.feedback(ARM_BUS),
-        )
+        hardware, now = self.hardware, self.world.time
+        self.imu, self.beam_broken = hardware.imu(), hardware.beam_broken()
+        self.wheel_feedback = hardware.feedback(CHASSIS_BUS)
+        self.arm_feedback = hardware.feedback(ARM_BUS)
         if self.imu is not None:
             self.chassis.add_imu(self.imu)
         if (reading := self.meter.poll()) is not None:
             self.chassis.add_energy(reading)
-        world.deliver(self.chassis.step(now, self.wheel_feedback), CHASSIS_BUS)
-        world.deliver(self.arm.step(now, self.arm_feedback, self.beam_broken), ARM_BUS)
+        hardware.deliver(self.chassis.step(now, self.wheel_feedback), CHASSIS_BUS)
+        hardware.deliver(self.arm.step(now, self.arm_feedback, self.beam_broken), ARM_BUS)

@@ -57,8 +57,8 @@ class Viewpoint:
 class Camera:
     """`intrinsics` is what a calibration of this seed's lens would give."""
 
-    def __init__(self, world: World, random: np.random.Generator) -> None:
-        self._world, self._random = world, random
+    def __init__(self, world: World, random: np.random.Generator, number: int = 0) -> None:
+        self._world, self._random, self._body = world, random, world.robot_bodies[number]
         variety = world.settings.camera_variety
         self._optics = Optics(INTRINSICS, variety, random) if variety else None
         self.intrinsics = self._optics.intrinsics if self._optics else INTRINSICS
@@ -91,7 +91,7 @@ class Camera:
         return None
 
     def expose(self) -> Image:
-        data, body = self._world.data, self._world.robot_body
+        data, body = self._world.data, self._body
         rotation = data.xmat[body].reshape(3, 3)
         image = self._viewpoint.render(
             data.xpos[body] + rotation @ self._lens, self._axes @ rotation.T

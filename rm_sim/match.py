@@ -1,30 +1,25 @@
-"""The lockstep runner: one loop that carries values between the world and the controllers."""
+"""The lockstep runner: one loop that carries values between the world and the robots."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from rm_common.camera import Image
+from rm_common.alliance import AllyReport
 from rm_common.field import cell_centre
 from rm_common.geometry import Pose
-from rm_common.messages import FieldPlan, Observation, Stage
+from rm_common.messages import FieldPlan, Stage
 from rm_common.supply import Slot
-from rm_mission.localiser import Localiser
-from rm_mission.mission import Mission
-from rm_mission.pilot import Inputs
 from rm_planner.board import Board
-from rm_sim.bench import Bench
-from rm_sim.camera import Camera
+from rm_sim.player import TICKS_PER_DECISION, Player
 from rm_sim.referee import Referee
 from rm_sim.report import make_report
 from rm_sim.scene import TIME_STEP, match_scene
 from rm_sim.settings import MatchSettings
-from rm_vision.alignment import Aligner
-from rm_vision.detector import Detector
-
-TICKS_PER_DECISION = 10  # the mission and the aligner run at 50 Hz
+from rm_sim.stopwatch import Stopwatch
+from rm_sim.world import World
 
 
 def random_streams(seed: int) -> list[np.random.Generator]:
@@ -32,88 +27,83 @@ def random_streams(seed: int) -> list[np.random.Generator]:
     return np.random.default_rng(seed).spawn(3)
 
 
+def _numbered(settings: MatchSettings, number: int) -> MatchSettings:
+    return replace(settings, mission=replace(settings.mission, number=number + 1))
+
+
 class Match:
-    """The controllers learn the castles and the nominal start pose, and then only sense."""
+    """Stage one, with one robot or an alliance."""
 
     def __init__(
         self,
         board: Board,
         plan: FieldPlan,
-        start: Pose,
+        starts: Sequence[Pose],
         settings: MatchSettings,
         seed: int,
         autostart: bool = True,
     ) -> None:
-        self.board, self.plan, self.start, self.seed = board, plan, start, seed
+        self.board, self.plan, self.starts, self.seed = board, plan, starts, seed
         self.on_tick: Callable[[], None] = lambda: None  # runs after each tick's controllers
-        robot = settings.robot
         layout, hardware, pixels = random_streams(seed)
-        scene = match_scene(board.castles, start, settings.sim, layout)
+        scene = match_scene(board.castles, starts[0], settings.sim, layout, starts[1:])
         laid = (Slot(plan.bricks[cell], Pose(*cell_centre(cell))) for cell in sorted(plan.laid))
         scene = replace(scene, bricks=(*scene.bricks, *laid))
-        self.bench = Bench(scene, settings, hardware)
-        self.world, self.chassis, self.arm = self.bench.world, self.bench.chassis, self.bench.arm
-        self.camera = Camera(self.world, pixels)
+        self.world = World(scene, settings.robot, settings.sim, hardware)
+        self.players = [
+            Player(self.world, number, start, _numbered(settings, number), hardware, pixels)
+            for number, start in enumerate(starts)
+        ]
+        self.player = self.players[0]
+        self.chassis, self.mission = self.player.chassis, self.player.mission
         self.referee = Referee(self.world, board)
-
-        self.detector = Detector(robot.camera, self.camera.intrinsics, settings.vision)
-        self.aligner = Aligner(robot.lift.reach, settings.vision.align)
-        self.localiser = Localiser(board.castles, start, settings.localiser)
-        self.mission = Mission(robot, settings.mission)
+        self._stopwatches = [Stopwatch() for _ in starts]
+        self._on_air: deque[tuple[AllyReport, Player]] = deque()
+        self._dead: set[Player] = set()
         if autostart:
-            self.mission.start(plan)
-        self.last_sight: tuple[Image, Observation] | None = None
+            for player in self.players:
+                player.mission.start(plan)
 
     @property
     def playing(self) -> bool:
-        return self.mission.stage is Stage.PLAYING
+        return any(player.mission.stage is Stage.PLAYING for player in self.players)
+
+    def kill(self, number: int) -> None:
+        """The robot, counted from 0, brakes where it is and is never heard again."""
+        player = self.players[number]
+        player.chassis.safety.stop()
+        player.arm.safety.stop()
+        self._dead.add(player)
 
     def play_until(self, seconds: float) -> None:
-        """Run until the match clock shows this, or the robot is done or has given up."""
+        """Run until the match clock shows this, or every robot is done or has given up."""
         last_tick = round(seconds / TIME_STEP)
         while self.world.ticks < last_tick and self.playing:
             self.tick()
 
     def tick(self) -> None:
-        world, now = self.world, self.world.time
-        self.bench.control()
-        if (delivery := self.camera.poll()) is not None:
-            self._see(*delivery)
+        world = self.world
+        for player in self.players:
+            player.control()
         if world.ticks % TICKS_PER_DECISION == 0:
-            self._decide(now)
+            for player, stopwatch in zip(self.players, self._stopwatches, strict=True):
+                stopwatch.note(world.time, player.mission.state)
+            if len(self.players) > 1:
+                self._carry_reports(world.time)
         self.on_tick()
         world.step()
         self.referee.watch()
 
     def report(self) -> dict[str, Any]:
-        return make_report(self.referee, self.mission.state, self.world.time, self.seed)
+        now = self.world.time
+        for player, stopwatch in zip(self.players, self._stopwatches, strict=True):
+            stopwatch.note(now, player.mission.state)
+        return make_report(self.referee, self._stopwatches, now, self.seed)
 
-    def _see(self, stamp: float, image: Image) -> None:
-        observation = self.detector.observe(stamp, image)
-        self.localiser.add_observation(observation)
-        self.aligner.add_observation(observation)
-        self.last_sight = image, observation
-
-    def _decide(self, now: float) -> None:
-        odometry = self.chassis.odometry()
-        self.localiser.add_odometry(odometry)
-        self.aligner.add_odometry(odometry)
-        alignment = self.aligner.step(now)
-        localisation = self.localiser.localisation(now)
-        outputs = self.mission.step(
-            Inputs(
-                now,
-                odometry,
-                self.chassis.state(),
-                localisation,
-                self.arm.state(),
-                self.aligner.progress,
-            )
-        )
-        for command in (alignment, outputs.drive):
-            if command is not None:
-                self.chassis.drive(command)
-        if outputs.arm is not None:
-            self.arm.request(outputs.arm)
-        if outputs.align is not None:
-            self.aligner.request(outputs.align, now)
+    def _carry_reports(self, now: float) -> None:
+        for sender, receiver in zip(self.players, reversed(self.players), strict=True):
+            if sender not in self._dead and (report := sender.mission.report()) is not None:
+                self._on_air.append((report, receiver))
+        while self._on_air and self._on_air[0][0].stamp + self.world.settings.radio_delay <= now:
+            report, receiver = self._on_air.popleft()
+            receiver.ally = report

@@ -16,6 +16,7 @@ _AFFINITY = {
     GRIPPER: 0,
     0: 0,
 }
+_FIRST_ROBOT = GRIPPER << 1  # from here on, one bit for each robot
 
 Vector = tuple[float, float, float]
 
@@ -38,6 +39,15 @@ def add_box(
     """A box by its whole side lengths."""
     halves = [side / 2 for side in size]
     return add_geom(parent, "box", group, rgb, pos=centre, size=halves, **attributes)
+
+
+def meet_other_robots(robot: Element, number: int) -> None:
+    """Let its hull and gripper collide with those of the robots before it, but not its own."""
+    own = _FIRST_ROBOT << number
+    for geom in robot.iter("geom"):
+        if (group := int(geom.attrib["contype"])) in (HULL, GRIPPER):
+            geom.set("contype", str(group | own))
+            geom.set("conaffinity", str(_AFFINITY[group] | own - _FIRST_ROBOT))
 
 
 def _text(value: Any) -> str:

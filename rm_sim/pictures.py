@@ -1,5 +1,6 @@
 """Pictures of a match: the field from above, and the frames of a video."""
 
+import itertools
 import math
 
 import cv2
@@ -12,7 +13,7 @@ from rm_common.geometry import Point, Pose
 from rm_common.messages import Intrinsics, Observation
 from rm_sim.camera import Viewpoint
 from rm_sim.mjcf import Vector
-from rm_sim.referee import Referee
+from rm_sim.referee import LOOK_INTERVAL, Referee
 from rm_sim.scene import floor_patches
 from rm_vision.annotation import annotate
 
@@ -20,14 +21,17 @@ VIDEO_SIZE = (1200, 720)
 _CAPTION_HEIGHT = 40
 _SUBPIXEL_BITS = 4
 _WHITE, _BLACK = (1.0, 1.0, 1.0), (0.08, 0.08, 0.08)
+_TRACKS = _WHITE, (0.3, 0.05, 0.35)
 _PANEL = (520, 360)
 _CHASE = Intrinsics(2 * _PANEL[0], 2 * _PANEL[1], 900.0, 900.0, _PANEL[0], _PANEL[1])
 _CHASE_EYE = (0.75, -1.55, 1.15)  # in `base_link`
 _CHASE_AIM = (0.15, 0.0, 0.3)
 
 
-def field_picture(referee: Referee, seconds: float, side: int = 900) -> Image:
-    """The true field with the robot's track, under a caption with the score."""
+def field_picture(
+    referee: Referee, seconds: float, side: int = 900, trail: float = math.inf
+) -> Image:
+    """The true field with the last `trail` seconds of the robots' tracks, and the score."""
     canvas = _Canvas(side)
     world, base = referee.world, referee.world.robot.base
     for patch in floor_patches(world.settings):
@@ -38,7 +42,8 @@ def field_picture(referee: Referee, seconds: float, side: int = 900) -> Image:
             canvas.tint(cell, PAINT[brick.colour])
     for cell, colour in referee.board.castles.items():
         canvas.tint(cell, PAINT[colour])
-    canvas.line(referee.track, _WHITE)
+    for track, rgb in zip(referee.tracks, itertools.cycle(_TRACKS), strict=False):
+        canvas.line(track[-round(min(trail / LOOK_INTERVAL, len(track))) :], rgb)
     for brick in bricks:
         pose, size = Pose(brick.x, brick.y, brick.yaw), (field.BRICK_LENGTH, field.BRICK_WIDTH)
         canvas.rectangle(pose, size, PAINT[brick.colour], outline=_BLACK)
@@ -46,9 +51,9 @@ def field_picture(referee: Referee, seconds: float, side: int = 900) -> Image:
         rgb = PAINT[referee.board.castles[cell]]
         canvas.rectangle(pose, (field.CASTLE_WIDTH,) * 2, rgb, outline=_BLACK)
         canvas.rectangle(pose, (field.CASTLE_WIDTH / 3,) * 2, _BLACK)
-    robot = referee.robot_pose()
-    canvas.rectangle(robot, (base.length, base.width), _BLACK, outline=_WHITE)
-    canvas.line([robot.point, robot.apply((world.robot.lift.reach, 0.0))], _WHITE)
+    for robot in map(referee.robot_pose, range(len(referee.tracks))):
+        canvas.rectangle(robot, (base.length, base.width), _BLACK, outline=_WHITE)
+        canvas.line([robot.point, robot.apply((world.robot.lift.reach, 0.0))], _WHITE)
     caption = (
         f"{referee.score().total} points   {seconds:.0f} s   "
         f"{referee.castle_contacts} castle contacts   (simulated)"

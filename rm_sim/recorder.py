@@ -1,12 +1,14 @@
-"""Records a lockstep match as the nodes' topics would have carried it."""
+"""Records a lockstep match's first robot as the nodes' topics would have carried it."""
 
 from rm_common.can_records import tick_frame
 from rm_common.messages import CanFrame
 from rm_common.ros import images, markers, topics
 from rm_common.ros.bags import BagWriter
-from rm_sim.match import TICKS_PER_DECISION, Match
+from rm_sim.hardware import BeamReports
+from rm_sim.match import Match
+from rm_sim.player import TICKS_PER_DECISION
 
-_TICKS_PER_BEAM = 50
+_TICKS_PER_ARM_STATE = 50
 
 
 class Recorder:
@@ -18,24 +20,23 @@ class Recorder:
             topics.CHASSIS_CAN: [],
             topics.ARM_CAN: [],
         }
-        self._sight = match.last_sight
-        self._beam_broken = False
-        self._mission = match.mission.state
+        self._sight = match.player.last_sight
+        self._beam = BeamReports()
+        self._mission = match.player.mission.state
         bag.write(topics.PLAN, 0.0, match.plan)
         bag.write(topics.PLAN_MARKERS, 0.0, markers.plan_boxes(match.plan))
-        bag.write(topics.INITIAL_POSE, 0.0, (0.0, match.start, 0.0, 0.0))
+        bag.write(topics.INITIAL_POSE, 0.0, (0.0, match.starts[0], 0.0, 0.0))
 
     def note(self) -> None:
         match, bag = self._match, self._bag
-        bench, now, ticks = match.bench, match.world.time, match.world.ticks
+        bench, now, ticks = match.player.bench, match.world.time, match.world.ticks
         if bench.imu is not None:
             bag.write(topics.IMU, now, bench.imu)
-        if bench.beam_broken != self._beam_broken or ticks % _TICKS_PER_BEAM == 0:
-            self._beam_broken = bench.beam_broken
+        if self._beam.due(ticks, bench.beam_broken):
             bag.write(topics.BEAM, now, bench.beam_broken)
-        if match.last_sight is not None and match.last_sight is not self._sight:
-            self._sight = image, observation = match.last_sight
-            bag.write(topics.CAMERA_INFO, now, (observation.stamp, match.camera.intrinsics))
+        if match.player.last_sight is not None and match.player.last_sight is not self._sight:
+            self._sight = image, observation = match.player.last_sight
+            bag.write(topics.CAMERA_INFO, now, (observation.stamp, match.player.camera.intrinsics))
             bag.write(images.COMPRESSED_IMAGE, now, (observation.stamp, image))
             bag.write(topics.DETECTIONS, now, observation)
         self._frames[topics.CHASSIS_CAN] += (*bench.wheel_feedback, tick_frame(now))
@@ -48,9 +49,9 @@ class Recorder:
         for topic, frames in self._frames.items():
             bag.write(topic, now, frames)
             frames.clear()
-        bag.write(topics.ODOM, now, match.chassis.odometry())
-        if match.world.ticks % _TICKS_PER_BEAM == 0:
-            bag.write(topics.ARM_STATE, now, match.arm.state())
-        if (mission := match.mission.state) != self._mission:
+        bag.write(topics.ODOM, now, match.player.chassis.odometry())
+        if match.world.ticks % _TICKS_PER_ARM_STATE == 0:
+            bag.write(topics.ARM_STATE, now, match.player.arm.state())
+        if (mission := match.player.mission.state) != self._mission:
             self._mission = mission
             bag.write(topics.MISSION_STATE, now, mission)

@@ -8,7 +8,7 @@ from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH, BRICK_WIDTH
 from rm_common.geometry import Pose
 from rm_common.robot import SHELVES, WHEEL_JOINTS, WHEEL_SIDES, Robot
 from rm_drivers.dji import M2006, M3508
-from rm_sim.mjcf import GRIPPER, HULL, SHELF, WHEEL, add, add_box, add_geom
+from rm_sim.mjcf import GRIPPER, HULL, SHELF, WHEEL, add, add_box, add_geom, meet_other_robots
 from rm_sim.settings import WorldSettings
 
 _WHEEL_MASS = 0.5
@@ -26,6 +26,11 @@ _PAD, _PAD_IMPEDANCE = (0.006, 1), (0.9, 0.9, 0.001)  # a rubber face that gives
 _METAL, _DARK = (0.78, 0.78, 0.8), (0.2, 0.2, 0.22)
 
 
+def name_prefix(number: int) -> str:
+    """What the names of a robot's parts start with. Robots are counted from 0."""
+    return f"robot{number + 1}/" if number else ""
+
+
 def add_robot(
     root: Element,
     world: Element,
@@ -33,6 +38,7 @@ def add_robot(
     settings: WorldSettings,
     pose: Pose,
     wheel_radii: Sequence[float],
+    number: int,
 ) -> None:
     body = add(
         world, "body", name="robot", pos=(pose.x, pose.y, 0), euler=(0, 0, pose.yaw), sleep="never"
@@ -43,10 +49,16 @@ def add_robot(
         _add_wheel(body, robot, settings, name, sides, radius)
     _add_gripper(_add_lift(body, robot), robot, settings)
     _add_shelves(body, robot, settings)
+    prefix = name_prefix(number)
+    for part in body.iter():
+        if "name" in part.attrib:
+            part.attrib["name"] = prefix + part.attrib["name"]
+    meet_other_robots(body, number)
     equality = add(root, "equality")
     stiff = {"solref": _RIGID, "solimp": _RIGID_IMPEDANCE}
-    add(equality, "joint", joint1="wrist", joint2="lift", polycoef=(0, -1, 0, 0, 0), **stiff)
-    add(equality, "joint", joint1="right_jaw", joint2="left_jaw", **stiff)
+    for follower, leader, ratio in (("wrist", "lift", -1), ("right_jaw", "left_jaw", 1)):
+        joints = {"joint1": prefix + follower, "joint2": prefix + leader}
+        add(equality, "joint", polycoef=(0, ratio, 0, 0, 0), **joints, **stiff)
 
 
 def _add_hull(body: Element, robot: Robot) -> None:
@@ -128,7 +140,7 @@ def _add_gripper(body: Element, robot: Robot, settings: WorldSettings) -> None:
         )  # fmt: skip
         add_box(
             jaw, GRIPPER, _METAL, (0, side * _BAR / 2, -height / 2),
-            (gripper.jaw_length, _BAR, height), mass=_JAW_MASS,
+            (gripper.jaw_length, _BAR, height), name=name, mass=_JAW_MASS,
             friction=settings.jaw_friction, priority=1, solref=_PAD, solimp=_PAD_IMPEDANCE,
         )  # fmt: skip
 

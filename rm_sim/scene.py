@@ -1,8 +1,8 @@
 """What stands on the field at the start, drawn from the seed, and its MuJoCo model."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
@@ -33,6 +33,11 @@ class Scene:
     bricks: tuple[Slot, ...]  # where they really stand
     start: Pose
     walls: tuple[Box, ...] = ()  # besides those around the field
+    other_starts: tuple[Pose, ...] = ()  # of more robots than the first
+
+    @property
+    def starts(self) -> tuple[Pose, ...]:
+        return self.start, *self.other_starts
 
 
 @dataclass(frozen=True)
@@ -45,9 +50,13 @@ class Patch:
 
 
 def match_scene(
-    castles: Mapping[int, Colour], start: Pose, settings: WorldSettings, random: np.random.Generator
+    castles: Mapping[int, Colour],
+    start: Pose,
+    settings: WorldSettings,
+    random: np.random.Generator,
+    other_starts: Sequence[Pose] = (),
 ) -> Scene:
-    """The field as people set it out: the robot and every supply brick a little off."""
+    """The field as people set it out: the robots and every supply brick a little off."""
 
     def misplace(pose: Pose) -> Pose:
         distance = settings.position_error * math.sqrt(random.uniform())
@@ -56,18 +65,19 @@ def match_scene(
         return pose.compose(Pose(distance * math.cos(bearing), distance * math.sin(bearing), turn))
 
     bricks = tuple(Slot(slot.colour, misplace(slot.pose)) for slot in supply_slots())
-    scene = Scene(castles, bricks, misplace(start))
+    first, *others = map(misplace, (start, *other_starts))
+    scene = Scene(castles, bricks, first, other_starts=tuple(others))
     return _with_walls(scene, Path(settings.map)) if settings.map else scene
 
 
 def _with_walls(scene: Scene, map_file: Path) -> Scene:
     """A wall takes the place of the supply bricks under it."""
     walls, base = read_map(map_file), Robot().base
-    if gap(Box(scene.start, base.length, base.width), walls) <= 0.0:
+    if any(gap(Box(start, base.length, base.width), walls) <= 0.0 for start in scene.starts):
         raise InputError(f"{map_file}: a wall stands where the robot starts")
     size = field.BRICK_LENGTH, field.BRICK_WIDTH
     bricks = tuple(slot for slot in scene.bricks if gap(Box(slot.pose, *size), walls) > 0.0)
-    return Scene(scene.castles, bricks, scene.start, walls)
+    return replace(scene, bricks=bricks, walls=walls)
 
 
 def floor_patches(settings: WorldSettings) -> list[Patch]:
@@ -83,7 +93,9 @@ def floor_patches(settings: WorldSettings) -> list[Patch]:
     return patches
 
 
-def model_xml(scene: Scene, robot: Robot, settings: WorldSettings, wheel_radii: list[float]) -> str:
+def model_xml(
+    scene: Scene, robot: Robot, settings: WorldSettings, wheel_radii: list[list[float]]
+) -> str:
     root = Element("mujoco", model="rm_robot")
     add(root, "compiler", angle="radian")
     # Elliptic cones and a high impratio keep a gripped brick from creeping out of the jaws.
@@ -103,7 +115,8 @@ def model_xml(scene: Scene, robot: Robot, settings: WorldSettings, wheel_radii: 
         centre, height = (*wall.pose.point, field.WALL_HEIGHT / 2), field.WALL_HEIGHT
         size = (wall.length, wall.width, height)
         add_box(world, WALL, _WALL, centre, size, euler=(0, 0, wall.pose.yaw))
-    add_robot(root, world, robot, settings, scene.start, wheel_radii)
+    for number, (start, radii) in enumerate(zip(scene.starts, wheel_radii, strict=True)):
+        add_robot(root, world, robot, settings, start, radii, number)
     brick = (field.BRICK_LENGTH, field.BRICK_WIDTH, field.BRICK_HEIGHT)
     for number, slot in enumerate(scene.bricks):
         _add_loose(world, f"brick_{number}", slot.colour, slot.pose, brick, field.BRICK_MASS)

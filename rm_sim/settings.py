@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rm_arm.settings import ArmSettings
 from rm_chassis.settings import ChassisSettings
+from rm_common.alliance import MOST_ROBOTS
 from rm_common.robot import Robot
 from rm_common.settings import setting
 from rm_common.supply import StartSettings
@@ -31,6 +32,8 @@ class WorldSettings:
     camera_delay: float = setting(0.06, "s", "From exposure to the image's arrival", (0.0, 0.5))
     camera_noise: float = setting(4.0, "", "Noise on a pixel, in grey levels", (0.0, 40.0))
     camera_brightness: float = setting(1.0, "", "Gain on the image; 0 blanks it", (0.0, 2.0))
+    pick_failures: float = setting(0.0, "", "Share of the picks in which the jaws slip", (0.0, 1.0))
+    radio_delay: float = setting(0.05, "s", "From one robot to its ally, outside ROS", (0.0, 0.15))
     slope: float = setting(
         0.0, "rad", "Makes the floor a ramp that rises toward green", (0.0, 0.35)
     )
@@ -48,12 +51,13 @@ class WorldSettings:
 
 @dataclass(frozen=True)
 class SimNodeSettings(LayoutSettings, StartSettings, WorldSettings):
-    """The node's own additions. `rmbot sim` takes these as options instead."""
+    """The node's own additions. Options of `rmbot sim` go before those that it shares."""
 
     seed: int = setting(0, "", "Picks the world's errors and noise", (0, 2**31 - 1))
+    robots: int = setting(1, "", "Robots of the alliance", (1, MOST_ROBOTS))
     speed: float = setting(1.0, "", "Most simulated seconds to a real one", (0.01, 100.0))
     time_limit: float = setting(MATCH_SECONDS, "s", "Length of the match", (0.1, 86400.0))
-    out: str = setting("", "", "Folder for report.json and field.png, if any")
+    out: str = setting("", "", "Folder for report.json and its pictures, if any")
     exit_when_over: bool = setting(False, "", "End the node with the match")
 
 

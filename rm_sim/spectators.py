@@ -8,12 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
+from PIL import Image
 
 from rm_common.errors import InputError
 from rm_sim.match import Match
-from rm_sim.pictures import VIDEO_SIZE, VideoFrames
+from rm_sim.pictures import VIDEO_SIZE, VideoFrames, field_picture
 
 FRAME_RATE = 20  # frames in a second of match time
+_LAPSE_STEP, _LAPSE_TRAIL = 0.6, 2.0  # s of match time between frames, and of track behind a robot
+_LAPSE_SIDE, _LAPSE_COLOURS = 560, 64
 
 
 @contextmanager
@@ -25,12 +28,35 @@ def video(match: Match, path: Path) -> Iterator[Callable[[], None]]:
     frames = VideoFrames(match.referee)
 
     def record() -> None:
-        writer.write(frames.frame(match.last_sight))
+        writer.write(frames.frame(match.player.last_sight))
 
     try:
         yield record
     finally:
         writer.release()
+
+
+@contextmanager
+def time_lapse(match: Match, path: Path) -> Iterator[Callable[[], None]]:
+    """An animated picture of the field from above, which rests on its last frame."""
+    path.write_bytes(b"")  # a file that cannot be written should not cost a match
+    frames: list[Image.Image] = []
+
+    def shoot() -> None:
+        picture = field_picture(match.referee, match.world.time, _LAPSE_SIDE, _LAPSE_TRAIL)
+        frames.append(Image.fromarray(picture[:, :, ::-1]))
+
+    def record() -> None:
+        if match.world.time >= len(frames) * _LAPSE_STEP:
+            shoot()
+
+    yield record
+    shoot()
+    # With one palette for all frames, each stores only what has changed.
+    palette = frames[-1].quantize(_LAPSE_COLOURS, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    milliseconds = [1000 // FRAME_RATE] * len(rest) + [3000]
+    first.save(path, save_all=True, append_images=rest, duration=milliseconds, loop=0)
 
 
 @contextmanager
@@ -58,7 +84,7 @@ def viewer(match: Match) -> Iterator[Callable[[], None]]:
         world.model, world.data, show_left_ui=False, show_right_ui=False
     ) as window:
         window.cam.type = mujoco.mjtCamera.mjCAMERA_TRACKING
-        window.cam.trackbodyid = world.robot_body
+        window.cam.trackbodyid = world.robot_bodies[0]
         window.cam.distance, window.cam.elevation = 3.0, -30.0
         shown = time.monotonic()
 

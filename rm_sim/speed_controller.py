@@ -29,7 +29,7 @@ class SpeedController:
         self.temperature = _AMBIENT
         self.command_timeout = math.inf  # s; the manuals promise none
         self._since_command = 0.0
-        self._overloaded_for = 0.0
+        self.overloaded_for = 0.0
 
     def receive(self, data: bytes) -> None:
         if len(data) != dji.FRAME_LENGTH:
@@ -43,9 +43,9 @@ class SpeedController:
         current = self.commanded if self._since_command < self.command_timeout else 0.0
         if model.name == dji.M2006.name:
             if abs(current) <= model.rated_current:
-                self._overloaded_for = max(self._overloaded_for - dt, 0.0)
-            elif self._overloaded_for < _BURST:
-                self._overloaded_for += dt
+                self.overloaded_for = max(self.overloaded_for - dt, 0.0)
+            elif self.overloaded_for < _BURST:
+                self.overloaded_for += dt
             else:
                 current = clamp(current, model.rated_current)
         # Back EMF leaves less and less voltage to drive current, and none at the no-load speed.

@@ -13,6 +13,7 @@ from rm_sim.bench import Bench
 from rm_sim.referee import Referee
 from rm_sim.scene import TIME_STEP, Scene
 from rm_sim.settings import MatchSettings
+from rm_sim.world import World
 
 START = Pose(4.665, 4.665, 0.0)  # the middle of the field
 REACH = Robot().lift.reach
@@ -28,8 +29,13 @@ class Rig:
         self.settings = with_values(MatchSettings(), settings or {})
         self.random = np.random.default_rng(seed)
         scene = Scene(board.castles if board else {}, tuple(bricks), start)
-        self.bench = Bench(scene, self.settings, self.random)
-        self.world, self.chassis, self.arm = self.bench.world, self.bench.chassis, self.bench.arm
+        self.world = World(scene, self.settings.robot, self.settings.sim, self.random)
+        self.bench = Bench(self.world, self.settings, self.random)
+        self.hardware, self.chassis, self.arm = (
+            self.bench.hardware,
+            self.bench.chassis,
+            self.bench.arm,
+        )
         self.referee = Referee(self.world, board or builtin_board(2))
         self.driver = Driver.MISSION
         self.watchers = []

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rm_cli.board_options import add_board_options, boards_from
-from rm_cli.configuration import add_settings_options, settings_from
+from rm_cli.configuration import add_settings_options, values_from
+from rm_common.alliance import MOST_ROBOTS, alliance_starts
 from rm_common.errors import InputError
 from rm_common.supply import DEFAULT_CORNER, START_POSES
 from rm_planner.board import DEFAULT_BOARD, builtin_board
@@ -18,6 +19,7 @@ from rm_planner.rules import MATCH_SECONDS
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from rm_cli.all_settings import AllSettings
     from rm_sim.match import Match
 
 
@@ -30,15 +32,21 @@ def add_parser(
         description=f"Play stage one in the simulator, by default on board {DEFAULT_BOARD}.",
     )
     add_board_options(parser)
-    parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="picks the world's errors and noise"
-    )
+    parser.add_argument("--seed", type=int, metavar="N", help="picks the world's errors and noise")
     parser.add_argument(
         "--time-limit",
         type=float,
-        default=MATCH_SECONDS,
         metavar="S",
-        help="seconds of match time (default: the rules' %(default).0f)",
+        help=f"seconds of match time (default: the rules' {MATCH_SECONDS:.0f})",
+    )
+    parser.add_argument(
+        "--robots",
+        type=int,
+        choices=range(1, MOST_ROBOTS + 1),
+        help="2 for an alliance, whose second robot starts in the opposite corner",
+    )
+    parser.add_argument(
+        "--kill", type=float, metavar="S", help="stop and silence the last robot at this time"
     )
     parser.add_argument(
         "--corner",
@@ -47,12 +55,11 @@ def add_parser(
     )
     parser.add_argument(
         "--out",
-        type=Path,
-        default=Path("out"),
         metavar="DIR",
-        help="folder for report.json and field.png (default: %(default)s)",
+        help="folder for report.json and its pictures (default: out)",
     )
     parser.add_argument("--video", action="store_true", help="also write DIR/match.mp4")
+    parser.add_argument("--gif", action="store_true", help="also write a time-lapse, DIR/match.gif")
     parser.add_argument("--bag", action="store_true", help="also record DIR/bag, for ROS 2 tools")
     parser.add_argument("--view", action="store_true", help="watch in MuJoCo's viewer")
     add_settings_options(parser)
@@ -60,60 +67,88 @@ def add_parser(
 
 
 def run(options: argparse.Namespace) -> int:
-    if not 0 < options.time_limit < math.inf:
-        raise InputError(f"--time-limit must be a positive number, not {options.time_limit:g}")
-    if options.seed < 0:
-        raise InputError(f"--seed must be 0 or more, not {options.seed}")
-    settings = settings_from(options)
+    settings = _settings(options)
     board = one_board(boards_from(options) or [builtin_board(DEFAULT_BOARD)], options.castles)
 
     import cv2
     from rich.console import Console
 
+    from rm_planner.pace import Pace
+    from rm_planner.strategy import plan_for_time
     from rm_planner.terminal import draw_plan
-    from rm_planner.tiling import plan_board
     from rm_sim.match import Match
     from rm_sim.spectators import require_screen
 
     if options.view:
         require_screen()
-    options.out.mkdir(parents=True, exist_ok=True)
+    own, mission = settings.sim, settings.mission
+    folder = Path(own.out or "out")
+    folder.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)  # on images this small, threads cost more than they save
     console = Console(highlight=False, markup=False)
-    plan = plan_board(board)
     start = START_POSES[options.corner] if options.corner else settings.localiser.start
-    console.print(draw_plan(board, plan), "")
-    match = Match(board, plan.for_mission(), start, settings, options.seed)
-    _play(match, options, console, len(plan.bricks))
-    _report(match, options.out, console)
+    starts = alliance_starts(start, own.robots)
+    plan, trips = plan_for_time(
+        board, starts, mission.time_limit, Pace(mission.speed, mission.acceleration)
+    )
+    console.print(draw_plan(board, plan))
+    count, points = sum(map(len, trips.trips)), plan.score.total - trips.points_missed
+    print(f"Planned: {count} trips in {trips.seconds:.0f} s, {points} points by the deadline.\n")
+    match = Match(board, plan.for_mission(), starts, settings, own.seed)
+    _play(match, options, console, folder, own.time_limit)
+    _report(match, folder, console)
     return 0
 
 
-def _play(match: "Match", options: argparse.Namespace, console: "Console", bricks: int) -> None:
+def _settings(options: argparse.Namespace) -> "AllSettings":
+    from rm_cli.all_settings import checked
+
+    for name in ("time_limit", "kill"):
+        if (seconds := getattr(options, name)) is not None and not 0 < seconds < math.inf:
+            raise InputError(
+                f"--{name.replace('_', '-')} must be a positive number, not {seconds:g}"
+            )
+    if options.seed is not None and options.seed < 0:
+        raise InputError(f"--seed must be 0 or more, not {options.seed}")
+    values = values_from(options)
+    for name in ("seed", "time_limit", "robots", "out"):
+        if (value := getattr(options, name)) is not None:
+            values[f"sim.{name}"] = value
+    values.setdefault("mission.time_limit", values.get("sim.time_limit", MATCH_SECONDS))
+    return checked(values)
+
+
+def _play(
+    match: "Match", options: argparse.Namespace, console: "Console", folder: Path, seconds: float
+) -> None:
     from rm_cli.scoreboard import live_score
-    from rm_sim.spectators import FRAME_RATE, bag, video, viewer
+    from rm_sim.spectators import FRAME_RATE, bag, time_lapse, video, viewer
 
     with ExitStack() as stack:
         if options.bag:
-            stack.enter_context(bag(match, options.out / "bag"))
-        spectators = [stack.enter_context(live_score(match, console, bricks))]
+            stack.enter_context(bag(match, folder / "bag"))
+        spectators = [stack.enter_context(live_score(match, console))]
         if options.video:
-            spectators.append(stack.enter_context(video(match, options.out / "match.mp4")))
+            spectators.append(stack.enter_context(video(match, folder / "match.mp4")))
+        if options.gif:
+            spectators.append(stack.enter_context(time_lapse(match, folder / "match.gif")))
         if options.view:
             spectators.append(stack.enter_context(viewer(match)))
         for frame in itertools.count(1):
-            match.play_until(min(frame / FRAME_RATE, options.time_limit))
+            match.play_until(min(frame / FRAME_RATE, seconds))
+            if options.kill and match.world.time >= options.kill:
+                match.kill(len(match.players) - 1)
             for show in spectators:
                 show()
-            if not match.playing or frame / FRAME_RATE >= options.time_limit:
+            if not match.playing or frame / FRAME_RATE >= seconds:
                 break
 
 
 def _report(match: "Match", folder: Path, console: "Console") -> None:
-    from rm_cli.scoreboard import score_table
-    from rm_sim.report import PICTURE, REPORT, verdict, write_report
+    from rm_cli.scoreboard import budget_table, score_table
+    from rm_sim.report import CHART, PICTURE, REPORT, verdict, write_report
 
     report = match.report()
     write_report(folder, report, match.referee)
-    console.print("", score_table(match.referee.score()), "")
-    print(f"{verdict(report)}\nWrote {folder / REPORT} and {folder / PICTURE}.")
+    console.print("", score_table(match.referee.score()), "", budget_table(report), "")
+    print(f"{verdict(report)}\nWrote {REPORT}, {PICTURE} and {CHART} in {folder}.")

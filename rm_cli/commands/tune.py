@@ -72,9 +72,11 @@ def _in_simulator(test: "StepTest", loop: str, settings: "AllSettings") -> None:
     from rm_common.geometry import Pose
     from rm_sim.bench import Bench
     from rm_sim.scene import Scene
+    from rm_sim.world import World
 
     scene = Scene({}, (), Pose(FIELD_SIZE / 2, FIELD_SIZE / 2))
-    bench = Bench(scene, settings, np.random.default_rng(settings.sim.seed))
+    random = np.random.default_rng(settings.sim.seed)
+    bench = Bench(World(scene, settings.robot, settings.sim, random), settings, random)
     bench.control()
     for _ in test.wheels(bench.chassis) if loop == "wheels" else test.joint(bench.arm, loop):
         bench.world.step()

@@ -1,5 +1,6 @@
 """The arguments and actions that the three launch files have in common."""
 
+import copy
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -19,6 +20,7 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import LaunchDescription
 from rm_cli.all_settings import AllSettings, checked
+from rm_common.alliance import MOST_ROBOTS, robot_name
 from rm_common.errors import InputError
 from rm_common.parameter_file import SHARED, read_parameters
 from rm_common.settings import declarations
@@ -27,13 +29,15 @@ from rm_common.urdf import urdf
 PACKAGE = "rm_robot"
 _DECLARED = declarations(AllSettings())
 _NEED_NO_DIMENSIONS = ("planner", "localiser", "remote")
+_SHARED_BY_ALLIES = ("alliance", "plan", "plan/markers")
+_FIRST_ROBOT_ONLY = ("planner", "rviz")
 # The sensors, what the robot was told, and what it made of them.
 _RECORDED = """
     chassis/can arm/can imu/data arm/beam camera/camera_info chassis/energy
     plan plan/markers initialpose estop estop/reset cmd_vel remote/cmd_vel mission/cmd_vel
     phone/cmd_vel align/cmd_vel arm/request align/request
     odom joint_states detections pose chassis/state arm/state align/state localiser/state
-    mission/state mission/path mission/markers /diagnostics
+    mission/state mission/path mission/markers alliance /diagnostics
 """.split()  # noqa: SIM905
 LAYOUT_ARGUMENTS = {
     "board": ("", "A built-in board, 1 to 14"),
@@ -95,6 +99,7 @@ class Stack:
         return text in ("true", "1")
 
     def absolute(self, name: str) -> str:
+        name = dict(self.remappings).get(name, name) if name in _SHARED_BY_ALLIES else name
         return (
             name if name.startswith("/") else "/".join(["", *filter(None, [self.namespace]), name])
         )
@@ -112,9 +117,26 @@ class Stack:
             self.values |= {"planner.castles": "", "planner.castles_file": ""}
         self.take("board", "planner.board")
         self.take("castles", "planner.castles_file")
+        localiser = self.settings.localiser
+        self.values |= {
+            "planner.start_corner": localiser.start_corner,
+            "planner.start_pose": localiser.start_pose,
+        }
+        self.values.setdefault("planner.time_limit", self.settings.mission.time_limit)
         self.settings.planner.layout()  # a bad castle file stops the launch too
         if self.wants("compressed"):
             self.values["vision.image_transport"] = "compressed"
+
+    def member(self, number: int) -> "Stack":
+        """One robot of an alliance, in a namespace under ours. Robot 1 plans for both."""
+        member = copy.copy(self)
+        member.namespace = self.absolute(robot_name(number)).lstrip("/")
+        member.frame_prefix = self.frame(robot_name(number))
+        member.values = {**self.values, "mission.number": number, "planner.robots": MOST_ROBOTS}
+        member.remappings = [(topic, self.absolute(topic)) for topic in _SHARED_BY_ALLIES]
+        if number > 1:
+            member.arguments = {**self.arguments, **dict.fromkeys(_FIRST_ROBOT_ONLY, "false")}
+        return member
 
     def nodes(self, names: Iterable[str]) -> list[Any]:
         return [self.node(name) for name in names if self.wants(name)]

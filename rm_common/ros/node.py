@@ -87,11 +87,13 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
             declaration.check(prefix + name, values[name])
         return with_values(defaults, values)
 
-    def outlet(self, topic: Topic) -> Outlet:
+    def outlet(self, topic: Topic, frames: str = "") -> Outlet:
+        """`frames` names another robot, whose frames are under ours."""
         qos = _profile(topic, depth=1 if topic.qos is Qos.LATCHED else 20, best_effort=False)
         publisher = self.create_publisher(_message_class(topic.type), topic.name, qos)
         self._drop_qos_warnings(publisher)
-        return Outlet(publisher, topic, self.conversion)
+        prefix = self.conversion.frame_prefix + (frames and f"{frames}/")
+        return Outlet(publisher, topic, convert.Context(_blank_message, prefix))
 
     def listen(
         self,

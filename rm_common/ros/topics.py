@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from rm_common import messages
+from rm_common.alliance import AllyReport
 from rm_common.ros import convert, markers
 from rm_common.ros.convert import Context, Message
 
@@ -119,6 +120,7 @@ POSE = replace(INITIAL_POSE, name="pose")
 LOCALISATION = _record("localiser/state", messages.Localisation)
 
 MISSION_STATE = _record("mission/state", messages.MissionState, Qos.LATCHED)
+ALLIANCE = _record("alliance", AllyReport)
 PATH = Topic("mission/path", "nav_msgs/msg/Path", convert.write_path, qos=Qos.LATCHED)
 MISSION_MARKERS = _markers("mission/markers")
 

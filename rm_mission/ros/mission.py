@@ -1,16 +1,18 @@
 """The `mission` node."""
 
 import math
-from collections.abc import Sequence
+from collections import deque
 from functools import partial
 from typing import Any
 
+from rm_common.alliance import AllyReport
 from rm_common.geometry import Pose
 from rm_common.messages import Driver, FieldPlan, MissionState, Odometry, Stage
 from rm_common.robot import Robot
 from rm_common.ros import markers, topics
 from rm_common.ros.node import ERROR, OK, Health, RobotNode
 from rm_mission.mission import Mission, unreadiness
+from rm_mission.motion import Motion
 from rm_mission.pilot import Inputs, Outputs
 from rm_mission.settings import MissionSettings
 
@@ -21,6 +23,9 @@ _SOURCES = {
     "vision": topics.ALIGN_STATE,
 }
 _SILENCE = 1.0  # s
+_ECHOES = 50  # more of our own reports than a subscription can hold
+_SAME_STAMP = 1e-5  # s
+_PATH_STEP = 3  # samples of the trajectory to a pose of the published path
 
 
 class MissionNode(RobotNode[MissionSettings]):
@@ -35,13 +40,17 @@ class MissionNode(RobotNode[MissionSettings]):
         self._heard: dict[str, Any] = {}
         self._inputs: Inputs | None = None
         self._told: MissionState | None = None
-        self._told_route: Sequence[Pose] = ()
+        self._told_motion: Motion | None = None
+        self._ally: AllyReport | None = None
+        self._told_stamps: deque[float] = deque(maxlen=_ECHOES)
         self._drive = self.outlet(topics.DRIVE[Driver.MISSION])
         self._arm, self._align = self.outlet(topics.ARM_REQUEST), self.outlet(topics.ALIGN_REQUEST)
         self._state, self._path = self.outlet(topics.MISSION_STATE), self.outlet(topics.PATH)
         self._markers = self.outlet(topics.MISSION_MARKERS)
         for node, topic in _SOURCES.items():
             self.listen(topic, partial(self._heard.__setitem__, node), depth=1)
+        self._reports = self.outlet(topics.ALLIANCE)
+        self.listen(topics.ALLIANCE, self._hear_ally)
         self.listen(topics.PLAN, self._set_plan)
         self.listen(topics.ODOM, self._step, depth=1)
         self.serve("mission/start", self._start, "started")
@@ -75,13 +84,21 @@ class MissionNode(RobotNode[MissionSettings]):
             return
         if self._inputs is not None and now < self._inputs.now:
             self._abort("time went back")
-        self._inputs = Inputs(
-            now, odometry, heard["chassis"], heard["localiser"], heard["arm"], heard["vision"]
-        )
+        states = heard["chassis"], heard["localiser"], heard["arm"], heard["vision"]
+        self._inputs = Inputs(now, odometry, *states, self._ally)
         self._send(self._mission.step(self._inputs))
+        if self.settings.number and (report := self._mission.report()) is not None:
+            self._told_stamps.append(report.stamp)
+            self._reports(report)
         located = math.isfinite(self._inputs.localisation.blind_distance)
         if self.settings.start_when_ready and self._mission.stage is Stage.WAITING and located:
             self._start()
+
+    def _hear_ally(self, report: AllyReport) -> None:
+        if report.number != self.settings.number:
+            self._ally = report
+        elif all(abs(report.stamp - stamp) > _SAME_STAMP for stamp in self._told_stamps):
+            self._abort(f"another robot is number {report.number} too")
 
     def _obstacle(self) -> str:
         """Why the mission cannot start now, if it cannot."""
@@ -116,14 +133,16 @@ class MissionNode(RobotNode[MissionSettings]):
         for outlet, request in ((self._arm, outputs.arm), (self._align, outputs.align)):
             if request is not None:
                 outlet(request)
-        state, route = self._mission.state, self._mission.pilot.route
+        state, motion = self._mission.state, self._mission.pilot.motion
         if state != self._told:
             if self._told is None or state.laid != self._told.laid:
                 self._markers(markers.brick_boxes(self._mission.laid_bricks))
-            if state.stage is not Stage.FAILED:  # the diagnostics log a failure
+            news = self._told is None or state.activity != self._told.activity
+            if news and state.stage is not Stage.FAILED:  # the diagnostics log a failure
                 self.get_logger().info(state.activity or state.stage.value)
             self._told = state
             self._state(state)
-        if route != self._told_route:
-            self._told_route = route
-            self._path((self.now(), route))
+        if motion is not self._told_motion:
+            self._told_motion = motion
+            poses = motion.trajectory.poses[::-_PATH_STEP][::-1].tolist() if motion else []
+            self._path((self.now(), [Pose(*pose) for pose in poses]))

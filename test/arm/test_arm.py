@@ -17,7 +17,7 @@ def watch_interlock(rig):
 
     def check():
         inside = rig.joint("lift") > robot.angle_outside_store(rig.arm.state().holding, 0.0)
-        assert not (inside and abs(rig.world.data.joint("chain").qvel[0]) > 0.04)
+        assert not (inside and abs(rig.world.data.joint("chain").qvel[0]) > 0.04), rig.arm.state()
 
     rig.watchers.append(check)
 

@@ -1,19 +1,21 @@
-import itertools
 import math
 import random
 
 import numpy as np
 import pytest
 
+from rm_chassis.kinematics import Mecanum
 from rm_common.field import CELL_SIZE, Colour, cell_centre
-from rm_common.geometry import Pose, squared_up
+from rm_common.geometry import Pose, Twist, rotate
 from rm_common.robot import Robot
-from rm_common.supply import FACING, START_POSES, supply_slots
+from rm_common.supply import FACING, START_POSES, supply_pose, supply_slots
+from rm_mission.curve import rounded
 from rm_mission.floor_map import FloorMap
-from rm_mission.paths import find_route, leave_corner
+from rm_mission.paths import route_from, start_corner
 from rm_mission.settings import MissionSettings
 from rm_mission.stock import Stock
 from rm_mission.trajectory import Trajectory
+from rm_planner.pace import stand_before
 
 ROBOT, SETTINGS = Robot(), MissionSettings()
 _EDGE = np.linspace(-1, 1, 26)
@@ -28,9 +30,14 @@ def supply_box(slot):
     return brick_box(slot.pose)
 
 
-def least_room(route, boxes):
+def timed(route, floor):
+    room = SETTINGS.clearance - SETTINGS.corner_cut
+    return Trajectory(rounded(route, floor.room_at, room), ROBOT.base, SETTINGS)
+
+
+def least_room(route, floor, boxes):
     """The real outline, turned and swept along the timed path, against the boxes."""
-    trajectory, boxes, least = Trajectory(route, SETTINGS), np.array(boxes), math.inf
+    trajectory, boxes, least = timed(route, floor), np.array(boxes), math.inf
     for time in np.arange(0.0, trajectory.duration, 0.04):
         pose = trajectory.at(time)[0]
         cos, sin = math.cos(pose.yaw), math.sin(pose.yaw)
@@ -54,19 +61,20 @@ def test_no_order_of_laying_walls_the_robot_out(seed):
     for cell in cells[16:]:
         brick = Pose(*cell_centre(cell), generator.choice(list(FACING.values())))
         stand = brick.compose(Pose(-ROBOT.lift.reach))
-        assert least_room([here, *find_route(floor, here, stand, SETTINGS)], boxes) > 0.045
+        assert least_room(route_from(floor, here, stand, SETTINGS), floor, boxes) > 0.045
         floor.add_brick(brick)
         boxes.append(brick_box(brick))
         here = stand
 
 
 @pytest.mark.parametrize("start", START_POSES.values())
-@pytest.mark.parametrize("turn", [-0.5, 0.5])
-def test_every_corner_can_be_left_past_a_corner_castle(start, turn):
+@pytest.mark.parametrize("colour", Colour)
+def test_every_corner_can_be_left_past_a_corner_castle(start, colour):
     castles = [(*cell_centre(cell), 0.125, 0.125) for cell in (0, 7, 56, 63)]
-    route = [start, *leave_corner(start, start, squared_up(start.yaw + turn))]
-    assert least_room(route, castles) > 0.05
-    assert least_room(route, list(map(supply_box, supply_slots()))) > 0.035
+    floor = FloorMap((0, 7, 56, 63), ROBOT.base)
+    route = route_from(floor, start, supply_pose(colour, 0.0, CELL_SIZE), SETTINGS)
+    assert least_room(route, floor, castles) > 0.045
+    assert least_room(route, floor, list(map(supply_box, supply_slots()))) > 0.035
 
 
 def test_all_48_bricks_of_a_colour_can_be_reached_with_castles_along_their_supply():
@@ -75,21 +83,68 @@ def test_all_48_bricks_of_a_colour_can_be_reached_with_castles_along_their_suppl
     castles = [(*cell_centre(cell), 0.125, 0.125) for cell in range(8)]
     depot = here = Pose(5 * CELL_SIZE, 5 * CELL_SIZE, FACING[Colour.RED])
     for number in range(48):
-        slot = stock.claim(Colour.RED, here.point, depot.point, SETTINGS.clearance / 2)
+        slot = stock.choose(Colour.RED, 5, here.point, depot.point, SETTINGS.clearance / 2)
         stand = stock.stand_before(slot)
-        route = [here, *find_route(floor, here, stand, SETTINGS)]
-        assert least_room(route, [*castles, *map(supply_box, left)]) > 0.045
-        floor.remove(slot)
+        route = route_from(floor, here, stand, SETTINGS)
+        assert least_room(route, floor, [*castles, *map(supply_box, left)]) > 0.045
+        stock.take(slot)
         left.remove(slot)
         here = stand if number % 5 else depot
-    assert stock.claim(Colour.RED, here.point, depot.point, 0.0) is None
+    assert stock.choose(Colour.RED, 1, here.point, depot.point, 0.0) is None
 
 
-def test_a_trajectory_keeps_within_its_speed_and_the_tyres_grip():
-    corners = [(0, 0), (3, 0), (3, 0.1), (5, 2), (5, 6), (4, 3)]
-    trajectory = Trajectory([Pose(x, y) for x, y in corners], SETTINGS)
-    velocities = [trajectory.at(time)[1] for time in np.arange(0, trajectory.duration + 0.02, 0.01)]
-    assert max(math.hypot(vx, vy) for vx, vy, _ in velocities) == pytest.approx(SETTINGS.speed)
-    assert velocities[0] == velocities[-1] == (0, 0, 0)
-    for before, after in itertools.pairwise(velocities):
-        assert abs(np.subtract(after, before)).sum() / 0.01 <= 4.0 + 1e-6
+def rim_speeds(trajectory, step):
+    rims = []
+    for time in np.arange(0.0, trajectory.duration + 2 * step, step):
+        pose, (vx, vy, yaw_rate) = trajectory.at(time)
+        rims.append(Mecanum(ROBOT.base).wheel_speeds(Twist(*rotate(vx, vy, -pose.yaw), yaw_rate)))
+    return np.array(rims) * ROBOT.base.wheel_radius
+
+
+def nearest_on(trajectory, pose):
+    starts, ends = trajectory.poses[:-1], trajectory.poses[1:]
+    dense = np.linspace(starts, ends, 20).reshape(-1, 3)
+    return dense[abs(dense - pose).sum(axis=1).argmin()]
+
+
+def random_trajectory(seed):
+    generator = random.Random(seed)
+    cells, headings = generator.sample(range(64), 32), list(FACING.values())
+    floor = FloorMap(cells[2:], ROBOT.base)
+    start, goal = (stand_before(cell, generator.choice(headings)) for cell in cells[:2])
+    return timed(route_from(floor, start, goal, SETTINGS), floor)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_wheel_keeps_within_its_speed_and_grip_and_uses_them(seed):
+    rims = rim_speeds(random_trajectory(seed), 0.02)
+    assert not rims[[0, -1]].any()
+    assert abs(rims).max() <= SETTINGS.speed * 1.001
+    busiest = abs(np.diff(rims, axis=0)).max(axis=1) / 0.02
+    assert busiest.max() < 4.0  # what the chassis allows
+    at_a_limit = (busiest > 0.85 * SETTINGS.acceleration) | (abs(rims[1:]).max(axis=1) > 2.8)
+    assert at_a_limit.mean() > 0.75
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("share", [0.0, 0.3, 0.99, 1.1])
+def test_braking_stays_on_the_curve_and_within_the_grip(seed, share):
+    trajectory, whole = random_trajectory(seed), random_trajectory(seed)
+    moment = share * whole.duration
+    trajectory.brake(moment)
+    assert trajectory.at(moment)[0].point == pytest.approx(whole.at(moment)[0].point)
+    assert trajectory.poses[-1] == pytest.approx(nearest_on(whole, trajectory.poses[-1]), abs=0.01)
+    assert trajectory.duration < moment + 1.5
+    assert abs(np.diff(rim_speeds(trajectory, 0.02), axis=0)).max() / 0.02 < 4.0
+
+
+@pytest.mark.parametrize("corners", [[(3, 3)], [(3, 3), (3.001, 3)], [(3, 3), (4, 3), (3.5, 3)]])
+def test_a_route_may_be_empty_tiny_or_double_back(corners):
+    trajectory = timed([Pose(*corner) for corner in corners], FloorMap((), ROBOT.base))
+    assert 0.0 <= trajectory.duration < 2.5
+    assert trajectory.at(trajectory.duration)[0].point == pytest.approx(corners[-1])
+
+
+def test_a_robot_at_the_back_row_beside_a_corner_is_not_taken_to_be_starting():
+    assert start_corner(Pose(1.08, 8.72, math.pi / 2)) is None
+    assert start_corner(START_POSES["red-yellow"].compose(Pose(0.6))) == START_POSES["red-yellow"]

@@ -49,7 +49,7 @@ def _in_state(action, phase):
 
 
 def motor(rig, number):
-    return rig.world.speed_controllers[number]
+    return rig.hardware.speed_controllers[number]
 
 
 def assert_holds(rig, message):
@@ -119,6 +119,8 @@ def test_a_lift_leant_on_above_its_rating_holds_at_its_rating(action, phase):
     lift = rig.arm.mechanism.lift
     normal, rig.world.model.joint("lift").frictionloss[0] = lift.currents, 1e3
     lift.currents = lambda *_: [5.0, 5.0]
+    for number in (LEFT_LIFT, RIGHT_LIFT):  # or the motor would limit itself before the guard does
+        motor(rig, number).overloaded_for = 0.0
     rig.run(0.85)
     assert motor(rig, LEFT_LIFT).commanded == 3.0
     lift.currents = normal
@@ -128,7 +130,7 @@ def test_a_lift_leant_on_above_its_rating_holds_at_its_rating(action, phase):
 @every_state
 def test_a_broken_lift_belt_is_found_and_the_other_motor_holds(action, phase):
     rig = reach(action, phase)
-    rig.world.break_lift_belt(kick=4.0)
+    rig.hardware.break_lift_belt(kick=4.0)
     rig.run(0.5)
     assert_holds(rig, "the two lift motors disagree")
     assert abs(rig.arm.motors.motors[1].speed) < 0.1
@@ -161,18 +163,19 @@ def test_a_brick_that_goes_missing_is_never_counted_for_long(action, phase):
     if after.problem:
         assert_holds(rig, "check")
     assert after.problem or not after.bricks
-    assert after.problem or not state.bricks or action is PLACE
+    told = after.problem or "slipped" in after.progress.reason
+    assert told or not state.bricks or action is PLACE
 
 
 @every_state
 def test_a_beam_that_contradicts_the_count_holds(action, phase):
     rig = reach(action, phase)
-    truth = rig.world.beam_broken
+    truth = rig.hardware.beam_broken
     if phase is not Phase.JOGGING:
         rig.finish()
     if not rig.arm.state().homed:
         rig.do(HOME)
-    rig.world.beam_broken = lambda: not truth()
+    rig.hardware.beam_broken = lambda: not truth()
     rig.run(1.2)
     assert_holds(rig, "the beam sees")
     assert not rig.arm.state().homed
@@ -180,8 +183,8 @@ def test_a_beam_that_contradicts_the_count_holds(action, phase):
 
 def test_a_beam_without_a_signal_is_a_fault_unless_none_is_fitted():
     rig = homed(bricks=[brick_at(REACH)])
-    rig.world.beam_broken = lambda: None
+    rig.hardware.beam_broken = lambda: None
     assert_holds(rig, "no signal from the store's beam")
     rig = homed(bricks=[brick_at(REACH)], settings={"arm.beam.source": "none"})
-    rig.world.beam_broken = lambda: None
+    rig.hardware.beam_broken = lambda: None
     assert len(rig.do(PICK, STOW, HOME, FETCH).arm.state().bricks) == 1

@@ -24,7 +24,7 @@ def new_match(bricks=TWO_BRICKS, seed=0, settings=None):
     settings = with_values(MatchSettings(), settings or {})
     board = builtin_board(2)
     plan = FieldPlan(board.castles, bricks, ())
-    return Match(board, plan, START_POSES["yellow-blue"], settings, seed)
+    return Match(board, plan, [START_POSES["yellow-blue"]], settings, seed)
 
 
 def laid(match):
@@ -34,7 +34,7 @@ def laid(match):
 
 def play_to(match, condition):
     while not condition():
-        assert match.playing, match.mission.state
+        assert match.playing, match.player.mission.state
         match.tick()
 
 
@@ -62,7 +62,7 @@ def test_with_the_camera_blanked_the_robot_reports_failure_and_stays():
     report = match.report()
     assert (report["outcome"], report["taken"], laid(match)) == ("failed", 0, {})
     assert "the camera sees no grid line" in report["reason"]
-    assert math.dist(match.referee.track[0], match.referee.track[-1]) < 0.005
+    assert math.dist(match.referee.tracks[0][0], match.referee.tracks[0][-1]) < 0.005
 
 
 def test_a_camera_that_goes_blank_on_the_way_ends_the_mission():
@@ -76,18 +76,26 @@ def test_a_camera_that_goes_blank_on_the_way_ends_the_mission():
 
 
 def test_with_no_grip_current_no_brick_leaves_the_floor():
-    match = new_match(settings={"arm.grip.current": 0.0, "mission.max_failed_picks": 3})
+    match = new_match(settings={"arm.grip.current": 0.0})
     highest = 0.0
     while match.playing:
         match.play_until(match.world.time + 0.02)
         highest = max(highest, match.world.data.geom_xpos[match.world.brick_geoms, 2].max())
     assert highest == pytest.approx(0.0375, abs=0.001)
-    assert "3 picks failed in a row; last, the jaws stalled" in match.report()["reason"]
+    assert "the beam sees no brick on the shelf" in match.report()["reason"]
+
+
+def test_jaws_that_always_slip_end_the_mission_and_move_no_brick():
+    match = new_match(settings={"sim.pick_failures": 1.0, "mission.max_failed_picks": 3})
+    match.play_until(60)
+    report = match.report()
+    assert "3 picks failed in a row; last, the brick slipped" in report["reason"]
+    assert report["taken"] == 0
 
 
 def test_a_brick_snatched_from_under_the_gripper_is_retried_and_then_replaced():
     match = new_match()
-    play_to(match, lambda: match.arm.state().phase == "lowering")
+    play_to(match, lambda: match.player.arm.state().phase == "lowering")
     target = match.referee.robot_pose().apply((0.43, 0.0))
     bricks = match.world.scene.bricks
     number = min(range(len(bricks)), key=lambda n: math.dist(bricks[n].pose.point, target))
@@ -98,7 +106,7 @@ def test_a_brick_snatched_from_under_the_gripper_is_retried_and_then_replaced():
 
 def test_a_robot_that_is_held_back_gives_up():
     match = new_match()
-    play_to(match, lambda: match.chassis.odometry().twist.speed > 0.3)
+    play_to(match, lambda: match.player.chassis.odometry().twist.speed > 0.3)
     for wheel in WHEEL_JOINTS:
         match.world.model.joint(wheel).frictionloss[0] = 50
     match.play_until(20)
@@ -107,15 +115,15 @@ def test_a_robot_that_is_held_back_gives_up():
 
 def test_a_pause_brakes_on_the_path_and_a_start_goes_on():
     match = new_match()
-    play_to(match, lambda: "laying" in match.mission.state.activity)
-    play_to(match, lambda: match.chassis.odometry().twist.speed > 0.6)
-    match.mission.pause()
+    play_to(match, lambda: "laying" in match.player.mission.state.activity)
+    play_to(match, lambda: match.player.chassis.odometry().twist.speed > 0.6)
+    match.player.mission.pause()
     match.play_until(60)
     for _ in range(250):
         match.tick()
-    assert match.mission.stage is Stage.PAUSED
-    assert match.chassis.odometry().twist.speed < 0.01
-    assert match.mission.start(match.plan) == ""
+    assert match.player.mission.stage is Stage.PAUSED
+    assert match.player.chassis.odometry().twist.speed < 0.01
+    assert match.player.mission.start(match.plan) == ""
     match.play_until(60)
     assert (laid(match), match.referee.castle_contacts) == (TWO_BRICKS, 0)
 
@@ -123,18 +131,18 @@ def test_a_pause_brakes_on_the_path_and_a_start_goes_on():
 @pytest.mark.parametrize("phase", ["entering the store", "lowering", "raising"])
 def test_after_an_emergency_stop_the_mission_goes_on_and_lays_each_brick_once(phase):
     match = new_match()
-    play_to(match, lambda: phase[0] == "e" or "laying" in match.mission.state.activity)
-    play_to(match, lambda: match.arm.state().phase == phase)
-    for latch in (match.chassis.safety, match.arm.safety):
+    play_to(match, lambda: phase[0] == "e" or "laying" in match.player.mission.state.activity)
+    play_to(match, lambda: match.player.arm.state().phase == phase)
+    for latch in (match.player.chassis.safety, match.player.arm.safety):
         latch.stop()
     for _ in range(400):
         match.tick()
     assert "emergency stop" in match.report()["reason"]
-    for latch in (match.chassis.safety, match.arm.safety):
+    for latch in (match.player.chassis.safety, match.player.arm.safety):
         latch.reset()
-    match.mission.start(match.plan)
+    match.player.mission.start(match.plan)
     match.play_until(60)
-    assert (laid(match), match.report()["taken"], match.mission.stage) == (
+    assert (laid(match), match.report()["taken"], match.player.mission.stage) == (
         TWO_BRICKS,
         2,
         Stage.DONE,
@@ -144,9 +152,9 @@ def test_after_an_emergency_stop_the_mission_goes_on_and_lays_each_brick_once(ph
 def test_a_persons_stick_pauses_the_mission():
     match = new_match()
     match.play_until(6)
-    match.chassis.drive(DriveCommand(match.world.time, Driver.REMOTE, Twist()))
+    match.player.chassis.drive(DriveCommand(match.world.time, Driver.REMOTE, Twist()))
     match.play_until(6.1)
-    assert (match.mission.stage, match.mission.state.activity) == (
+    assert (match.player.mission.stage, match.player.mission.state.activity) == (
         Stage.PAUSED,
         "a person took over",
     )

@@ -24,7 +24,7 @@ def test_the_defaults_are_the_standard_world():
     assert np.degrees(angles) == pytest.approx((0.1, 0.1, 3))
     assert (world.camera_rate, world.camera_delay, world.camera_noise) == (30, 0.06, 4)
     rig = Rig()
-    assert rig.world.model.body_subtreemass[rig.world.robot_body] == pytest.approx(15.0)
+    assert rig.world.model.body_subtreemass[rig.world.robot_bodies[0]] == pytest.approx(15.0)
 
 
 def test_supply_bricks_are_off_by_up_to_20_mm_and_3_degrees():

@@ -1,0 +1,50 @@
+"""What one robot of an alliance tells the other. It needs no clock that both share."""
+
+import math
+from dataclasses import dataclass
+
+from rm_common.errors import InputError
+from rm_common.field import FIELD_SIZE, SIDE
+from rm_common.geometry import Pose
+from rm_common.supply import supply_slots
+
+MOST_ROBOTS = 2
+BOX_LENGTH = 5  # numbers to a box: x, y, yaw, half length and half width, on the map
+
+
+def robot_name(number: int) -> str:
+    """The namespace of an alliance's robot 1 or 2."""
+    return f"robot{number}"
+
+
+def alliance_starts(first: Pose, robots: int) -> list[Pose]:
+    """The second robot starts across the field from the first."""
+    return [first, Pose(FIELD_SIZE, FIELD_SIZE, math.pi).compose(first)][:robots]
+
+
+@dataclass(frozen=True, slots=True)
+class AllyReport:
+    stamp: float
+    number: int  # 1 or 2
+    playing: bool
+    # The floor that it stands on or is about to pass, box after box, in the order of passing.
+    claim: tuple[float, ...]
+    stops_within: int  # of the first of those boxes, should it die now
+    wish: tuple[float, ...]  # the floor that it is waiting for
+    trip: tuple[int, ...]  # cells that it is about to lay
+    free_at: Pose  # where that trip ends
+    free_in: float  # s
+    laid: tuple[int, ...]  # cells
+    tried: tuple[int, ...]  # supply slots that it has taken, failed at or is driving to
+    taken: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.claim) % BOX_LENGTH or len(self.wish) % BOX_LENGTH:
+            raise InputError(f"a claim or wish has {BOX_LENGTH} numbers to a box")
+        numbers = *self.claim, *self.wish, *self.free_at.point, self.free_at.yaw, self.free_in
+        if not all(map(math.isfinite, numbers)):
+            raise InputError("a number is not finite")
+        if not all(0 <= cell < SIDE * SIDE for cell in (*self.trip, *self.laid)):
+            raise InputError("a cell is off the field")
+        if not all(0 <= slot < len(supply_slots()) for slot in (*self.tried, *self.taken)):
+            raise InputError("there is no such supply slot")

@@ -1,0 +1,60 @@
+"""Chooses the tiling for a match, by the points and seconds of the best trips that lay it."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rm_common.field import Colour
+from rm_common.geometry import Pose
+from rm_planner.board import Board
+from rm_planner.pace import Pace
+from rm_planner.plan import Plan
+from rm_planner.shortcuts import with_short_roads
+from rm_planner.tiling import cheapest_plans, plan_board
+from rm_planner.trips import STEPS, Schedule, Start, Work, schedule
+
+_SETTING_OUT = 4.5  # s to home the arm and leave the corner
+_BIASES = (1, -1, 3, -3)  # cells of haul by which one colour is favoured or shunned
+_MOST_TILINGS = 8
+
+
+def plan_for_time(
+    board: Board, starts: Sequence[Pose], seconds: float, pace: Pace | None = None
+) -> tuple[Plan, Schedule]:
+    """The quickest full tiling that fits in the time, or else the plan worth most by then."""
+    robots = [Start(start, _SETTING_OUT) for start in starts]
+
+    def timed(plan: Plan) -> tuple[Plan, Schedule]:
+        roads = [road.cells for road in plan.roads]
+        work = Work(plan.bricks, roads, seconds, pace=pace or Pace())
+        return plan, schedule(work, robots, steps=STEPS // 2)
+
+    tilings = _tilings(board)
+    best = min(map(timed, tilings), key=_rank)
+    if best[0].full and not best[1].points_missed:
+        return best
+    reason = best[0].reason or f"laying one would take about {best[1].seconds:.0f} s"
+    shortened = (replace(with_short_roads(plan), reason=reason) for plan in tilings)
+    return min([best, *map(timed, shortened)], key=_rank)
+
+
+def _rank(timed: tuple[Plan, Schedule]) -> tuple[int, float]:
+    plan, trips = timed
+    return trips.points_missed - plan.score.total, trips.seconds
+
+
+def _tilings(board: Board) -> list[Plan]:
+    """The one of least haul, and others near it whose colours may fill the trips better."""
+    plans = cheapest_plans(plan_board(board), _biased_hauls(board))
+    different = {frozenset(plan.bricks.items()): plan for plan in plans}
+    return sorted(different.values(), key=lambda plan: plan.haul)[:_MOST_TILINGS]
+
+
+def _biased_hauls(board: Board) -> Iterator[NDArray[np.int32]]:
+    hauls = np.array([[board.haul(cell, colour) for colour in Colour] for cell in board.cells])
+    yield hauls.astype(np.int32)
+    for bias, colour in itertools.product(_BIASES, np.eye(len(Colour), dtype=int)):
+        yield (hauls + max(_BIASES) + bias * colour).astype(np.int32)

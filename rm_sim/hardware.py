@@ -1,0 +1,177 @@
+"""One simulated robot's hardware edge: CAN frames, a gyro rate and the beam."""
+
+import math
+from collections.abc import Sequence
+
+import mujoco
+import numpy as np
+
+from rm_chassis.power import BENCH_FIT, PowerModel
+from rm_common.control import clamp
+from rm_common.field import BRICK_LENGTH, BRICK_WIDTH
+from rm_common.messages import CanFrame, ImuSample
+from rm_common.robot import WHEEL_JOINTS
+from rm_drivers import dji
+from rm_sim.robot_model import name_prefix
+from rm_sim.scene import TIME_STEP
+from rm_sim.speed_controller import SpeedController
+from rm_sim.world import World
+
+_WHEELS = len(WHEEL_JOINTS)
+CHASSIS_BUS, ARM_BUS = slice(_WHEELS), slice(_WHEELS, None)
+_RIGHT_LIFT = _WHEELS + 1
+_TICKS_PER_IMU_SAMPLE = 5
+_TICKS_PER_BEAM = 50
+_ROBOWALKER_FIT = PowerModel(shaft=0.2962, copper=0.1519, iron=0.0, idle=1.35)
+_YAW_RATE = 5  # index among the velocities of the robot's free joint
+_BEAM_FROM_REAR = 0.05  # m from the rear end of a stored brick, where the jaws never come
+
+
+class BeamReports:
+    """The beam is published when it changes, and otherwise at 10 Hz."""
+
+    def __init__(self) -> None:
+        self._broken = False
+
+    def due(self, ticks: int, broken: bool) -> bool:
+        changed, self._broken = broken != self._broken, broken
+        return changed or ticks % _TICKS_PER_BEAM == 0
+
+
+class Hardware:
+    """The motors and sensors of the world's robot `number`, counted from 0."""
+
+    def __init__(
+        self, world: World, number: int, random: np.random.Generator, wiring: Sequence[dji.Wiring]
+    ) -> None:
+        self._world, self._random, self._prefix = world, random, name_prefix(number)
+        self._body = world.robot_bodies[number]
+        self.speed_controllers = [
+            SpeedController(motor, int(random.integers(dji.COUNTS_PER_TURN))) for motor in wiring
+        ]
+        self._gyro_bias = random.uniform(-world.settings.gyro_bias, world.settings.gyro_bias)
+        self._loose_shaft: list[float] | None = None  # angle and speed
+        self._link_drive_train()
+        self._power_up_anywhere()
+        world.attach(self)
+
+    def feedback(self, bus: slice) -> list[CanFrame]:
+        """One frame from each motor of `CHASSIS_BUS` or `ARM_BUS`."""
+        now = self._world.time
+        motors = self.speed_controllers[bus], self._shaft_angles[bus], self._shaft_speeds[bus]
+        return [
+            controller.feedback(now, angle, speed)
+            for controller, angle, speed in zip(*motors, strict=True)
+            if not controller.silent
+        ]
+
+    def imu(self) -> ImuSample | None:
+        """A sample on the ticks that have one."""
+        world = self._world
+        if world.ticks % _TICKS_PER_IMU_SAMPLE:
+            return None
+        noise = self._random.normal(self._gyro_bias, world.settings.gyro_noise)
+        up, gravity = world.data.xmat[self._body][2::3], world.model.opt.gravity
+        tilt = math.acos(clamp(-float(up @ gravity) / math.hypot(*gravity), 1.0))
+        return ImuSample(world.time, float(world.data.qvel[self._yaw_rate] + noise), tilt)
+
+    def chassis_watts(self) -> float:
+        """For each wheel, the larger of two teams' measured fits."""
+        wheels = zip(self.speed_controllers[CHASSIS_BUS], self._shaft_speeds, strict=False)
+        return sum(
+            max(fit.watts(controller.current, speed) for fit in (BENCH_FIT, _ROBOWALKER_FIT))
+            for controller, speed in wheels
+        )
+
+    def break_lift_belt(self, kick: float = 0.0) -> None:
+        """The right lift motor turns freely from now on, `kick` rad/s faster than before."""
+        self._loose_shaft = [
+            self._shaft_angles[_RIGHT_LIFT],
+            self._shaft_speeds[_RIGHT_LIFT] + kick,
+        ]
+
+    def beam_broken(self) -> bool:
+        """Whether a brick lies across the beam, which runs sideways over the loading shelf."""
+        data, model = self._world.data, self._world.model
+        axes = data.xmat[self._body].reshape(3, 3)
+        origin = data.xpos[self._body] + axes @ self._beam_origin
+        direction = axes[:, 1].copy()
+        for geom in self._geoms_near_beam(origin):
+            distance = mujoco.mju_rayGeom(
+                data.geom_xpos[geom], data.geom_xmat[geom], model.geom_size[geom],
+                origin, direction, mujoco.mjtGeom.mjGEOM_BOX,
+            )  # fmt: skip
+            if 0.0 <= distance <= 2 * BRICK_WIDTH:
+                return True
+        return False
+
+    def deliver(self, frame: CanFrame, bus: slice) -> None:
+        for controller in self.speed_controllers[bus]:
+            if frame.identifier == controller.command_identifier:
+                controller.receive(frame.data)
+
+    def before_step(self) -> None:
+        *wheels, lift_a, lift_b, grip, chain = (
+            controller.torque(speed, TIME_STEP)
+            for controller, speed in zip(self.speed_controllers, self._shaft_speeds, strict=True)
+        )
+        if (loose := self._loose_shaft) is not None:
+            loose[1] += lift_b / dji.M2006.inertia * TIME_STEP
+            loose[0] += loose[1] * TIME_STEP
+            lift_b = 0.0
+        lift_ratio, _, grip_ratio, chain_ratio = self._ratios[_WHEELS:]
+        rubber_bands = self._band_torque * math.cos(self._shaft_angles[_WHEELS] / lift_ratio)
+        jaw = grip * grip_ratio / 2
+        lift = (lift_a + lift_b) * lift_ratio + rubber_bands
+        forces = *wheels, lift, jaw, jaw, chain * chain_ratio
+        self._world.data.qfrc_applied[self._driven] = forces
+
+    def after_step(self) -> None:
+        data, wheels = self._world.data, self._shaft_positions[:_WHEELS]
+        angles = data.qpos[self._shaft_positions] * self._ratio_array + self._wheel_angles
+        self._wheel_angles[:_WHEELS] = angles[:_WHEELS]
+        data.qpos[wheels] = 0.0  # the next roller comes round to where the last one was
+        self._shaft_angles: list[float] = angles.tolist()
+        speeds = data.qvel[self._shaft_dofs] * self._ratio_array
+        self._shaft_speeds: list[float] = speeds.tolist()
+        if self._loose_shaft is not None:
+            self._shaft_angles[_RIGHT_LIFT], self._shaft_speeds[_RIGHT_LIFT] = self._loose_shaft
+
+    def _link_drive_train(self) -> None:
+        robot, model, prefix = self._world.robot, self._world.model, self._prefix
+        shafts = [
+            model.joint(prefix + name)
+            for name in (*WHEEL_JOINTS, "lift", "lift", "left_jaw", "chain")
+        ]
+        self._shaft_positions = np.array([joint.qposadr[0] for joint in shafts])
+        self._shaft_dofs = np.array([joint.dofadr[0] for joint in shafts])
+        driven = (*WHEEL_JOINTS, "lift", "left_jaw", "right_jaw", "chain")
+        self._driven = np.array([model.joint(prefix + name).dofadr[0] for name in driven])
+        # Radians of motor shaft to a unit of joint travel.
+        self._ratios = [1.0] * _WHEELS + [robot.lift.reduction] * 2
+        self._ratios += [1 / robot.gripper.pinion_radius, 1 / robot.store.sprocket_radius]
+        self._ratio_array = np.array(self._ratios)
+        self._wheel_angles = np.zeros(len(shafts))
+        weight = (robot.gripper.mass + robot.lift.link_mass / 2) * -model.opt.gravity[2]
+        self._band_torque = float(robot.lift.balance * weight * robot.lift.length)
+        beam_x = robot.shelf_x - BRICK_LENGTH / 2 + _BEAM_FROM_REAR
+        self._beam_origin = np.array([beam_x, -BRICK_WIDTH, robot.beam_height])
+        self._yaw_rate = model.body_dofadr[self._body] + _YAW_RATE
+
+    def _power_up_anywhere(self) -> None:
+        """Leave the arm's joints wherever the last user did, so that homing has work to do."""
+        world, robot, random = self._world, self._world.robot, self._random
+        lift = random.uniform(robot.lift.floor_angle, robot.lift.travel_angle)
+        jaw = random.uniform(robot.gripper.closed_stop, robot.gripper.open_stop) / 2
+        chain = random.uniform(0.0, robot.store.upper_stop)
+        joints = {"lift": lift, "wrist": -lift, "left_jaw": jaw, "right_jaw": jaw, "chain": chain}
+        for name, position in joints.items():
+            world.data.joint(self._prefix + name).qpos[0] = position
+        mujoco.mj_forward(world.model, world.data)
+        self.after_step()
+
+    def _geoms_near_beam(self, origin: np.ndarray) -> list[int]:
+        bricks = self._world.brick_geoms
+        heights = self._world.data.geom_xpos[bricks, 2]
+        near: list[int] = bricks[abs(heights - origin[2]) < BRICK_LENGTH / 2].tolist()
+        return near

@@ -1,0 +1,82 @@
+"""One robot in a match: its simulated hardware and camera, and all of its controllers."""
+
+import numpy as np
+
+from rm_common.alliance import AllyReport
+from rm_common.camera import Image
+from rm_common.geometry import Pose
+from rm_common.messages import Observation
+from rm_mission.localiser import Localiser
+from rm_mission.mission import Mission
+from rm_mission.pilot import Inputs
+from rm_sim.bench import Bench
+from rm_sim.camera import Camera
+from rm_sim.settings import MatchSettings
+from rm_sim.world import World
+from rm_vision.alignment import Aligner
+from rm_vision.detector import Detector
+
+TICKS_PER_DECISION = 10  # the mission and the aligner run at 50 Hz
+
+
+class Player:
+    """The controllers learn the castles and the nominal start pose, and then only sense."""
+
+    def __init__(
+        self,
+        world: World,
+        number: int,
+        start: Pose,
+        settings: MatchSettings,
+        hardware: np.random.Generator,
+        pixels: np.random.Generator,
+    ) -> None:
+        robot, self._world = settings.robot, world
+        self.bench = Bench(world, settings, hardware, number)
+        self.chassis, self.arm = self.bench.chassis, self.bench.arm
+        self.camera = Camera(world, pixels, number)
+        self.detector = Detector(robot.camera, self.camera.intrinsics, settings.vision)
+        self.aligner = Aligner(robot.lift.reach, settings.vision.align)
+        self.localiser = Localiser(world.scene.castles, start, settings.localiser)
+        self.mission = Mission(robot, settings.mission)
+        self.last_sight: tuple[Image, Observation] | None = None
+        self.ally: AllyReport | None = None  # the latest that has arrived
+
+    def control(self) -> None:
+        """Run the controllers that are due on this tick."""
+        self.bench.control()
+        if (delivery := self.camera.poll()) is not None:
+            self._see(*delivery)
+        if self._world.ticks % TICKS_PER_DECISION == 0:
+            self._decide(self._world.time)
+
+    def _see(self, stamp: float, image: Image) -> None:
+        observation = self.detector.observe(stamp, image)
+        self.localiser.add_observation(observation)
+        self.aligner.add_observation(observation)
+        self.last_sight = image, observation
+
+    def _decide(self, now: float) -> None:
+        odometry = self.chassis.odometry()
+        self.localiser.add_odometry(odometry)
+        self.aligner.add_odometry(odometry)
+        alignment = self.aligner.step(now)
+        localisation = self.localiser.localisation(now)
+        outputs = self.mission.step(
+            Inputs(
+                now,
+                odometry,
+                self.chassis.state(),
+                localisation,
+                self.arm.state(),
+                self.aligner.progress,
+                self.ally,
+            )
+        )
+        for command in (alignment, outputs.drive):
+            if command is not None:
+                self.chassis.drive(command)
+        if outputs.arm is not None:
+            self.arm.request(outputs.arm)
+        if outputs.align is not None:
+            self.aligner.request(outputs.align, now)
