@@ -42,7 +42,7 @@ class Herald:
             free.delay,
             tuple(work.laid),
             tuple(script.stock.tried),
-            tuple(script.stock.gone),
+            tuple(script.stock.taken),
         )
 
 

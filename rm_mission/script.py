@@ -3,9 +3,8 @@
 import itertools
 import math
 
-from rm_common.control import clamp
-from rm_common.field import BRICK_WIDTH, CASTLE_WIDTH, Colour, cell_centre
-from rm_common.geometry import Point, Pose, squared_up
+from rm_common.field import Colour, cell_centre
+from rm_common.geometry import Point, Pose
 from rm_common.messages import ArmAction, FieldPlan, Outcome
 from rm_common.robot import Robot
 from rm_common.supply import Slot, supply_pose
@@ -15,6 +14,7 @@ from rm_mission.floor_map import FloorMap
 from rm_mission.navigator import Navigator
 from rm_mission.paths import start_corner
 from rm_mission.pilot import MissionError, Pilot, Skill
+from rm_mission.stands import stands_at, stands_off_centre
 from rm_mission.stock import Stock
 from rm_planner.trips import Trip
 
@@ -24,9 +24,6 @@ _ALIGN_LEAD = 0.16  # s before arriving; the aligner brakes for about so long be
 _PLACE_LEAD = 0.3  # s before arriving; the brick stays above the castles for longer
 _ROUND_TRIP = 0.3  # s for a report to reach the ally and one to come back
 _IDLING = 0.5  # s between looks for work
-_SIDEWAYS = (
-    CASTLE_WIDTH - BRICK_WIDTH
-) / 2  # m that a brick may lie off centre, clear of the lanes
 _BLOCKED_SLOTS = 6  # in a row, before a supply is given up
 
 
@@ -60,7 +57,7 @@ class Script:
             self._marked = marked
             self._floor.set_marked(marked)
         if report is not None:
-            self.stock.note(report.taken, report.tried)
+            self.stock.note_ally(report.tried, report.taken)
 
     def play(self) -> Skill[None]:
         pilot, work = self._pilot, self.dispatcher
@@ -183,12 +180,17 @@ class Script:
         """Lay the brick that comes out next."""
         pilot, work = self._pilot, self.dispatcher
         cell = work.cell_for(colour, pilot.pose)
-        if colour is None or cell is None:
-            raise MissionError("the robot holds a brick that the plan has no cell for; unload it")
-        self.activity = f"laying {colour.value} in cell {cell}"
         if not pilot.inputs.arm.holding:
             yield from pilot.start_arm(ArmAction.FETCH)
-        stand = yield from self.navigator.go(self._stands(cell), _PLACE_LEAD)
+        if colour is None or cell is None:
+            yield from self._put_back()
+            return
+        self.activity = f"laying {colour.value} in cell {cell}"
+        following = next((other for other in work.claimed if other != cell), None)
+        stands = stands_at(cell, pilot.pose, following, self._reach)
+        if self._ally.report is not None and not self._ally.alive:
+            stands += stands_off_centre(cell, self._reach)
+        stand = yield from self.navigator.go(stands, _PLACE_LEAD)
         if stand is None:
             work.out_of_reach.add(cell)
             yield from pilot.require_arm()
@@ -198,20 +200,17 @@ class Script:
         yield from pilot.require_arm()
         self._note_placement()
 
-    def _stands(self, cell: int) -> list[Pose]:
-        """On each side of the cell, those that need the least turning first.
-
-        The brick's spot lies toward the robot's last and next stops, which shortens both drives.
-        """
-        here = self._pilot.pose
-        later = [other for other in self.dispatcher.claimed if other != cell]
-        stops = [here.point, *map(cell_centre, later[:1])]
-        stands = []
-        for quarters in (0, 1, -1, 2):
-            centre = Pose(*cell_centre(cell), squared_up(here.yaw) + quarters * math.pi / 2)
-            aside = sum(clamp(centre.inverse().apply(stop)[1], _SIDEWAYS) for stop in stops)
-            stands.append(centre.compose(Pose(-self._reach, clamp(aside, _SIDEWAYS))))
-        return stands
+    def _put_back(self) -> Skill[None]:
+        """Return an unwanted brick to a supply, where it is in no one's way."""
+        pilot = self._pilot
+        self.activity = "putting a brick back"
+        for slot in self.stock.emptied(pilot.pose.point)[:_BLOCKED_SLOTS]:
+            if (yield from self.navigator.go([slot.pose.compose(Pose(-self._reach))], lead=0.0)):
+                yield from pilot.start_arm(ArmAction.PLACE)
+                self.stock.put_back(slot)
+                yield from pilot.require_arm()
+                return
+        raise MissionError("the robot holds a brick that the plan has no cell for; unload it")
 
     def _note_placement(self) -> None:
         """Even a placing that was cut short has laid its brick, if the jaws let go."""

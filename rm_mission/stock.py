@@ -1,7 +1,6 @@
 """Which supply brick to take next."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from rm_common.field import CELL_SIZE, Colour
 from rm_common.geometry import Point, Pose
@@ -17,7 +16,9 @@ class Stock:
 
     def __init__(self, floor: FloorMap, reach: float) -> None:
         self.tried: set[int] = set()  # or about to be
-        self.gone: set[int] = set()
+        self.taken: set[int] = set()
+        self._tried_by_ally: set[int] = set()
+        self._taken_by_ally: set[int] = set()
         self._floor = floor
         # Stopping on the lane along the supply leaves the last few centimetres to the camera.
         stand_off = Pose(-max(CELL_SIZE - ROWS_FROM_WALL[0], reach))
@@ -39,6 +40,7 @@ class Stock:
             for slot, number in self._numbers.items()
             if slot.colour is colour
             and number not in self.tried
+            and number not in self._tried_by_ally
             and self._floor.room(self._stands[slot].point) > room
         ]
         slots.sort(key=lambda slot: slot.pose.inverse().y)  # along the supply
@@ -58,14 +60,29 @@ class Stock:
         self.tried.discard(self._numbers[slot])
 
     def take(self, slot: Slot) -> None:
-        self.note(gone=[self._numbers[slot]])
+        self.reserve(slot)
+        self.taken.add(self._numbers[slot])
+        self._floor.remove(slot)
 
-    def note(self, gone: Iterable[int], tried: Iterable[int] = ()) -> None:
-        for number in set(gone) - self.gone:
-            self._floor.remove(supply_slots()[number])
-            self.gone.add(number)
-        self.tried.update(self.gone, tried)
+    def emptied(self, here: Point) -> list[Slot]:
+        """The slots that this robot has emptied, nearest first."""
+        slots = (supply_slots()[number] for number in self.taken)
+        return sorted(slots, key=lambda slot: _blocks(here, slot.pose.point))
+
+    def put_back(self, slot: Slot) -> None:
+        """A brick stands there again, perhaps of another colour, so it stays tried."""
+        self.taken.remove(self._numbers[slot])
+        self._floor.add_brick(slot.pose)
+
+    def note_ally(self, tried: Iterable[int], taken: Collection[int]) -> None:
+        self._tried_by_ally = set(tried)
+        for number in self._taken_by_ally.symmetric_difference(taken):
+            if number in taken:
+                self._floor.remove(supply_slots()[number])
+            else:
+                self._floor.add_brick(supply_slots()[number].pose)
+        self._taken_by_ally = set(taken)
 
 
 def _blocks(start: Point, end: Point) -> float:
-    return math.fabs(end[0] - start[0]) + math.fabs(end[1] - start[1])
+    return abs(end[0] - start[0]) + abs(end[1] - start[1])
