@@ -16,15 +16,25 @@ class Ally:
 
     def __init__(self) -> None:
         self.report: AllyReport | None = None
+        self.laid: set[int] = set()  # added up, since a restarted ally forgets its bricks
+        self._latest: AllyReport | None = None
         self._silence = math.inf
         self._heard_at = -math.inf
         self._timeout = 0.0
 
     def update(self, now: float, report: AllyReport | None, timeout: float) -> None:
         """Call every tick, with the latest report."""
-        if report is not self.report:
-            self.report, self._heard_at = report, now
+        if report is not None and report is not self._latest:
+            self.report = self._latest = report
+            self.laid.update(report.laid)
+            self._heard_at = now
         self._silence, self._timeout = now - self._heard_at, timeout
+
+    def forget(self) -> None:
+        """The field has been set out afresh."""
+        self.laid.clear()
+        if not self.alive:
+            self.report = None
 
     @property
     def alive(self) -> bool:
@@ -42,10 +52,6 @@ class Ally:
     @property
     def trip(self) -> tuple[int, ...]:
         return self.report.trip if self.report and self.working else ()
-
-    @property
-    def laid(self) -> tuple[int, ...]:
-        return self.report.laid if self.report else ()
 
     @property
     def claim(self) -> Floats:

@@ -45,11 +45,13 @@ class Dispatcher:
         return {cell: colour for cell, colour in plan.bricks.items() if cell not in done}
 
     def changes_work(self, plan: FieldPlan) -> bool:
-        ours = {cell: colour for cell, colour in self._wanted.items() if cell not in self.laid}
-        return self.work_left(plan) != ours
+        differences = {cell for cell, _ in self.work_left(plan).items() ^ self._wanted.items()}
+        taken_away = self.plan.laid - plan.laid
+        return bool(taken_away or differences - self.laid.keys() - self._ally.laid)
 
     def revise(self, plan: FieldPlan) -> list[Pose]:
         """Follow another plan for the same castles. Returns our bricks that were taken away."""
+        self._ally.laid -= self.plan.laid - plan.laid
         self._wanted, self.plan = self.work_left(plan), plan
         return [self.laid.pop(cell) for cell in self._wanted.keys() & self.laid.keys()]
 

@@ -28,6 +28,7 @@ class Mission:
         self._playing: Skill[None] | None = None
         self._why_stopped = "waiting for a start"
         self._revision: FieldPlan | None = None  # to go on with, once the robot has come to rest
+        self._outdated = False  # the script is of another layout than the latest plan
         trips.warm_up()
 
     @property
@@ -53,17 +54,18 @@ class Mission:
         if self.stage is Stage.PLAYING:
             return "the mission is already playing"
         if self._script is None or not self._same_field(plan) or self._rematch(plan):
+            self._ally.forget()
             self._script = Script(plan, self._robot, self.pilot, self._ally)
         self._script.revise(plan)
-        self._revision = None
+        self._revision, self._outdated = None, False
         self.pilot.restart()
         self.stage, self._playing = Stage.PLAYING, self._script.play()
         return ""
 
     def revise(self, plan: FieldPlan) -> None:
         """Take up marks or new roads. If they change its work, the robot brakes and goes on."""
-        script = self._script
-        if script is None or not self._same_field(plan):
+        script, self._outdated = self._script, not self._same_field(plan)
+        if script is None or self._outdated:
             return
         changed = self._revision or script.dispatcher.changes_work(plan)
         if self.stage is not Stage.PLAYING or not changed:
@@ -105,8 +107,8 @@ class Mission:
 
     def report(self) -> AllyReport | None:
         """Call after `step`, in an alliance. Gives what to tell the other robot, when it is due."""
-        playing = self.stage is Stage.PLAYING
-        return self._herald.report(self._robot, self.pilot, self._script, playing)
+        script = None if self._outdated else self._script
+        return self._herald.report(self._robot, self.pilot, script, self.stage is Stage.PLAYING)
 
     def _same_field(self, plan: FieldPlan) -> bool:
         return self._script is not None and self._script.dispatcher.plan.castles == plan.castles

@@ -16,6 +16,7 @@ from rm_mission.paths import start_corner
 from rm_mission.pilot import MissionError, Pilot, Skill
 from rm_mission.stands import stands_at, stands_off_centre
 from rm_mission.stock import Stock
+from rm_planner.rules import FloorBrick, cell_of
 from rm_planner.trips import Trip
 
 _START_TIMEOUT = 3.0  # s to find a first landmark
@@ -196,8 +197,10 @@ class Script:
             yield from pilot.require_arm()
             return
         yield from pilot.start_arm(ArmAction.PLACE)
-        self._placing = cell, stand.compose(Pose(self._reach)), len(pilot.inputs.arm.bricks)
+        gripper, aboard = Pose(self._reach), len(pilot.inputs.arm.bricks)
+        self._placing = cell, stand.compose(gripper), aboard
         yield from pilot.require_arm()
+        self._placing = cell, pilot.pose.compose(gripper), aboard  # it may have been pushed
         self._note_placement()
 
     def _put_back(self) -> Skill[None]:
@@ -213,9 +216,14 @@ class Script:
         raise MissionError("the robot holds a brick that the plan has no cell for; unload it")
 
     def _note_placement(self) -> None:
-        """Even a placing that was cut short has laid its brick, if the jaws let go."""
+        """Even a placing that was cut short has laid its brick, if the jaws let go.
+
+        A brick that has missed its cell is only an obstacle, and the cell gets another.
+        """
         if self._placing is not None:
             (cell, brick, aboard), self._placing = self._placing, None
             if len(self._pilot.inputs.arm.bricks) < aboard:
                 self._floor.add_brick(brick)
-                self.dispatcher.laid[cell] = brick
+                colour = self.dispatcher.plan.bricks.get(cell)
+                if colour and cell_of(FloorBrick(colour, *brick.point, brick.yaw)) == cell:
+                    self.dispatcher.laid[cell] = brick

@@ -23,12 +23,12 @@ PLACES = FIRST_STATION + SIDE * len(Colour)
 class Pace:
     speed: float = 2.9  # m/s at the wheels' rims
     acceleration: float = 3.5  # m/s², likewise
-    bend: float = 0.45  # s lost in rounding a corner
+    bend: float = 0.5  # s lost in rounding a corner
     quarter_turn: float = 1.0
-    pick: float = 1.4  # from arriving until the brick is high enough to drive off
-    stow: float = 0.75  # what must pass between two picks, driving or not
-    place: float = 0.7
-    fetch: float = 1.47  # and between two placings
+    pick: float = 1.55  # from arriving until the brick is high enough to drive off
+    stow: float = 0.85  # what must pass between two picks, driving or not
+    place: float = 0.8
+    fetch: float = 1.65  # and between two placings
 
     def straight(self, distance: Floats) -> Floats:
         """From rest to rest."""

@@ -15,7 +15,7 @@ from rm_planner.annealing import Integers, Problem, anneal, play_out
 from rm_planner.pace import CELLS, FIRST_STATION, Pace, driving_times
 
 CAPACITY = SHELVES + 1  # the last brick rides in the gripper
-STEPS = 150_000  # of the search; a fixed number, so that a match repeats exactly
+STEPS = 120_000  # of the search; a fixed number, so that a match repeats exactly
 _SPARE_TRIPS = 2
 _COLOURS = list(Colour)
 

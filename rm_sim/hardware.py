@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import add, mul
 
 import mujoco
 import numpy as np
@@ -22,6 +23,7 @@ CHASSIS_BUS, ARM_BUS = slice(_WHEELS), slice(_WHEELS, None)
 _RIGHT_LIFT = _WHEELS + 1
 _TICKS_PER_IMU_SAMPLE = 5
 _TICKS_PER_BEAM = 50
+_TICKS_PER_SEARCH = 10  # for the bricks that could reach the beam before the next search
 _ROBOWALKER_FIT = PowerModel(shaft=0.2962, copper=0.1519, iron=0.0, idle=1.35)
 _YAW_RATE = 5  # index among the velocities of the robot's free joint
 _BEAM_FROM_REAR = 0.05  # m from the rear end of a stored brick, where the jaws never come
@@ -51,6 +53,8 @@ class Hardware:
         ]
         self._gyro_bias = random.uniform(-world.settings.gyro_bias, world.settings.gyro_bias)
         self._loose_shaft: list[float] | None = None  # angle and speed
+        self._near_beam: list[int] = []
+        self._shaft_angles = [0.0] * len(wiring)
         self._link_drive_train()
         self._power_up_anywhere()
         world.attach(self)
@@ -93,10 +97,14 @@ class Hardware:
     def beam_broken(self) -> bool:
         """Whether a brick lies across the beam, which runs sideways over the loading shelf."""
         data, model = self._world.data, self._world.model
+        if self._world.ticks % _TICKS_PER_SEARCH == 0:
+            self._near_beam = self._bricks_near_beam()
+        if not self._near_beam:
+            return False
         axes = data.xmat[self._body].reshape(3, 3)
         origin = data.xpos[self._body] + axes @ self._beam_origin
         direction = axes[:, 1].copy()
-        for geom in self._geoms_near_beam(origin):
+        for geom in self._near_beam:
             distance = mujoco.mju_rayGeom(
                 data.geom_xpos[geom], data.geom_xmat[geom], model.geom_size[geom],
                 origin, direction, mujoco.mjtGeom.mjGEOM_BOX,
@@ -124,16 +132,16 @@ class Hardware:
         jaw = grip * grip_ratio / 2
         lift = (lift_a + lift_b) * lift_ratio + rubber_bands
         forces = *wheels, lift, jaw, jaw, chain * chain_ratio
-        self._world.data.qfrc_applied[self._driven] = forces
+        self._world.data.qfrc_applied.put(self._driven, forces)
 
     def after_step(self) -> None:
-        data, wheels = self._world.data, self._shaft_positions[:_WHEELS]
-        angles = data.qpos[self._shaft_positions] * self._ratio_array + self._wheel_angles
-        self._wheel_angles[:_WHEELS] = angles[:_WHEELS]
-        data.qpos[wheels] = 0.0  # the next roller comes round to where the last one was
-        self._shaft_angles: list[float] = angles.tolist()
-        speeds = data.qvel[self._shaft_dofs] * self._ratio_array
-        self._shaft_speeds: list[float] = speeds.tolist()
+        data = self._world.data
+        angles = list(map(mul, data.qpos.take(self._shaft_positions).tolist(), self._ratios))
+        angles[:_WHEELS] = map(add, angles, self._shaft_angles[:_WHEELS])
+        data.qpos.put(self._wheel_positions, 0.0)  # the next roller comes to where the last one was
+        self._shaft_angles = angles
+        speeds = data.qvel.take(self._shaft_dofs).tolist()
+        self._shaft_speeds: list[float] = list(map(mul, speeds, self._ratios))
         if self._loose_shaft is not None:
             self._shaft_angles[_RIGHT_LIFT], self._shaft_speeds[_RIGHT_LIFT] = self._loose_shaft
 
@@ -150,8 +158,7 @@ class Hardware:
         # Radians of motor shaft to a unit of joint travel.
         self._ratios = [1.0] * _WHEELS + [robot.lift.reduction] * 2
         self._ratios += [1 / robot.gripper.pinion_radius, 1 / robot.store.sprocket_radius]
-        self._ratio_array = np.array(self._ratios)
-        self._wheel_angles = np.zeros(len(shafts))
+        self._wheel_positions = self._shaft_positions[:_WHEELS]
         weight = (robot.gripper.mass + robot.lift.link_mass / 2) * -model.opt.gravity[2]
         self._band_torque = float(robot.lift.balance * weight * robot.lift.length)
         beam_x = robot.shelf_x - BRICK_LENGTH / 2 + _BEAM_FROM_REAR
@@ -170,8 +177,8 @@ class Hardware:
         mujoco.mj_forward(world.model, world.data)
         self.after_step()
 
-    def _geoms_near_beam(self, origin: np.ndarray) -> list[int]:
+    def _bricks_near_beam(self) -> list[int]:
         bricks = self._world.brick_geoms
         heights = self._world.data.geom_xpos[bricks, 2]
-        near: list[int] = bricks[abs(heights - origin[2]) < BRICK_LENGTH / 2].tolist()
+        near: list[int] = bricks[abs(heights - self._beam_origin[2]) < BRICK_LENGTH * 0.7].tolist()
         return near

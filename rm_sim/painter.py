@@ -1,6 +1,5 @@
 """Draws flat-shaded boxes and floor paint with OpenCV, so that a camera needs no GL."""
 
-import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,19 +8,11 @@ import numpy as np
 
 from rm_common.camera import Floats, Image, camera_matrix
 from rm_common.messages import Intrinsics
+from rm_sim.faces import MOST_CORNERS, SUBPIXEL_BITS, box_faces, outline
 from rm_sim.scene import Patch
 
-_NEAR = 0.02  # m; nearer things are cut off
-_SUBPIXEL_BITS = 4
 _BACKGROUND = (105, 105, 105)
-# Light from overhead, and a little from one side so that neighbouring faces differ.
-_AMBIENT, _LIGHT = 0.62, np.array([0.07, 0.04, 0.38])
-
-_CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
-# The corners of the faces toward -x, -y, -z, +x, +y and +z.
-_FACES = np.array(
-    [[0, 1, 3, 2], [0, 1, 5, 4], [0, 2, 6, 4], [4, 5, 7, 6], [2, 3, 7, 6], [1, 3, 7, 5]]
-)
+_MOST_FACES = 3  # of one box that the eye can see
 _RECTANGLE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
 
@@ -66,48 +57,18 @@ class Painter:
     def paint(self, eye: Floats, axes: Floats, solids: Solids) -> Image:
         """`axes` has the image's right, down and forward as rows. Every solid is a plain box."""
         seen = in_view(solids, eye, axes, self._half_view, self._range)
-        offsets, rotations = solids.centres[seen] - eye, solids.rotations[seen]
-        halves = solids.halves[seen]
-        normals = np.concatenate([-rotations, rotations], axis=2).transpose(0, 2, 1)
-        facing = (normals @ offsets[:, :, None])[:, :, 0] + np.tile(halves, 2) < 0.0
-        corners = offsets[:, None] + (_CORNERS * halves[:, None]) @ rotations.transpose(0, 2, 1)
-        shades = 255 * (_AMBIENT + normals @ _LIGHT)[:, :, None] * solids.rgb[seen][:, None]
+        corners = np.empty((len(self._floor) + _MOST_FACES * len(seen), 4, 3))
+        shades, first = np.empty((len(corners), 3)), len(self._floor)
+        corners[:first], shades[:first] = self._floor - eye, self._floor_colours
+        boxes = solids.centres[seen] - eye, solids.rotations[seen], solids.halves[seen]
+        count = first + box_faces(*boxes, solids.rgb[seen], corners[first:], shades[first:])
+        outlines, sizes = np.empty((count, MOST_CORNERS, 2), np.int32), np.empty(count, np.int32)
+        projected = corners[:count].reshape(-1, 3) @ (self._matrix @ axes).T
+        outline(projected.reshape(count, 4, 3), outlines, sizes)
         image = self._blank.copy()
-        self._fill(
-            image,
-            np.concatenate([self._floor - eye, corners[:, _FACES][facing]])
-            @ (self._matrix @ axes).T,
-            np.concatenate([self._floor_colours, shades[facing]]),
-        )
+        for pixels, size, bgr in zip(
+            outlines, sizes.tolist(), shades[:count, ::-1].tolist(), strict=True
+        ):
+            if size > 2:
+                cv2.fillConvexPoly(image, pixels[:size], bgr, cv2.LINE_8, SUBPIXEL_BITS)
         return image
-
-    def _fill(self, image: Image, polygons: Floats, rgb: Floats) -> None:
-        """Polygons are in homogeneous pixel coordinates, whose third is the depth."""
-        ahead = polygons[:, :, 2] > _NEAR
-        pixels = _to_pixels(polygons)
-        corners_ahead = ahead.sum(axis=1).tolist()
-        for index, colour in enumerate(rgb[:, ::-1].tolist()):
-            if corners_ahead[index] == polygons.shape[1]:
-                outline = pixels[index]
-            elif corners_ahead[index]:
-                outline = _to_pixels(np.array(self._clip(polygons[index].tolist())))
-            else:
-                continue
-            if len(outline) > 2:
-                cv2.fillConvexPoly(image, outline, colour, shift=_SUBPIXEL_BITS)
-
-    def _clip(self, polygon: list[list[float]]) -> list[list[float]]:
-        """The part beyond the near plane."""
-        kept = []
-        for start, end in zip(polygon, polygon[1:] + polygon[:1], strict=True):
-            if start[2] > _NEAR:
-                kept.append(start)
-            if (start[2] > _NEAR) != (end[2] > _NEAR):
-                share = (_NEAR - start[2]) / (end[2] - start[2])
-                kept.append([a + share * (b - a) for a, b in zip(start, end, strict=True)])
-        return kept
-
-
-def _to_pixels(points: Floats) -> np.ndarray:
-    pixels = points[..., :2] / np.maximum(points[..., 2:], _NEAR)
-    return np.rint(pixels * (1 << _SUBPIXEL_BITS)).astype(np.int32)

@@ -44,7 +44,7 @@ class Referee:
     def watch(self) -> None:
         """Call after every tick."""
         contacts = self.world.data.contact.geom
-        if self._is_castle[contacts].any():
+        if np.count_nonzero(self._is_castle.take(contacts)):
             self._count_castle_contacts(contacts)
         if len(self.tracks) > 1 and self._robots_touch(contacts):
             self.robot_contacts += self.world.time - self._last_collision > _NEW_CONTACT

@@ -10,6 +10,7 @@ import cv2
 from rm_common.messages import MissionState, Stage
 from rm_planner.lower_bound import least_seconds
 from rm_planner.tiling import plan_board
+from rm_planner.verdict import is_full_tiling
 from rm_sim.budget_chart import save_budget_chart
 from rm_sim.pictures import field_picture
 from rm_sim.referee import Referee
@@ -33,6 +34,7 @@ def make_report(
         "castle_contacts": referee.castle_contacts,
         "robot_contacts": referee.robot_contacts,
         **_ending(mission),
+        "full_tiling": is_full_tiling(board, referee.floor_bricks()),
         "seed": seed,
         "taken": sheet.taken,
         "cells": sheet.cells,

@@ -4,6 +4,7 @@ import sys
 
 import cv2
 import pytest
+from PIL import Image
 
 from rm_cli.main import main
 
@@ -11,7 +12,7 @@ BOARD = "24 25 19 4 49 56 28 30 50 43 36 7 11 22 57 58\n"
 
 
 def test_a_short_match_writes_its_report_picture_and_video(tmp_path, capsys):
-    assert main(["sim", "--time-limit", "0.5", "--video", "--out", str(tmp_path)]) == 0
+    assert main(["sim", "--time-limit", "0.5", "--video", "--gif", "--out", str(tmp_path)]) == 0
     report = json.loads((tmp_path / "report.json").read_text())
     # Board 2 has two pairs of adjacent castles, which need no brick.
     assert (report["score"], report["seconds"], report["castle_contacts"]) == (40, 0.5, 0)
@@ -19,7 +20,19 @@ def test_a_short_match_writes_its_report_picture_and_video(tmp_path, capsys):
     assert set(report["bricks"][0]) == {"colour", "x", "y"}
     assert cv2.imread(str(tmp_path / "field.png")).shape == (940, 900, 3)
     assert cv2.VideoCapture(str(tmp_path / "match.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 10
+    assert cv2.imread(str(tmp_path / "budget.png")).shape[1] == 900
+    assert Image.open(tmp_path / "match.gif").size == (560, 600)
     assert "Time was up after 0.5 simulated seconds" in capsys.readouterr().out
+
+
+def test_a_parameter_file_sets_the_match_up_unless_an_option_does(tmp_path):
+    (config := tmp_path / "robot.yaml").write_text(
+        f"sim:\n  ros__parameters: {{seed: 7, robots: 2, time_limit: 9.0, out: '{tmp_path}'}}\n"
+    )
+    assert main(["sim", "--config", str(config), "--time-limit", "0.2", "--kill", "0.1"]) == 0
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert (report["seed"], report["seconds"], report["full_tiling"]) == (7, 0.2, False)
+    assert [robot["outcome"] for robot in report["robots"]] == ["time up", "failed"]
 
 
 @pytest.mark.parametrize(
@@ -28,6 +41,7 @@ def test_a_short_match_writes_its_report_picture_and_video(tmp_path, capsys):
         ("--time-limit 0", "--time-limit must be a positive number"),
         ("--time-limit nan", "--time-limit must be a positive number"),
         ("--seed -1", "--seed must be 0 or more"),
+        ("--kill -1", "--kill must be a positive number"),
         ("--board 15", "15"),
         ("--set chassis.kq=1", "unknown setting 'chassis.kq'"),
         ("--set chassis.kp", "expected NAME=VALUE"),

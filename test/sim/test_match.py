@@ -44,7 +44,11 @@ def test_board_2_is_tiled_as_planned_without_touching_a_castle():
     match.play_until(420)
     report = match.report()
     assert (report["score"], report["castle_contacts"], report["outcome"]) == (454, 0, "done")
-    assert laid(match) == plan.bricks
+    assert (laid(match), report["full_tiling"]) == (plan.bricks, True)
+    budget = report["robots"][0]["time_budget"]
+    assert sum(budget.values()) == pytest.approx(report["seconds"], abs=0.05)
+    assert report["lower_bound"] < report["seconds"] < 310
+    assert max(budget, key=budget.get) == "driving"
 
 
 def test_the_same_seed_gives_the_same_match_and_another_does_not():

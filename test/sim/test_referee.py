@@ -5,9 +5,12 @@ from rig import REACH, Rig, brick_at, homed, move_brick
 
 from rm_common.field import CELL_SIZE, Colour, cell_centre
 from rm_common.geometry import Pose, Twist
-from rm_common.messages import ArmAction
+from rm_common.messages import ArmAction, DriveCommand, Driver, FieldPlan
 from rm_common.supply import Slot
 from rm_planner.board import Board, builtin_board
+from rm_sim.match import Match
+from rm_sim.scene import TIME_STEP
+from rm_sim.settings import MatchSettings
 
 
 def test_the_rule_books_example_played_by_the_robot_scores_30():
@@ -53,3 +56,17 @@ def test_each_bump_into_a_castle_counts_once():
         rig.run(0.6, Twist(0, -0.2, 0))
         rig.run(0.6, Twist())
         assert rig.referee.castle_contacts == count
+
+
+def test_two_robots_collide_and_each_bump_counts_once():
+    settings, board = MatchSettings(), builtin_board(2)
+    starts = [Pose(2.8, 3.732), Pose(3.5, 3.732, math.pi / 2)]
+    plan = FieldPlan(board.castles, {}, ())
+    match = Match(board, plan, starts, settings, seed=0, autostart=False)
+    for count in (1, 2):
+        for seconds, speed in ((0.9, 0.3), (0.7, -0.2)):
+            for _ in range(round(seconds / TIME_STEP)):
+                command = DriveCommand(match.world.time, Driver.CMD_VEL, Twist(speed))
+                match.player.chassis.drive(command)
+                match.tick()
+        assert match.referee.robot_contacts == count

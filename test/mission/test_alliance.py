@@ -1,0 +1,117 @@
+"""The mission's decisions, on ideal robots."""
+
+import random
+from dataclasses import replace
+
+import pytest
+from ideal_field import IdealField
+
+from rm_common.alliance import AllyReport, alliance_starts
+from rm_common.errors import InputError
+from rm_common.field import Colour
+from rm_common.geometry import Pose
+from rm_common.messages import FieldPlan, Occupation, Stage
+from rm_common.ros import records
+from rm_common.supply import START_POSES
+from rm_planner.board import builtin_board
+
+CORNERS = list(START_POSES.values())
+
+
+def crowded(seed, robots=2, **options):
+    """All the work is in one corner, and from two supplies."""
+    generator, board = random.Random(seed), builtin_board(seed % 14 + 1)
+    cells = [cell for cell in board.free_cells if cell // 8 < 4 and cell % 8 < 5]
+    bricks = {cell: generator.choice([Colour.RED, Colour.RED, Colour.YELLOW]) for cell in cells}
+    plan = FieldPlan(board.castles, bricks, ())
+    return IdealField(plan, alliance_starts(CORNERS[seed % 4], robots), **options), plan
+
+
+def assert_each_laid_once(field, plan):
+    assert sorted(field.laid, key=lambda brick: brick[0]) == sorted(plan.bricks.items())
+
+
+def play_to(field, condition):
+    while not condition():
+        assert field.time < 100
+        field.step()
+
+
+@pytest.mark.parametrize("seed", [2, 5, 9, 13, 23])
+def test_two_robots_in_each_others_way_share_the_work_and_keep_apart(seed):
+    field, plan = crowded(seed, delay=0.12)
+    field.play_until(100)
+    assert_each_laid_once(field, plan)
+    assert all(robot.laid and robot.mission.stage is Stage.DONE for robot in field.robots)
+    assert 0.08 < field.least_gap < 0.6
+
+
+@pytest.mark.parametrize("victim", [0, 1])
+def test_the_cells_of_a_robot_that_dies_are_taken_over(victim):
+    field, plan = crowded(4)
+    robot = field.robots[victim]
+    play_to(field, lambda: len(robot.bricks) == 2)
+    robot.dead = True
+    field.play_until(200)
+    assert_each_laid_once(field, plan)
+    assert (robot.laid, field.robots[1 - victim].mission.stage) == ([], Stage.DONE)
+    assert field.least_gap > 0.05
+
+
+def test_a_cell_under_a_dead_robots_gripper_is_named_and_the_rest_is_laid():
+    field, plan = crowded(4)
+    victim, survivor = field.robots
+    play_to(field, lambda: victim.mission.state.occupation is Occupation.PLACING)
+    victim.dead, cell = True, int(victim.mission.state.activity.split()[-1])
+    field.play_until(200)
+    assert survivor.mission.state.activity == f"there is no path to cell {cell}"
+    assert {cell for cell, _ in field.laid} - {None} == plan.bricks.keys() - {cell}
+    assert (survivor.bricks, field.least_gap > 0.05) == ([], True)
+
+
+def test_a_paused_robot_gives_up_its_cells_at_once():
+    field, plan = crowded(4)
+    field.play_until(1.0).robots[1].mission.pause()
+    field.play_until(200)
+    assert_each_laid_once(field, plan)
+    assert [robot.mission.stage for robot in field.robots] == [Stage.DONE, Stage.PAUSED]
+
+
+def test_while_the_ally_is_unheard_no_new_floor_is_claimed():
+    field, plan = crowded(2)
+    field.play_until(10.0).robots[1].heard = False
+    field.play_until(13.9)
+    before = field.robots[0].pose.point
+    assert field.play_until(14.9).robots[0].pose.point == pytest.approx(before, abs=0.03)
+    field.robots[1].heard = True
+    assert_each_laid_once(field.play_until(100), plan)
+
+
+def test_a_lost_brick_is_made_up_for():
+    field, plan = crowded(0, robots=1)
+    (robot,) = field.robots
+    play_to(field, lambda: len(robot.bricks) == 3)
+    del robot.bricks[0]
+    assert_each_laid_once(field.play_until(200), plan)
+
+
+def test_a_brick_that_misses_its_cell_is_followed_by_another():
+    board = builtin_board(2)
+    field = IdealField(FieldPlan(board.castles, {45: Colour.BLUE}, ()), CORNERS[:1])
+    (robot,) = field.robots
+    play_to(field, lambda: robot.mission.state.occupation is Occupation.PLACING)
+    play_to(field, lambda: robot.mission.pilot.motion is None)
+    robot.pose = robot.pose.compose(Pose(-0.55))
+    field.play_until(100)
+    assert [cell for cell, _ in field.laid] == [37, 45]
+    assert robot.mission.state.laid == (45,)
+
+
+def test_a_report_survives_its_message_and_a_bad_one_is_refused():
+    field, _ = crowded(2)
+    report = field.play_until(15.0).robots[0].ally
+    assert (len(report.claim) > 0, len(report.taken) > 0) == (True, True)
+    assert records.restore(AllyReport, records.flatten(report), report.stamp) == report
+    for bad in ({"claim": (1.0,)}, {"laid": (64,)}, {"taken": (-1,)}, {"free_in": float("nan")}):
+        with pytest.raises(InputError):
+            replace(report, **bad)
