@@ -254,3 +254,19 @@ def test_another_robots_bag_drives_the_simulated_chassis(graph, workspace):
     assert graph.latest(topics.ODOM, lambda odometry: odometry.pose.x > 0.1).twist.vx > 0.05
     assert graph.latest(topics.CHASSIS_STATE, lambda state: state.driver).driver is Driver.CMD_VEL
     assert_clean(launch)
+
+
+def test_two_robots_in_two_namespaces_share_one_plan_and_its_cells(graph, workspace):
+    reports = graph.heard(topics.ALLIANCE)
+    launch = graph.launch(workspace, "sim.launch.py", robots=2)
+
+    def latest():
+        return {report.number: report for report in list(reports)}
+
+    graph.until(lambda: len(latest()) == 2 and all(each.taken for each in latest().values()))
+    first, second = latest()[1], latest()[2]
+    assert (first.playing, second.playing) == (True, True)
+    assert len({*first.trip, *second.trip}) == len(first.trip) + len(second.trip) > 2
+    assert math.dist(first.claim[:2], second.claim[:2]) > 2.0
+    assert graph.node.count_publishers(f"/{graph.namespace}/plan") == 1
+    assert_clean(launch)
