@@ -1,239 +1,305 @@
-"""The compiled steps of the sweep, each of which carries one layer of states across one cell.
+"""The compiled sweeps: `connect` builds the diagram of all roads, `paint` finds the cheapest.
 
-The sweep visits cells in reading order. Its frontier runs between the cells done and those to
+A sweep visits cells in reading order. Its frontier runs between the cells done and those to
 come, and crosses `columns + 1` cell sides, called places. On arrival in a column, places `column`
 and `column + 1` are the cell's left and top sides; on leaving, they are its bottom and right.
-
-All compiled functions share this file because numba checks only a function's own file when it
-decides whether its cache is stale. Callers allocate the arrays, which keeps compilation short.
 """
 
-from collections.abc import Callable
-from typing import TypeVar, cast
-
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-Keys = NDArray[np.int64]
-Integers = NDArray[np.int32]
+from rm_common.compiled import cached
 
-# A state is one label for each place, packed in an integer. A piece of road that has reached no
-# castle yet crosses the frontier twice. Such pieces cannot cross each other, so they nest like
+Integers = NDArray[np.int32]
+Bytes = NDArray[np.uint8]
+
+# A state is one label for each place, packed in an integer. A piece of road that has met no castle
+# or brick yet crosses the frontier twice. Such pieces cannot cross each other, so they nest like
 # brackets, and OPEN and CLOSE are enough to tell which ends belong together.
 NO_ROAD, OPEN, CLOSE = 0, 1, 2
-FROM_CASTLE = 3  # plus the index of the castle's colour
+COLOURED = 3  # plus the index of the colour
 LABEL_BITS = 3
 LABEL_MASK = (1 << LABEL_BITS) - 1
+PLACES = 9
+# Above the labels, a bit for each colour: whether an odd number of its castles were left out.
+ODD_SHIFT = PLACES * LABEL_BITS
+ALL_LABELS = (1 << ODD_SHIFT) - 1
 
-# The choice made at a cell is the set of sides by which road leaves toward cells still to come.
-DOWN, RIGHT = 1, 2
-CHOICES = 4
+CASTLE = 1 << LABEL_BITS  # added to a label, tells a castle from a brick
 
-COLOURS = 4
-NODE_SHIFT = 32  # a painted state is a node above this bit and one label a place below it
+# A cell off the roads loses 1. A pair loses more than all of them, so pairs come first.
+PAIR_LOSS = 64
+
+# A step across a cell is the set of sides that road uses, plus the place that tells its colour.
+DOWN, RIGHT, LEFT, TOP = 1, 2, 4, 8
+EXITS, SIDES = DOWN | RIGHT, DOWN | RIGHT | LEFT | TOP
+SIDE_BITS = 4
+
+# A painting is a node and, below it, a colour for each place. Four more places always hold the
+# four colours, for steps whose colour is known.
+PAINT_BITS = 2
+PAINT_MASK = (1 << PAINT_BITS) - 1
+NODE_SHIFT = PLACES * PAINT_BITS
+ALL_PAINTS = (1 << NODE_SHIFT) - 1
+PALETTE = 0b11_10_01_00 << NODE_SHIFT
+
 NONE = -1
+LAYER_SHARE = 16  # one layer may take this fraction of the room
 
-_Function = TypeVar("_Function", bound=Callable[..., object])
-
-
-def _compiled(function: _Function) -> _Function:
-    try:
-        return cast(_Function, numba.njit(cache=True, nogil=True)(function))
-    except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return cast(_Function, numba.njit(nogil=True)(function))
+_STATE, _LOSS, _NODE = range(3)
+_PAINTING, _COST, _COUNT = range(3)
 
 
-@_compiled
+@cached
 def _label(state: int, place: int) -> int:
     return (state >> LABEL_BITS * place) & LABEL_MASK
 
 
-@_compiled
+@cached
 def _relabel(state: int, place: int, label: int) -> int:
     shift = LABEL_BITS * place
     return state & ~(LABEL_MASK << shift) | label << shift
 
 
-@_compiled
-def _leave(state: int, column: int, exits: int, label: int) -> int:
-    """Give the label to the sides by which road leaves the cell, and clear the others."""
-    state = _relabel(state, column, label if exits & DOWN else NO_ROAD)
-    return _relabel(state, column + 1, label if exits & RIGHT else NO_ROAD)
-
-
-@_compiled
+@cached
 def _other_end(state: int, place: int) -> int:
     """The place of the bracket that matches the one at `place`."""
     bracket = _label(state, place)
-    step = 1 if bracket == OPEN else -1
+    direction = 1 if bracket == OPEN else -1
     depth = 1
     while depth:
-        place += step
+        place += direction
         label = _label(state, place)
-        if OPEN <= label <= CLOSE:
-            depth += 1 if label == bracket else -1
+        depth += (label == bracket) - (label == OPEN + CLOSE - bracket)
     return place
 
 
-@_compiled
-def _join(state: int, column: int, left: int, top: int) -> int:
-    """Join the two pieces of road that meet in a cell, or return NONE if they may not."""
-    rest = state & ~(((1 << 2 * LABEL_BITS) - 1) << LABEL_BITS * column)
-    if left >= FROM_CASTLE and top >= FROM_CASTLE:
-        return rest if left == top else NONE
-    if left >= FROM_CASTLE:
-        return _relabel(rest, _other_end(state, column + 1), left)
-    if top >= FROM_CASTLE:
-        return _relabel(rest, _other_end(state, column), top)
-    if left == OPEN and top == CLOSE:
-        return NONE  # the two ends of one piece: a loop
-    if left == top == OPEN:
-        return _relabel(rest, _other_end(state, column + 1), left)
-    if left == top == CLOSE:
-        return _relabel(rest, _other_end(state, column), top)
-    return rest  # CLOSE meets OPEN, and their far ends already match
-
-
-@_compiled
-def _cross(state: int, column: int, castle: int, exits: int) -> int:
-    """The state after a cell that road leaves by `exits`, or NONE if the rules forbid it."""
-    left, top = _label(state, column), _label(state, column + 1)
-    sides_in = (left != NO_ROAD) + (top != NO_ROAD)
-    sides_out = (exits & DOWN != 0) + (exits & RIGHT != 0)
-    if sides_in + sides_out == 0:
+@cached
+def _tint(state: int, place: int, colour: int) -> int:
+    """Give a colour, if any, to the road at a place, if any. NONE if it has another already."""
+    label = _label(state, place)
+    if state == NONE or colour == NO_ROAD or label in (NO_ROAD, colour):
         return state
-    if sides_in + sides_out != (1 if castle else 2):
+    if label >= COLOURED:
         return NONE
-    if sides_out == 0:
-        return _join(state, column, left or castle, top or castle)
-    if sides_out == 1:
-        return _leave(state, column, exits, left or top or castle)
-    return state | (OPEN | CLOSE << LABEL_BITS) << LABEL_BITS * column
+    return _relabel(_relabel(state, _other_end(state, place), colour), place, colour)
 
 
-@_compiled
-def _cross_brick(state: int, column: int, brick: int, exits: int) -> int:
-    """As `_cross`, for a cell whose brick gives its colour to any road through it.
-
-    A piece of road that is coloured in this way is no longer checked for closing into a loop.
-    """
-    if _cross(state, column, NO_ROAD, exits) == NONE:
-        return NONE
-    if exits == DOWN | RIGHT:
-        return _leave(state, column, exits, brick)
-    for place in range(column, column + 2):
-        label = _label(state, place)
-        if OPEN <= label <= CLOSE:
-            state = _relabel(_relabel(state, _other_end(state, place), brick), place, brick)
-        elif label != NO_ROAD and label != brick:
-            return NONE
-    return _cross(state, column, NO_ROAD, exits)
+@cached
+def _join(state: int, column: int, left: int, top: int) -> tuple[int, int]:
+    """Join two pieces of road in a cell: the state or NONE, and a place that has their colour."""
+    if left >= COLOURED:
+        return _tint(state, column + 1, left), PLACES + left - COLOURED
+    if top >= COLOURED:
+        return _tint(state, column, top), PLACES + top - COLOURED
+    if left == OPEN and top == CLOSE:
+        return NONE, 0  # the two ends of one piece: a loop
+    far_end = _other_end(state, column + (left == OPEN))
+    return _relabel(state, far_end, left) if left == top else state, far_end
 
 
-@_compiled
-def _slot(table: Integers, keys: Keys, key: int) -> int:
-    """Where an open-addressed table of indices into `keys` holds this key, or would."""
-    mask = len(table) - 1
-    slot = (key * 0x2545F4914F6CDD1D >> 32) & mask
-    while table[slot] != NONE and keys[table[slot]] != key:
-        slot = (slot + 1) & mask
-    return slot
+@cached
+def _leave(state: int, column: int, exits: int, label: int) -> int:
+    """Put a road on the exits and clear the cell's other sides. With no label, it is a new piece."""
+    state = _relabel(state, column, (label or OPEN) if exits & DOWN else NO_ROAD)
+    return _relabel(state, column + 1, (label or CLOSE) if exits & RIGHT else NO_ROAD)
 
 
-@_compiled
-def connect_cell(
-    states: Keys,
-    losses: Integers,
-    column: int,
-    castle: int,
-    brick: int,
-    open_sides: int,
-    idle_loss: int,
+@cached
+def _clear(table: Integers, most_keys: int) -> int:
+    """Empty as much of a hash table as the keys need, and return the mask for its slots."""
+    mask = 63
+    while mask < 2 * most_keys and mask < len(table) - 1:
+        mask = 2 * mask + 1
+    for slot in range(mask + 1):
+        table[slot] = NONE
+    return mask
+
+
+@cached
+def _hash(key: int) -> int:
+    return key * 0x2545F4914F6CDD1D >> 40
+
+
+@cached
+def connect(
+    cells: Integers,
+    columns: int,
     loss_limit: int,
-    table: Integers,
-    next_states: Keys,
-    next_losses: Integers,
-    branches: Integers,
-) -> int:
-    """Try every choice from every state, and return the number of next states written.
+    parents: Integers,
+    siblings: Integers,
+    steps: Bytes,
+) -> tuple[int, int]:
+    """Record every way of laying roads that loses least, if that is within the limit.
 
-    `castle` and `brick` are the labels of what stands in the cell, or NO_ROAD. Leaving the cell
-    off every road loses `idle_loss`.
-    `branches[state, choice]`, NONE on entry, gets the index of the next state wherever that is a
-    way of reaching it with the least loss.
+    `cells` holds the label of each castle and brick. The other arrays, whose length is a power of
+    two, get an entry for each edge of the diagram: the node that it comes from, the next edge into
+    the same node or NONE, and its step. A node goes by the index of its first edge.
+
+    Returns the last node or NONE, and the room needed. If that is more than the arrays have, it is
+    an estimate and the search is unfinished.
     """
-    size = 0
-    for index in range(len(states)):
-        state = states[index]
-        entered = _label(state, column) or _label(state, column + 1)
-        for exits in range(CHOICES):
-            loss = losses[index] + (0 if entered or exits else idle_loss)
-            if exits & ~open_sides or loss > loss_limit:
-                continue
-            if brick:
-                after = _cross_brick(state, column, brick, exits)
-            else:
-                after = _cross(state, column, castle, exits)
-            if after == NONE:
-                continue
-            slot = _slot(table, next_states, after)
-            if table[slot] == NONE:
-                table[slot], next_states[size], next_losses[size] = size, after, loss
-                size += 1
-            elif loss < next_losses[table[slot]]:
-                next_losses[table[slot]] = loss
-            branches[index, exits] = table[slot]
-    # The least losses are known only now, so the worse branches are cut in a second loop.
-    for index in range(len(states) if loss_limit else 0):
-        entered = _label(states[index], column) or _label(states[index], column + 1)
-        for exits in range(CHOICES):
-            loss = losses[index] + (0 if entered or exits else idle_loss)
-            if branches[index, exits] != NONE and loss > next_losses[branches[index, exits]]:
-                branches[index, exits] = NONE
-    return size
-
-
-@_compiled
-def paint_cell(
-    states: Keys,
-    costs: Integers,
-    column: int,
-    castle: int,
-    branches: Integers,
-    brick_costs: Integers,
-    table: Integers,
-    next_states: Keys,
-    next_costs: Integers,
-    origins: Integers,
-) -> int:
-    """Follow the branches with a colour on every road, and return the number of next states.
-
-    A piece of road that starts here, away from any castle, is tried in each colour; the wrong
-    guesses end when they meet another colour. `origins` gets `CHOICES * state + choice` for the
-    cheapest way to each next state.
-    """
-    size = 0
-    for index in range(len(states)):
-        node, labels = states[index] >> NODE_SHIFT, states[index] & ((1 << NODE_SHIFT) - 1)
-        left, top = _label(labels, column), _label(labels, column + 1)
-        known = castle or left or top
-        if (left and left != known) or (top and top != known):
-            continue
-        for exits in range(CHOICES):
-            next_node = int(branches[node, exits])
-            if next_node == NONE:
-                continue
-            guessing = exits != 0 and known == NO_ROAD
-            first = FROM_CASTLE if guessing else known
-            for label in range(first, first + (COLOURS if guessing else 1)):
-                after = next_node << NODE_SHIFT | _leave(labels, column, exits, label)
-                cost = costs[index] + (brick_costs[label - FROM_CASTLE] if label else 0)
-                slot = _slot(table, next_states, after)
-                if table[slot] == NONE:
-                    table[slot], next_states[size] = size, after
-                    size += 1
-                elif cost >= next_costs[table[slot]]:
+    room = len(parents)
+    width = room // LAYER_SHARE
+    layers = np.empty((2, width, 3), np.int32)
+    table = np.empty(2 * width, np.int32)
+    layers[0, 0, _STATE] = layers[0, 0, _LOSS] = layers[0, 0, _NODE] = 0
+    size = edges = 1
+    for cell in range(len(cells)):
+        now, then = cell & 1, ~cell & 1
+        column = cell % columns
+        here, castle = cells[cell] & LABEL_MASK, cells[cell] >= CASTLE
+        closed = (cell + columns >= len(cells)) * DOWN + (column + 1 == columns) * RIGHT
+        # Road takes the colour of a castle or brick as it heads for it, so a clash ends at once.
+        below = NO_ROAD if closed & DOWN else cells[cell + columns] & LABEL_MASK
+        beside = NO_ROAD if closed & RIGHT else cells[cell + 1] & LABEL_MASK
+        odd = 1 << ODD_SHIFT + here - COLOURED if castle else 0
+        must_be_even = odd
+        for later in range(cell + 1, len(cells)):
+            if cells[later] == cells[cell]:
+                must_be_even = 0
+        mask = _clear(table, size + size // 2 + 1)
+        next_size = 0
+        for index in range(size):
+            if edges + 3 > room or next_size + 3 > width:
+                return NONE, room + 1 + size * (len(cells) - cell)
+            state = np.int64(layers[now, index, _STATE])
+            left, top = _label(state, column), _label(state, column + 1)
+            entries = (left != NO_ROAD) * LEFT + (top != NO_ROAD) * TOP
+            label = left | top | here
+            known = PLACES + label - COLOURED
+            # Bit `exits` of `choices` is set if those exits give the cell all its sides or none.
+            if entries == LEFT | TOP:
+                if castle:
                     continue
-                next_costs[table[slot]], origins[table[slot]] = cost, CHOICES * index + exits
-    return size
+                state, known = _join(state, column, left, top)
+                if state == NONE:
+                    continue
+                choices = 0b0001
+            elif entries:
+                choices = 0b0001 if castle else 0b0110
+            else:
+                choices = 0b0111 if castle else 0b1001
+            for exits in range(EXITS + 1):
+                if not choices >> exits & 1 or exits & closed:
+                    continue
+                after = _leave(state, column, exits, label)
+                after = _tint(_tint(after, column, below), column + 1, beside)
+                loss = layers[now, index, _LOSS]
+                if entries | exits == 0:
+                    # The first castle of two that are left out pays for both.
+                    loss += (0 if after & odd else PAIR_LOSS) if castle else 1
+                    after ^= odd
+                if after == NONE or loss > loss_limit or after & must_be_even:
+                    continue
+                if closed & RIGHT:  # the frontier's upright side returns to the left edge
+                    after = after & ~ALL_LABELS | (after & ALL_LABELS) << LABEL_BITS
+
+                slot = _hash(after) & mask
+                while table[slot] != NONE and layers[then, table[slot], _STATE] != after:
+                    slot = (slot + 1) & mask
+                found = table[slot]
+                if found == NONE:
+                    table[slot] = next_size
+                    layers[then, next_size, _STATE] = after
+                    layers[then, next_size, _LOSS] = loss
+                    layers[then, next_size, _NODE] = edge = edges
+                    siblings[edge] = NONE
+                    next_size, edges = next_size + 1, edges + 1
+                elif loss == layers[then, found, _LOSS]:
+                    node, edge = layers[then, found, _NODE], edges
+                    siblings[edge], siblings[node] = siblings[node], edge
+                    edges += 1
+                elif loss < layers[then, found, _LOSS]:
+                    layers[then, found, _LOSS], edge = loss, layers[then, found, _NODE]
+                    siblings[edge] = NONE
+                else:
+                    continue
+                place = column + (exits == RIGHT) if exits else max(known, 0)
+                parents[edge] = layers[now, index, _NODE]
+                steps[edge] = entries | exits | place << SIDE_BITS
+        size = next_size
+        if size == 0:
+            return NONE, edges
+    # No road crosses the last frontier, so one state is left.
+    return layers[len(cells) & 1, 0, _NODE], edges
+
+
+@cached
+def paint(
+    order: Integers,
+    columns: int,
+    last_node: int,
+    parents: Integers,
+    siblings: Integers,
+    steps: Bytes,
+    brick_costs: Integers,
+    room: int,
+    neighbours: Integers,
+) -> int:
+    """Count the diagram's paths and find the cheapest. Returns 0 if it needs more `room`.
+
+    Going backward, every piece of road has its colour from the start, and no dead end is met.
+    `order` gives the board's number for each cell of the sweep, by which `brick_costs[cell,
+    colour]` and `neighbours` go. The latter gets the sum of each cell's neighbours on its road.
+    """
+    width = room // LAYER_SHARE
+    layers = np.empty((2, width, 3), np.int64)
+    table = np.empty(2 * width, np.int32)
+    origins = np.empty(room, np.int32)  # for each painting, the one after it and the exits to that
+    layers[0, 0, _PAINTING] = last_node << NODE_SHIFT
+    layers[0, 0, _COST], layers[0, 0, _COUNT] = 0, 1
+    first, size = 0, 1
+    for done in range(len(order)):
+        now, then = done & 1, ~done & 1
+        cell = len(order) - 1 - done
+        column = cell % columns
+        shift = PAINT_BITS * column
+        most = 0
+        for index in range(size):
+            edge = layers[now, index, _PAINTING] >> NODE_SHIFT
+            while edge != NONE:
+                most, edge = most + 1, siblings[edge]
+        mask = _clear(table, most)
+        next_first, next_size = first + size, 0
+        for index in range(size):
+            paints = layers[now, index, _PAINTING] & ALL_PAINTS
+            if column + 1 == columns:
+                paints >>= PAINT_BITS
+            others = paints & ~((1 << 2 * PAINT_BITS) - 1 << shift)
+            edge = layers[now, index, _PAINTING] >> NODE_SHIFT
+            while edge != NONE:
+                if next_first + next_size == room or next_size == width:
+                    return 0
+                step = np.int64(steps[edge])
+                colour = (paints | PALETTE) >> PAINT_BITS * (step >> SIDE_BITS) & PAINT_MASK
+                entries = (step & LEFT != 0) + ((step & TOP != 0) << PAINT_BITS)
+                painting = (
+                    np.int64(parents[edge]) << NODE_SHIFT | others | colour * entries << shift
+                )
+                cost = layers[now, index, _COST]
+                cost += brick_costs[order[cell], colour] if step & SIDES else 0
+                edge = siblings[edge]
+
+                slot = _hash(painting) & mask
+                while table[slot] != NONE and layers[then, table[slot], _PAINTING] != painting:
+                    slot = (slot + 1) & mask
+                found = table[slot]
+                if found == NONE:
+                    table[slot] = found = next_size
+                    layers[then, found, _PAINTING] = painting
+                    layers[then, found, _COST], layers[then, found, _COUNT] = cost + 1, 0
+                    next_size += 1
+                layers[then, found, _COUNT] += layers[now, index, _COUNT]
+                if cost < layers[then, found, _COST]:
+                    layers[then, found, _COST] = cost
+                    origins[next_first + found] = (first + index) * (EXITS + 1) + (step & EXITS)
+        first, size = next_first, next_size
+
+    for cell in range(len(order)):
+        first, exits = divmod(origins[first], EXITS + 1)
+        for side, other in ((DOWN, cell + columns), (RIGHT, cell + 1)):
+            if exits & side:
+                neighbours[order[cell]] += order[other] + 1
+                neighbours[order[other]] += order[cell] + 1
+    return int(layers[len(order) & 1, 0, _COUNT])

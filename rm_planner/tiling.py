@@ -1,34 +1,34 @@
 """The best roads for a board, and random boards that can be tiled in full."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from rm_common.field import SIDE, Colour
 from rm_planner import sweep
-from rm_planner.board import CASTLE_COUNT, Board
+from rm_planner.board import CASTLE_COUNT, DEFAULT_BOARD, Board, builtin_board
 from rm_planner.frontier import Integers
 from rm_planner.obstructions import find_obstruction
 from rm_planner.plan import Plan, Road
 
-__all__ = ["Plan", "Road", "cheapest_plans", "plan_board", "random_board", "replan"]
+__all__ = ["Plan", "Road", "cheapest_plans", "plan_board", "random_board", "replan", "warm_up"]
 
 _NO_SIMPLE_REASON = "an exhaustive search found no way to join all castles and cover every cell"
 _BRICKS_IN_THE_WAY = "the laid bricks are in the way"
-_WRONG_COLOUR = 1 << 24  # more than all the bricks of a board cost
+_WRONG_COLOUR = 1 << 30  # more than all the bricks of a board cost
+
+
+def warm_up() -> None:
+    """Compile or load all that planning and replanning call, so that no match waits for it."""
+    plan_board(builtin_board(DEFAULT_BOARD))
 
 
 def plan_board(board: Board) -> Plan:
     """A full tiling of least haul or, failing that, the most pairs, most cells and least haul."""
-    obstruction = find_obstruction(board)
-    tilings = None if obstruction else sweep.full_tilings(board)
-    if tilings is not None:
-        return Plan(board, _roads_of_least_haul(tilings), tilings.count, reason=None)
-    roads = _roads_of_least_haul(sweep.best_partial_tilings(board))
-    return Plan(board, roads, count=0, reason=obstruction or _NO_SIMPLE_REASON)
+    return _best_plan(board, {})
 
 
 def replan(plan: Plan, laid: Mapping[int, Colour]) -> Plan:
@@ -36,32 +36,26 @@ def replan(plan: Plan, laid: Mapping[int, Colour]) -> Plan:
 
     While bricks are only added, and as planned, the roads stay as they are.
     """
-    board = plan.board
     if plan.laid.items() <= laid.items() and _agree(plan.roads, laid):
         return replace(plan, laid=dict(laid))
-    if plan.laid:  # its roads may go round a brick that is gone
-        return replan(plan_board(board), laid)
-    if plan.full and (tilings := sweep.full_tilings(board)) is not None:
-        roads = _roads_of_least_haul(tilings, laid)
-        if _agree(roads, laid):
-            return replace(plan, roads=roads, laid=dict(laid))
-    roads = _roads_of_least_haul(sweep.best_partial_tilings(board, laid), laid)
-    return Plan(board, roads, 0, plan.reason or _BRICKS_IN_THE_WAY, dict(laid))
+    return _best_plan(plan.board, dict(laid))
 
 
 def cheapest_plans(plan: Plan, brick_costs: Iterable[Integers]) -> Iterator[Plan]:
     """For each table of costs, the cheapest plan that scores as `plan` and keeps its laid bricks.
 
-    `costs[cell, colour index]` is the price, up to 100,000, of laying that brick. Spare bricks
+    `costs[cell, colour index]` is the price, up to 10,000,000, of laying that brick. Spare bricks
     count too. The tables are read one at a time, so each may depend on the plans before it.
     """
     board = plan.board
     diagram = sweep.full_tilings(board) if plan.full else None
     diagram = diagram or sweep.best_partial_tilings(board, plan.laid)
-    spares = [list(Colour).index(board.nearest_supply(cell)) for cell in board.cells]
+    spares = _hauls(board.rows, board.columns).argmin(axis=1, keepdims=True)
     for costs in brick_costs:
-        beyond_a_spare = costs - costs[board.cells, spares][:, np.newaxis]
-        yield replace(plan, roads=_cheapest_roads(diagram, beyond_a_spare, plan.laid))
+        if costs.shape != (len(board.cells), len(Colour)):
+            raise ValueError(f"costs go by cell and colour, but their shape is {costs.shape}")
+        beyond_a_spare = costs - np.take_along_axis(costs, spares, axis=1)
+        yield replace(plan, roads=_cheapest_roads(diagram, beyond_a_spare, plan.laid)[0])
 
 
 def random_board(seed: int) -> Board:
@@ -75,42 +69,37 @@ def random_board(seed: int) -> Board:
             return board
 
 
+def _best_plan(board: Board, laid: Mapping[int, Colour]) -> Plan:
+    hauls = _hauls(board.rows, board.columns)
+    if (tilings := sweep.full_tilings(board)) is None:
+        reason = find_obstruction(board) or _NO_SIMPLE_REASON
+    else:
+        roads, count = _cheapest_roads(tilings, hauls, laid)
+        if not laid or _agree(roads, laid):
+            return Plan(board, roads, count, None, laid)
+        reason = _BRICKS_IN_THE_WAY
+    del tilings  # or two diagrams would be held at once
+    roads, _ = _cheapest_roads(sweep.best_partial_tilings(board, laid), hauls, laid)
+    return Plan(board, roads, 0, reason, laid)
+
+
 def _agree(roads: tuple[Road, ...], laid: Mapping[int, Colour]) -> bool:
     return all(laid.get(cell, road.colour) is road.colour for road in roads for cell in road.cells)
 
 
-def _roads_of_least_haul(
-    diagram: sweep.Diagram, laid: Mapping[int, Colour] | None = None
-) -> tuple[Road, ...]:
-    board = diagram.board
-    hauls = np.array([[board.haul(cell, colour) for colour in Colour] for cell in board.cells])
-    return _cheapest_roads(diagram, hauls, laid or {})
-
-
 def _cheapest_roads(
     diagram: sweep.Diagram, brick_costs: Integers, laid: Mapping[int, Colour]
-) -> tuple[Road, ...]:
-    costs = brick_costs.astype(np.int32)
+) -> tuple[tuple[Road, ...], int]:
+    # Always a copy of one type and layout, since any other would be compiled afresh.
+    costs = brick_costs.astype(np.int32, order="C")
     costs[list(diagram.board.castles)] = 0
     for cell, brick in laid.items():
         costs[cell] = [0 if colour is brick else _WRONG_COLOUR for colour in Colour]
-    return _trace_roads(diagram.board, sweep.cheapest_links(diagram, costs))
+    return sweep.cheapest_roads(diagram, costs)
 
 
-def _trace_roads(board: Board, links: list[tuple[int, int]]) -> tuple[Road, ...]:
-    """String the links into roads, by colour, each starting from its lower-numbered castle."""
-    untraced: defaultdict[int, set[int]] = defaultdict(set)
-    for first, second in links:
-        untraced[first].add(second)
-        untraced[second].add(first)
-    roads = []
-    for colour in Colour:
-        for castle in board.castles_of(colour):
-            cells = [castle]
-            while untraced[cells[-1]]:
-                following = untraced[cells[-1]].pop()
-                untraced[following].remove(cells[-1])
-                cells.append(following)
-            if len(cells) > 1:
-                roads.append(Road(colour, tuple(cells)))
-    return tuple(roads)
+@cache
+def _hauls(rows: int, columns: int) -> Integers:
+    board = Board({}, rows, columns)
+    hauls = [[board.haul(cell, colour) for colour in Colour] for cell in board.cells]
+    return np.array(hauls, np.int32)

@@ -1,6 +1,7 @@
 import random
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from planner.brute_force import adjacent, merit, road_sets, scattered_board
 from planner.drawings import drawn_board
@@ -66,7 +67,8 @@ def test_plans_agree_with_brute_force(rows, columns):
         assert_legal(board, plan)
         assert plan.count == shapes.count((len(board.castles) // 2, len(board.free_cells))), board
         assert (len(plan.roads), len(plan.road_bricks), -plan.haul) == max(merits), board
-        assert sweep.best_partial_tilings(board).count == shapes.count(max(shapes)), board
+        diagram, free = sweep.best_partial_tilings(board), np.zeros((rows * columns, 4), np.int32)
+        assert sweep.cheapest_roads(diagram, free)[1] == shapes.count(max(shapes)), board
         full_seen.add(plan.full)
     assert full_seen == {True, False}
 
