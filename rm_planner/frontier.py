@@ -28,7 +28,7 @@ ALL_LABELS = (1 << ODD_SHIFT) - 1
 CASTLE = 1 << LABEL_BITS  # added to a label, tells a castle from a brick
 
 # A cell off the roads loses 1. A pair loses more than all of them, so pairs come first.
-PAIR_LOSS = 64
+PAIR_LOSS = 65
 
 # A step across a cell is the set of sides that road uses, plus the place that tells its colour.
 DOWN, RIGHT, LEFT, TOP = 1, 2, 4, 8
@@ -43,8 +43,7 @@ NODE_SHIFT = PLACES * PAINT_BITS
 ALL_PAINTS = (1 << NODE_SHIFT) - 1
 PALETTE = 0b11_10_01_00 << NODE_SHIFT
 
-NONE = -1
-LAYER_SHARE = 16  # one layer may take this fraction of the room
+NONE, NO_ROOM = -1, -2
 
 _STATE, _LOSS, _NODE = range(3)
 _PAINTING, _COST, _COUNT = range(3)
@@ -100,7 +99,7 @@ def _join(state: int, column: int, left: int, top: int) -> tuple[int, int]:
 
 @cached
 def _leave(state: int, column: int, exits: int, label: int) -> int:
-    """Put a road on the exits and clear the cell's other sides. With no label, it is a new piece."""
+    """Put a road on the exits and clear the other sides. With no label, it is a new piece."""
     state = _relabel(state, column, (label or OPEN) if exits & DOWN else NO_ROAD)
     return _relabel(state, column + 1, (label or CLOSE) if exits & RIGHT else NO_ROAD)
 
@@ -108,7 +107,7 @@ def _leave(state: int, column: int, exits: int, label: int) -> int:
 @cached
 def _clear(table: Integers, most_keys: int) -> int:
     """Empty as much of a hash table as the keys need, and return the mask for its slots."""
-    mask = 63
+    mask = 1
     while mask < 2 * most_keys and mask < len(table) - 1:
         mask = 2 * mask + 1
     for slot in range(mask + 1):
@@ -126,21 +125,20 @@ def connect(
     cells: Integers,
     columns: int,
     loss_limit: int,
+    width: int,
     parents: Integers,
     siblings: Integers,
     steps: Bytes,
 ) -> tuple[int, int]:
     """Record every way of laying roads that loses least, if that is within the limit.
 
-    `cells` holds the label of each castle and brick. The other arrays, whose length is a power of
-    two, get an entry for each edge of the diagram: the node that it comes from, the next edge into
-    the same node or NONE, and its step. A node goes by the index of its first edge.
+    `cells` holds the label of each castle and brick. The other arrays get an entry for each edge
+    of the diagram: the node that it comes from, the next edge into the same node or NONE, and its
+    step. A node goes by the index of its first edge.
 
-    Returns the last node or NONE, and the room needed. If that is more than the arrays have, it is
-    an estimate and the search is unfinished.
+    Returns the last node or NONE, and the number of edges. In place of the node comes NO_ROOM if
+    the arrays are full, or if a frontier has `width` states, which is a power of two.
     """
-    room = len(parents)
-    width = room // LAYER_SHARE
     layers = np.empty((2, width, 3), np.int32)
     table = np.empty(2 * width, np.int32)
     layers[0, 0, _STATE] = layers[0, 0, _LOSS] = layers[0, 0, _NODE] = 0
@@ -161,9 +159,9 @@ def connect(
         mask = _clear(table, size + size // 2 + 1)
         next_size = 0
         for index in range(size):
-            if edges + 3 > room or next_size + 3 > width:
-                return NONE, room + 1 + size * (len(cells) - cell)
-            state = np.int64(layers[now, index, _STATE])
+            if edges + 3 > len(steps) or next_size + 3 > width:
+                return NO_ROOM, edges
+            state = layers[now, index, _STATE]
             left, top = _label(state, column), _label(state, column + 1)
             entries = (left != NO_ROAD) * LEFT + (top != NO_ROAD) * TOP
             label = left | top | here
@@ -237,13 +235,13 @@ def paint(
     room: int,
     neighbours: Integers,
 ) -> int:
-    """Count the diagram's paths and find the cheapest. Returns 0 if it needs more `room`.
+    """Count the diagram's paths and find the cheapest. Returns NO_ROOM if `room` is too small.
 
     Going backward, every piece of road has its colour from the start, and no dead end is met.
     `order` gives the board's number for each cell of the sweep, by which `brick_costs[cell,
-    colour]` and `neighbours` go. The latter gets the sum of each cell's neighbours on its road.
+    colour]` and `neighbours` go. The latter, zero on entry, gets the roads as `chains` reads them.
     """
-    width = room // LAYER_SHARE
+    width = room // 16
     layers = np.empty((2, width, 3), np.int64)
     table = np.empty(2 * width, np.int32)
     origins = np.empty(room, np.int32)  # for each painting, the one after it and the exits to that
@@ -270,7 +268,7 @@ def paint(
             edge = layers[now, index, _PAINTING] >> NODE_SHIFT
             while edge != NONE:
                 if next_first + next_size == room or next_size == width:
-                    return 0
+                    return NO_ROOM
                 step = np.int64(steps[edge])
                 colour = (paints | PALETTE) >> PAINT_BITS * (step >> SIDE_BITS) & PAINT_MASK
                 entries = (step & LEFT != 0) + ((step & TOP != 0) << PAINT_BITS)
@@ -278,7 +276,8 @@ def paint(
                     np.int64(parents[edge]) << NODE_SHIFT | others | colour * entries << shift
                 )
                 cost = layers[now, index, _COST]
-                cost += brick_costs[order[cell], colour] if step & SIDES else 0
+                if step & SIDES & (step & SIDES) - 1:  # two sides: neither a castle nor left out
+                    cost += brick_costs[order[cell], colour]
                 edge = siblings[edge]
 
                 slot = _hash(painting) & mask

@@ -4,9 +4,11 @@ The first finds which roads are possible and records them as a decision diagram.
 back through that diagram, counts its paths and finds the cheapest.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,16 +16,15 @@ from rm_common.field import Colour
 from rm_planner import frontier
 from rm_planner.board import Board
 from rm_planner.chains import chains
-from rm_planner.frontier import NONE, PAIR_LOSS, Bytes, Integers
+from rm_planner.frontier import NO_ROOM, NONE, PAIR_LOSS, Bytes, Integers
 from rm_planner.plan import Road
 
 _LABELS = {colour: frontier.COLOURED + index for index, colour in enumerate(Colour)}
-# Room for a sweep, in edges or paintings. Most boards fit the first, and every one known the last.
-_TRIAL_ROOM = 1 << 16
-_FULL_ROOM = 1 << 21
+_SMALL_ROOM = 1 << 16  # edges or paintings, enough for most boards
+_CROWDED = 1 << 18  # edges; from here on, leaving out one more pair adds few
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Direction:
     """One way to turn the board before it is swept in reading order."""
 
@@ -31,8 +32,7 @@ class _Direction:
     columns: int
 
 
-@dataclass(frozen=True)
-class Diagram:
+class Diagram(NamedTuple):
     """Every best way of laying roads on a board, each as one path. See `frontier.connect`."""
 
     board: Board
@@ -43,7 +43,7 @@ class Diagram:
 
 def full_tilings(board: Board) -> Diagram | None:
     """All the full tilings, or None if there is none."""
-    return _connect(board, {}, loss_limit=0)
+    return _connect(board, {}, full=True)
 
 
 def best_partial_tilings(board: Board, laid: Mapping[int, Colour] | None = None) -> Diagram:
@@ -51,10 +51,8 @@ def best_partial_tilings(board: Board, laid: Mapping[int, Colour] | None = None)
 
     A road passes a `laid` brick only if it has that colour. Such bricks may also lie on loops.
     """
-    # Allowing one more unjoined pair at a time keeps out the many states that give up early.
-    loss_limit = len(board.free_cells)
-    while (diagram := _connect(board, laid or {}, loss_limit)) is None:
-        loss_limit += PAIR_LOSS
+    diagram = _connect(board, laid or {}, full=False)
+    assert diagram is not None  # at worst it has no roads
     return diagram
 
 
@@ -66,44 +64,57 @@ def cheapest_roads(diagram: Diagram, brick_costs: Integers) -> tuple[tuple[Road,
     """
     castles, way = diagram.board.castles, diagram.direction
     neighbours = np.zeros(len(way.order), np.int32)
-    room = _TRIAL_ROOM
-    while not (
-        count := frontier.paint(
-            way.order, way.columns, diagram.last_node, *diagram.edges, brick_costs, room, neighbours
-        )
-    ):
+    layout = way.order, way.columns, diagram.last_node, *diagram.edges
+    room = _SMALL_ROOM
+    while (paths := frontier.paint(*layout, brick_costs, room, neighbours)) == NO_ROOM:
         room *= 2
     roads = [Road(castles[cells[0]], cells) for cells in chains(neighbours.tolist(), castles)]
-    return tuple(sorted(roads, key=lambda road: _LABELS[road.colour])), count
+    return tuple(sorted(roads, key=lambda road: _LABELS[road.colour])), paths
 
 
-def _connect(board: Board, laid: Mapping[int, Colour], loss_limit: int) -> Diagram | None:
-    """The roads that lose least by leaving castles and cells out, if that is within the limit."""
+def _connect(board: Board, laid: Mapping[int, Colour], full: bool) -> Diagram | None:
+    """The roads that lose least by leaving castles and cells out, or nothing at all if `full`."""
     cells = np.zeros(board.rows * board.columns, np.int32)
     for cell, colour in laid.items():
         cells[cell] = _LABELS[colour]
     for cell, colour in board.castles.items():
         cells[cell] = _LABELS[colour] + frontier.CASTLE
 
-    def attempt(way: _Direction, room: int) -> Diagram | int | None:
-        """The answer, or else an estimate of the room that it takes."""
+    # From one side a board may take ten times the states that it takes from another. So every side
+    # is tried before any gets more room, and the one that did best goes first the next time.
+    ways = list(_directions(board.rows, board.columns))
+    sizes = _sizes()
+    room, width = next(sizes)
+    # Allowing one more unjoined pair at a time keeps out the many states that give up early.
+    loss_limit = 0 if full else PAIR_LOSS - 1
+    while True:
         edges = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint8)
-        last_node, needed = frontier.connect(cells[way.order], way.columns, loss_limit, *edges)
-        if needed > room:
-            return needed
-        return None if last_node == NONE else Diagram(board, way, last_node, edges)
+        refuted: dict[_Direction, int] = {}
+        for way in ways:
+            node, used = frontier.connect(cells[way.order], way.columns, loss_limit, width, *edges)
+            if node == NO_ROOM:
+                continue
+            if node != NONE:
+                return Diagram(board, way, node, edges)
+            if full:
+                return None
+            refuted[way] = used
+            if room > _SMALL_ROOM:
+                break
+        del edges  # before the next are allocated
+        if refuted:
+            ways.sort(key=lambda way: refuted.get(way, room))
+            loss_limit += PAIR_LOSS * (1 if refuted[ways[0]] < _CROWDED else 2)
+        else:
+            room, width = next(sizes)
 
-    # From one side a board may take ten times the states that it takes from another. So each side
-    # gets a short trial, and if none finishes, the most promising gets all the room it needs.
-    estimates = {}
-    for way in _directions(board.rows, board.columns):
-        if not isinstance(result := attempt(way, _TRIAL_ROOM), int):
-            return result
-        estimates[result] = way
-    room = _FULL_ROOM
-    while isinstance(result := attempt(estimates[min(estimates)], room), int):
-        room *= 2
-    return result
+
+def _sizes() -> Iterator[tuple[int, int]]:
+    """Ever more room for edges, and for the states of one frontier."""
+    yield _SMALL_ROOM, 1 << 12
+    yield 1 << 21, 1 << 15  # narrow, so that a bad side is given up early
+    for doublings in count():
+        yield 1 << 22 + doublings, 1 << 17 + doublings
 
 
 @cache

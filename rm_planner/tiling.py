@@ -92,7 +92,6 @@ def _cheapest_roads(
 ) -> tuple[tuple[Road, ...], int]:
     # Always a copy of one type and layout, since any other would be compiled afresh.
     costs = brick_costs.astype(np.int32, order="C")
-    costs[list(diagram.board.castles)] = 0
     for cell, brick in laid.items():
         costs[cell] = [0 if colour is brick else _WRONG_COLOUR for colour in Colour]
     return sweep.cheapest_roads(diagram, costs)

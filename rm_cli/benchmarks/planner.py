@@ -19,7 +19,12 @@ from rm_planner.board import BUILTIN_COUNT, CASTLE_COUNT, DEFAULT_BOARD, Board, 
 from rm_planner.tiling import Plan, plan_board, random_board, replan, warm_up
 
 # The slowest that `--climb` has found: 16 castles, then bricks whose colours go round in turn.
-_HARDEST = ((62, 1, 15, 48, 3, 31, 60, 32, 5, 47, 58, 16, 63, 7, 56, 0),)
+_HARDEST = (
+    (62, 1, 15, 48, 3, 31, 60, 32, 5, 47, 58, 16, 63, 7, 56, 0),
+    (42, 57, 8, 55, 31, 16, 2, 56, 48, 18, 15, 6, 23, 0, 58, 7, 40),
+    (24, 6, 63, 23, 56, 39, 58, 7, 9, 55, 47, 59, 5, 2, 57, 0),
+    (6, 55, 49, 61, 0, 31, 62, 16, 47, 8, 5, 57, 3, 63, 40, 1, 60, 54, 48, 2, 13, 14),
+)
 _RMBOT = (sys.executable, "-c", "from rm_cli.main import main; raise SystemExit(main())")
 _MS, _MB = 1e3, 1e-6
 

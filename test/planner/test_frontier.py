@@ -2,9 +2,17 @@ import os
 import shutil
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
+import numpy as np
+import pytest
+
 import rm_planner
+from rm_common.field import Colour
+from rm_planner import frontier, sweep
+from rm_planner.board import Board, builtin_board
+from rm_planner.tiling import cheapest_plans, plan_board, random_board, replan, warm_up
 
 PLAN_BOARD_2 = """
 from rm_planner import board, tiling
@@ -28,3 +36,34 @@ def test_the_sweep_runs_where_compiled_code_cannot_be_cached(tmp_path):
         text=True,
     )
     assert output == f"{package / 'tiling.py'} 5892\n"
+
+
+def test_nothing_is_compiled_after_the_warm_up():
+    warm_up()
+    plan = replan(plan_board(random_board(0)), {})
+    detour = replan(plan_board(builtin_board(2)), {48: Colour.RED})
+    for start in (plan, detour):
+        list(cheapest_plans(start, [np.ones((4, 64), np.int64).T]))
+    assert (len(frontier.connect.signatures), len(frontier.paint.signatures)) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        (62, 1, 15, 48, 3, 31, 60, 32, 5, 47, 58, 16, 63, 7, 56, 0),
+        (24, 6, 63, 23, 56, 39, 58, 7, 9, 55, 47, 59, 5, 2, 57, 0),
+    ],
+)
+def test_the_hardest_known_layouts_take_under_50_megabytes(cells):
+    warm_up()
+    tracemalloc.start()
+    plan_board(Board.from_cells(cells))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert 1e6 < peak < 50e6
+
+
+def test_running_out_of_room_changes_no_answer(monkeypatch):
+    monkeypatch.setattr(sweep, "_SMALL_ROOM", 64)
+    plan = plan_board(builtin_board(2))
+    assert (plan.count, plan.haul) == (5892, 237)

@@ -7,6 +7,9 @@ import cv2
 import pytest
 
 from rm_cli.main import main
+from rm_common.field import Colour
+from rm_planner.board import builtin_board
+from rm_planner.tiling import plan_board
 
 TILEABLE = "24 25 19 4 49 56 28 30 50 43 36 7 11 22 57 58\n"
 UNTILEABLE = "0 1 2 3 9 5 6 7 8 20 30 11 12 43 14 55\n"
@@ -44,6 +47,18 @@ def test_one_board_without_a_full_tiling_exits_1_and_all_are_planned(rmbot_plan,
     assert "chessboard" in first["reason"]
     assert (len(first["roads"]), len(first["spares"])) == (8, 1)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a-1.png", "a-2.png"]
+
+
+def test_many_boards_are_shared_among_processes_and_come_out_in_order():
+    numbers = 3 * list(range(1, 15))
+    boards = [builtin_board(number) for number in numbers]
+    cells = [[cell for colour in Colour for cell in board.castles_of(colour)] for board in boards]
+    script = "from rm_cli.main import main; raise SystemExit(main(['plan', '-', '--json']))"
+    output = subprocess.check_output(
+        [sys.executable, "-c", script], input="\n".join(map(str, cells)), text=True
+    )
+    counts = [json.loads(line)["count"] for line in output.splitlines()]
+    assert counts == [plan_board(board).count for board in boards]
 
 
 def test_a_random_board_is_drawn_and_saved(rmbot_plan):
