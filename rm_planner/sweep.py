@@ -20,7 +20,8 @@ from rm_planner.frontier import NO_ROOM, NONE, PAIR_LOSS, Bytes, Integers
 from rm_planner.plan import Road
 
 _LABELS = {colour: frontier.COLOURED + index for index, colour in enumerate(Colour)}
-_SMALL_ROOM = 1 << 16  # edges or paintings, enough for most boards
+# Enough for most boards. Asking for more at first would cost page faults on every call.
+_FEW_EDGES, _FEW_PAINTINGS = 1 << 16, 1 << 13
 _CROWDED = 1 << 18  # edges; from here on, leaving out one more pair adds few
 
 
@@ -65,9 +66,9 @@ def cheapest_roads(diagram: Diagram, brick_costs: Integers) -> tuple[tuple[Road,
     castles, way = diagram.board.castles, diagram.direction
     neighbours = np.zeros(len(way.order), np.int32)
     layout = way.order, way.columns, diagram.last_node, *diagram.edges
-    room = _SMALL_ROOM
+    room = _FEW_PAINTINGS
     while (paths := frontier.paint(*layout, brick_costs, room, neighbours)) == NO_ROOM:
-        room *= 2
+        room *= 4
     roads = [Road(castles[cells[0]], cells) for cells in chains(neighbours.tolist(), castles)]
     return tuple(sorted(roads, key=lambda road: _LABELS[road.colour])), paths
 
@@ -99,7 +100,7 @@ def _connect(board: Board, laid: Mapping[int, Colour], full: bool) -> Diagram | 
             if full:
                 return None
             refuted[way] = used
-            if room > _SMALL_ROOM:
+            if room > _FEW_EDGES:
                 break
         del edges  # before the next are allocated
         if refuted:
@@ -111,7 +112,7 @@ def _connect(board: Board, laid: Mapping[int, Colour], full: bool) -> Diagram | 
 
 def _sizes() -> Iterator[tuple[int, int]]:
     """Ever more room for edges, and for the states of one frontier."""
-    yield _SMALL_ROOM, 1 << 12
+    yield _FEW_EDGES, 1 << 12
     yield 1 << 21, 1 << 15  # narrow, so that a bad side is given up early
     for doublings in count():
         yield 1 << 22 + doublings, 1 << 17 + doublings

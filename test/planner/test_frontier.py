@@ -64,6 +64,7 @@ def test_the_hardest_known_layouts_take_under_50_megabytes(cells):
 
 
 def test_running_out_of_room_changes_no_answer(monkeypatch):
-    monkeypatch.setattr(sweep, "_SMALL_ROOM", 64)
+    monkeypatch.setattr(sweep, "_FEW_EDGES", 64)
+    monkeypatch.setattr(sweep, "_FEW_PAINTINGS", 64)
     plan = plan_board(builtin_board(2))
     assert (plan.count, plan.haul) == (5892, 237)
