@@ -11,6 +11,7 @@ from typing import BinaryIO
 from rm_common.errors import InputError
 from rm_common.field import SIDE, Colour
 from rm_planner.board import CASTLE_COUNT, CASTLES_PER_COLOUR, COLOUR_LETTERS, Board
+from rm_planner.text_file import read_text
 
 MAX_BYTES = 1_000_000
 
@@ -44,15 +45,7 @@ class _LineError(Exception):
 
 def read_boards(stream: BinaryIO, source: str) -> list[Board]:
     """Every board in a castle file. `source` names the file in errors and titles."""
-    data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{source}: larger than a castle file's limit of {MAX_BYTES:,} bytes")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = len(error.object[: error.end].splitlines())
-        raise InputError(f"{source}, line {line}: not UTF-8 text; save it as UTF-8") from None
-    return parse_boards(text, source)
+    return parse_boards(read_text(stream, source, "a castle file", MAX_BYTES), source)
 
 
 def parse_boards(text: str, source: str) -> list[Board]:

@@ -1,5 +1,7 @@
 """Reasons, short enough to check by eye, why a board has no full tiling."""
 
+from collections.abc import Collection
+
 from rm_planner.board import Board
 
 
@@ -8,12 +10,16 @@ def find_obstruction(board: Board) -> str | None:
     return _chessboard_count(board) or _walled_in_castle(board) or _walled_in_cell(board)
 
 
+def ends_on_light_squares(ends: Collection[int], rows: int, columns: int) -> tuple[int, int]:
+    """How many ends of paths stand on a chessboard's light squares, and how many a cover needs."""
+    # A path alternates between light and dark squares, so its surplus of light squares is half
+    # that of its two ends. Paths that cover the board must add up to the board's own surplus.
+    light = sum(sum(divmod(cell, columns)) % 2 == 0 for cell in ends)
+    return light, len(ends) // 2 + rows * columns % 2
+
+
 def _chessboard_count(board: Board) -> str | None:
-    # A road alternates between light and dark squares, so its surplus of light squares is half
-    # that of its two ends. Roads that cover the board must add up to the board's own surplus.
-    light = sum(sum(divmod(cell, board.columns)) % 2 == 0 for cell in board.castles)
-    board_surplus = len(board.cells) % 2
-    needed = len(board.castles) // 2 + board_surplus
+    light, needed = ends_on_light_squares(board.castles, board.rows, board.columns)
     if light == needed:
         return None
     return (

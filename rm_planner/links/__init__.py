@@ -1,0 +1,1 @@
+"""Numberlink: join equal labels by paths that cover the grid. See docs/links.md."""

@@ -1,0 +1,42 @@
+"""A solution drawn in characters. Labels and lines carry the meaning; colour only repeats it."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from rm_planner.frontier import DOWN, LEFT, RIGHT, TOP
+from rm_planner.links.puzzle import LABELS, Puzzle
+
+_SHAPES = (LEFT | RIGHT, TOP | DOWN, DOWN | RIGHT, DOWN | LEFT, TOP | RIGHT, TOP | LEFT)
+_TERMINAL_COLOURS = (31, 32, 33, 34, 35, 36, 91, 92, 93, 94, 95, 96)
+
+
+def draw(
+    puzzle: Puzzle,
+    paths: Iterable[Sequence[int]],
+    *,
+    ascii_only: bool = False,
+    coloured: bool = False,
+) -> str:
+    """The grid with its paths. A line between rows shows whether stacked ends are joined."""
+    strokes = dict(zip(_SHAPES, "-|++++" if ascii_only else "─│┌┐└┘", strict=True))
+    across, upright = strokes[LEFT | RIGHT], strokes[TOP | DOWN]
+    cells, below = [f"{mark} " for mark in puzzle.marks], ["  "] * len(puzzle.marks)
+    for path in paths:
+        sides = dict.fromkeys(path, 0)
+        for first, second in map(sorted, pairwise(path)):
+            stacked = second - first == puzzle.width
+            sides[first] |= DOWN if stacked else RIGHT
+            sides[second] |= TOP if stacked else LEFT
+        label = puzzle.marks[path[0]]
+        colour = _TERMINAL_COLOURS[LABELS.index(label) % len(_TERMINAL_COLOURS)]
+        on, off = (f"\x1b[{colour}m", "\x1b[0m") if coloured else ("", "")
+        for cell, shape in sides.items():
+            cells[cell] = on + strokes.get(shape, label) + (across if shape & RIGHT else " ") + off
+            if shape & DOWN:
+                below[cell] = f"{on}{upright}{off} "
+    lines = [
+        "".join(texts[start : start + puzzle.width]).rstrip()
+        for start in range(0, len(cells), puzzle.width)
+        for texts in (cells, below)
+    ]
+    return "\n".join(lines[:-1])
