@@ -1,0 +1,1 @@
+"""Shortest solutions of Rubik's cube, in quarter turns."""

@@ -1,0 +1,103 @@
+"""Iterative deepening, cut short by the pattern tables."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from rm_common.compiled import cached
+from rm_planner.cube.coordinates import Coordinates, coordinates, locate
+from rm_planner.cube.pieces import is_odd, pieces, sticker_homes
+from rm_planner.cube.stickers import CORNERS, MOVES, Ints
+from rm_planner.cube.tables import Tables
+
+_MOVES_A_STEP = 500_000  # tried between two looks at the clock
+_EXHAUSTED = -1
+_MOVE_COUNT = len(MOVES)
+
+
+class Outcome(NamedTuple):
+    moves: tuple[str, ...] | None  # a shortest solution, or None if the search was ended first
+    at_least: int  # no solution has fewer turns
+
+
+def solve(
+    stickers: str,
+    tables: Tables,
+    seconds: float = math.inf,
+    report: Callable[[int], None] = lambda _: None,
+) -> Outcome:
+    """Search until solved, out of time or interrupted. `report` is given each depth begun."""
+    homes = sticker_homes(stickers)
+    if (homes == np.arange(len(homes))).all():
+        return Outcome((), 0)
+    start = locate(homes)
+    # A quarter turn is an odd permutation of the corners, which fixes the parity of the length.
+    depth = 1 if is_odd(pieces(homes, CORNERS).which) else 2
+    deadline = math.inf
+    try:
+        while True:
+            report(depth)
+            states = np.repeat(start[np.newaxis], depth + 1, axis=0)
+            path, level = np.full(depth + 1, -1), 0
+            while level != _EXHAUSTED:
+                if time.monotonic() > deadline:
+                    return Outcome(None, depth)
+                level = _descend(coordinates(), tables, states, path, level)
+                if level == depth:
+                    return Outcome(tuple(MOVES[move] for move in path[:depth]), depth)
+                # The clock starts after the first call, which may have had to compile.
+                deadline = min(deadline, time.monotonic() + seconds)
+            depth += 2
+    except KeyboardInterrupt:
+        return Outcome(None, depth)
+
+
+@cached
+def _descend(moves: Coordinates, tables: Tables, states: Ints, path: Ints, level: int) -> int:
+    """Go on with a depth-first search, and return the level that it has come to.
+
+    `path[level]` is the move last tried from `states[level]`. The last level is reached only by a
+    solved cube: all corners are home, and the three middle layers hold all the edges.
+    """
+    depth = len(path) - 1
+    for _ in range(_MOVES_A_STEP):
+        path[level] += 1
+        move = path[level]
+        if move == _MOVE_COUNT:
+            level -= 1
+            if level == _EXHAUSTED:
+                break
+            continue
+        if level and move >> 2 == path[level - 1] >> 2:
+            # About one axis, each position has one spelling: U before D, and U U for U' U'.
+            last = path[level - 1]
+            if move >> 1 < last >> 1:
+                continue
+            thrice = level > 1 and path[level - 2] == move
+            if move >> 1 == last >> 1 and (move != last or move & 1 or thrice):
+                continue
+
+        left = depth - level - 1
+        for view in range(3):
+            seen = moves.views[view, move]
+            twist = moves.twist[states[level, view, 0], seen]
+            flip = moves.flip[states[level, view, 1], seen]
+            middle = moves.middle[states[level, view, 2], seen]
+            if tables.middle_twist[middle, twist] > left or tables.middle_flip[middle, flip] > left:
+                break
+            if view == 0:  # the corners are equally far from home in every view
+                corners = moves.corners[states[level, 0, 3], seen]
+                if tables.corners_twist[corners, twist] > left:
+                    break
+                states[level + 1, 0, 3] = corners
+            states[level + 1, view, 0], states[level + 1, view, 1] = twist, flip
+            states[level + 1, view, 2] = middle
+        else:
+            level += 1
+            path[level] = -1
+            if level == depth:
+                break
+    return level
