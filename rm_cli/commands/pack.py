@@ -1,0 +1,115 @@
+"""`rmbot pack`: packs stones on a field, or checks an answer."""
+
+import argparse
+import json
+import math
+import sys
+from pathlib import Path
+
+from rm_common.errors import InputError
+from rm_planner.packing.files import format_answer, parse_answer, parse_problem, read_text
+from rm_planner.packing.problem import Answer, Problem, Score
+from rm_planner.packing.referee import IllegalAnswerError, score
+from rm_planner.packing.settings import DEFAULT_STRATEGY, MAX_THREADS, STRATEGY_NAMES
+
+ILLEGAL = 1
+
+
+def add_parser(
+    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(
+        "pack",
+        help="pack stones on a field (Kosen programming contest, 2015)",
+        description="Print the best answer found by the deadline or by Ctrl-C. With --check, "
+        "score an answer instead, and exit with 1 if it is illegal.",
+    )
+    parser.add_argument("file", metavar="FILE", help="the problem, or - for standard input")
+    parser.add_argument(
+        "--seconds", type=float, default=10.0, metavar="S", help="time to search (default: 10)"
+    )
+    parser.add_argument(
+        "--strategy",
+        choices=STRATEGY_NAMES,
+        default=DEFAULT_STRATEGY,
+        help="beam search with local repair (the default), two-pool beam search, or ant colony",
+    )
+    parser.add_argument(
+        "--threads", type=int, default=0, metavar="N", help="searches at once (default: one a core)"
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="varies the search")
+    parser.add_argument("--check", metavar="ANSWER", help="an answer file, or - for standard input")
+    parser.add_argument("--png", type=Path, metavar="FILE", help="also save a picture")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def run(options: argparse.Namespace) -> int:
+    _check_options(options)
+    problem = parse_problem(*_read(options.file))
+    if options.check is None:
+        answer = _search(problem, options)
+    else:
+        answer = parse_answer(*_read(options.check), len(problem.stones))
+    try:
+        result = score(problem, answer)
+    except IllegalAnswerError as error:
+        verdict = {"legal": False, "reason": str(error)}
+        print(json.dumps(verdict) if options.json else f"Illegal: {error}")
+        return ILLEGAL
+
+    if options.json:
+        lines = format_answer(answer).splitlines()
+        print(json.dumps({"legal": True, **result._asdict(), "answer": lines}), flush=True)
+    elif options.check is None:
+        print(format_answer(answer), end="", flush=True)
+    else:
+        print(f"Legal: {result}", flush=True)
+    if options.png is not None:
+        from rm_planner.packing.picture import answer_png
+
+        options.png.write_bytes(answer_png(problem, answer))
+    return 0
+
+
+def _check_options(options: argparse.Namespace) -> None:
+    if not 0 < options.seconds < math.inf:
+        raise InputError("--seconds must be a positive number")
+    if not 0 <= options.threads <= MAX_THREADS:
+        raise InputError(f"--threads must be 1 to {MAX_THREADS}, or 0 for one a core")
+    if options.seed < 0:
+        raise InputError("--seed must be 0 or more")
+    if options.file == options.check == "-":
+        raise InputError("only one of the problem and the answer can be standard input")
+    if options.png is not None and options.png.suffix.lower() != ".png":
+        raise InputError(f"--png {options.png}: the name must end in .png")
+    if options.png is not None and not options.png.parent.is_dir():
+        raise InputError(f"--png {options.png}: there is no folder {options.png.parent}")
+
+
+def _read(file: str) -> tuple[str, str]:
+    """The text, and its name for errors."""
+    if file == "-":
+        return read_text(sys.stdin.buffer, "standard input"), "standard input"
+    with Path(file).open("rb") as stream:
+        return read_text(stream, file), file
+
+
+def _search(problem: Problem, options: argparse.Namespace) -> Answer:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from rm_planner.packing.search import pack
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("Compiling", total=None)
+
+        def report(seconds: float, best: Score) -> None:
+            progress.update(task, description=str(best), completed=seconds, total=options.seconds)
+
+        result = pack(
+            problem, options.seconds, options.strategy, options.threads, options.seed, report
+        )
+    print(f"{result.score}{', which is optimal' if result.optimal else ''}", file=sys.stderr)
+    return result.answer

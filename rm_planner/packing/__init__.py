@@ -1,0 +1,1 @@
+"""Stone packing, the puzzle of the 26th Kosen programming contest."""

@@ -1,0 +1,1 @@
+"""The nodes that pack on several computers."""

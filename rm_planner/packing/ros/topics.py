@@ -1,0 +1,29 @@
+"""The topics between the coordinator and its workers."""
+
+from dataclasses import replace
+
+from rm_common.ros import convert
+from rm_common.ros.topics import Qos, Topic
+from rm_planner.packing.files import format_problem, parse_problem
+from rm_planner.packing.problem import Problem
+from rm_planner.packing.relay import Offer
+
+
+def _write_problem(message: convert.Message, problem: Problem, _: convert.Context) -> None:
+    message.data = format_problem(problem)
+
+
+def _read_problem(message: convert.Message) -> Problem:
+    return parse_problem(message.data, "the problem")
+
+
+PROBLEM = Topic(
+    "packing/problem", "std_msgs/msg/String", _write_problem, _read_problem, Qos.LATCHED
+)
+OFFERS = Topic(
+    "packing/offers",
+    "diagnostic_msgs/msg/DiagnosticArray",
+    convert.write_record,
+    convert.record_reader(Offer),
+)
+BEST = replace(OFFERS, name="packing/best", qos=Qos.LATCHED)
