@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from rm_planner.cube.tables import Tables
 
-NOT_SOLVED = 1
+UNDECIDED = 3
 
 
 def add_parser(
@@ -23,7 +23,7 @@ def add_parser(
         "cube",
         help="solve Rubik's cube in the fewest quarter turns",
         description="Print a shortest solution. At the time limit or on Ctrl-C, say how many "
-        "turns the cube is proved to need, and exit with 1.",
+        "turns the cube is proved to need, and exit with 3.",
     )
     parser.add_argument("file", metavar="FILE", help="the cube's net, or - for standard input")
     parser.add_argument(
@@ -62,13 +62,13 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         print(json.dumps({"moves": moves} | ({"at_least": at_least} if moves is None else {})))
     elif moves is None:
-        print(f"Not solved in time. It needs at least {at_least} quarter turns.", file=sys.stderr)
+        print(f"Not solved yet. It needs at least {at_least} quarter turns.", file=sys.stderr)
     elif options.nets:
         for count in range(len(moves) + 1):
             print(format_net(turned(stickers, moves[:count])))
     else:
         print(*moves)
-    return NOT_SOLVED if moves is None else 0
+    return UNDECIDED if moves is None else 0
 
 
 def _tables() -> "Tables":
@@ -93,5 +93,5 @@ def _progress() -> "Progress":
     from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    return Progress(console=console, transient=True, disable=not console.is_terminal)
+    console = Console(stderr=True, quiet=not sys.stderr.isatty())
+    return Progress(console=console, transient=True, disable=console.quiet)

@@ -4,10 +4,13 @@ import argparse
 import json
 import math
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from rm_common.errors import InputError
-from rm_planner.packing.files import format_answer, parse_answer, parse_problem, read_text
+from rm_planner.packing.files import format_answer, read_answer, read_problem
 from rm_planner.packing.problem import Answer, Problem, Score
 from rm_planner.packing.referee import IllegalAnswerError, score
 from rm_planner.packing.settings import DEFAULT_STRATEGY, MAX_THREADS, STRATEGY_NAMES
@@ -46,11 +49,13 @@ def add_parser(
 
 def run(options: argparse.Namespace) -> int:
     _check_options(options)
-    problem = parse_problem(*_read(options.file))
+    with _opened(options.file) as (stream, source):
+        problem = read_problem(stream, source)
     if options.check is None:
         answer = _search(problem, options)
     else:
-        answer = parse_answer(*_read(options.check), len(problem.stones))
+        with _opened(options.check) as (stream, source):
+            answer = read_answer(stream, source, len(problem.stones))
     try:
         result = score(problem, answer)
     except IllegalAnswerError as error:
@@ -87,12 +92,14 @@ def _check_options(options: argparse.Namespace) -> None:
         raise InputError(f"--png {options.png}: there is no folder {options.png.parent}")
 
 
-def _read(file: str) -> tuple[str, str]:
-    """The text, and its name for errors."""
+@contextmanager
+def _opened(file: str) -> Iterator[tuple[BinaryIO, str]]:
+    """The stream, and its name for errors."""
     if file == "-":
-        return read_text(sys.stdin.buffer, "standard input"), "standard input"
-    with Path(file).open("rb") as stream:
-        return read_text(stream, file), file
+        yield sys.stdin.buffer, "standard input"
+    else:
+        with Path(file).open("rb") as stream:
+            yield stream, file
 
 
 def _search(problem: Problem, options: argparse.Namespace) -> Answer:
@@ -101,8 +108,8 @@ def _search(problem: Problem, options: argparse.Namespace) -> Answer:
 
     from rm_planner.packing.search import pack
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    console = Console(stderr=True, quiet=not sys.stderr.isatty())
+    with Progress(console=console, transient=True, disable=console.quiet) as progress:
         task = progress.add_task("Compiling", total=None)
 
         def report(seconds: float, best: Score) -> None:

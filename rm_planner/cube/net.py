@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from rm_common.errors import InputError
 from rm_planner.cube.pieces import sticker_homes
+from rm_planner.text_file import read_text
 
 MAX_BYTES = 10_000
 SOLVED = "".join(9 * colour for colour in "512346")
@@ -18,13 +19,7 @@ _BANDS = ("Up", "Front, Right, Back and Left", "Down")
 
 def read_net(stream: BinaryIO, source: str) -> str:
     """The 54 colours of a cube that can be solved. `source` names the file in errors."""
-    data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{source}: larger than a net's limit of {MAX_BYTES:,} bytes")
-    try:
-        return parse_net(data.decode("utf-8-sig"), source)
-    except UnicodeDecodeError:
-        raise InputError(f"{source}: not UTF-8 text; save it as UTF-8") from None
+    return parse_net(read_text(stream, source, "a net", MAX_BYTES), source)
 
 
 def parse_net(text: str, source: str) -> str:

@@ -18,6 +18,7 @@ from rm_planner.packing.problem import (
     Problem,
     regions,
 )
+from rm_planner.text_file import read_text
 
 MAX_BYTES = 100_000  # four times the largest problem
 
@@ -47,18 +48,16 @@ class _Lines:
         return InputError(f"{self._source}, line {number or self.number}: {cause}")
 
 
-def read_text(stream: BinaryIO, source: str) -> str:
-    data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{source}: larger than a packing file's limit of {MAX_BYTES:,} bytes")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{source}: not UTF-8 text; save it as UTF-8") from None
+def read_problem(stream: BinaryIO, source: str) -> Problem:
+    """`source` names the file in errors."""
+    return parse_problem(read_text(stream, source, "a problem file", MAX_BYTES), source)
+
+
+def read_answer(stream: BinaryIO, source: str, stones: int) -> Answer:
+    return parse_answer(read_text(stream, source, "an answer file", MAX_BYTES), source, stones)
 
 
 def parse_problem(text: str, source: str) -> Problem:
-    """`source` names the file in errors."""
     lines = _Lines(text, source)
     free = _grid(lines, SIDE, "the field", "0")
     count = lines.take("the number of stones")

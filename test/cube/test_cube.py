@@ -150,7 +150,7 @@ def test_past_its_time_limit_the_command_says_how_deep_it_has_proved(cube, monke
     clock = type("Clock", (), {"monotonic": count().__next__})
     monkeypatch.setattr(search, "time", clock)
     status, out, _ = cube("R U F D L B R U", "--json", "--seconds", "0.5")
-    assert (status, json.loads(out)) == (1, {"moves": None, "at_least": 4})
+    assert (status, json.loads(out)) == (3, {"moves": None, "at_least": 4})
 
 
 def test_a_damaged_cache_is_noticed_and_rebuilt(cube, tables):

@@ -8,7 +8,7 @@ from rm_planner.packing.files import (
     format_problem,
     parse_answer,
     parse_problem,
-    read_text,
+    read_problem,
 )
 from rm_planner.packing.problem import Placement, Problem, Score
 from rm_planner.packing.random_problem import random_problem
@@ -32,7 +32,7 @@ LINES = format_problem(PROBLEM).splitlines()
 def test_a_problem_reads_however_it_was_saved(save):
     problem = random_problem(1, side=12)
     stream = io.BytesIO(save(format_problem(problem)).encode())
-    assert parse_problem(read_text(stream, "p"), "p") == problem
+    assert read_problem(stream, "p") == problem
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_malformed_problem_gets_its_line_and_the_cause(number, line, message):
 )
 def test_a_file_that_is_too_large_or_not_text_is_refused(data, message):
     with pytest.raises(InputError, match=message):
-        read_text(io.BytesIO(data), "p")
+        read_problem(io.BytesIO(data), "p")
 
 
 def test_an_answer_keeps_its_skips_at_both_ends():

@@ -7,7 +7,7 @@ from typing import Any
 from rm_common.errors import InputError
 from rm_common.ros.node import ERROR, OK, WARN, Health, RobotNode
 from rm_planner.packing.delivery import Courier, file_destination, url_destination
-from rm_planner.packing.files import format_answer, parse_answer, parse_problem, read_text
+from rm_planner.packing.files import format_answer, read_answer, read_problem
 from rm_planner.packing.relay import NO_OFFER, Offer, Standing
 from rm_planner.packing.ros import topics
 from rm_planner.packing.settings import CoordinatorSettings
@@ -25,7 +25,8 @@ class CoordinatorNode(RobotNode[CoordinatorSettings]):
             raise InputError("set `problem_file`, and `answer_file` or `url` or both")
         problem_file = Path(settings.problem_file).expanduser()
         answer_file = Path(settings.answer_file).expanduser()
-        self._standing = Standing(parse_problem(_read(problem_file), str(problem_file)))
+        with problem_file.open("rb") as stream:
+            self._standing = Standing(read_problem(stream, str(problem_file)))
         self._couriers: dict[str, Courier] = {}
         if settings.answer_file:
             if answer_file.exists() and answer_file.samefile(problem_file):
@@ -63,8 +64,8 @@ class CoordinatorNode(RobotNode[CoordinatorSettings]):
 
     def _resume(self, path: Path) -> None:
         """An earlier run's answer to this problem must not give way to a worse one."""
-        with suppress(FileNotFoundError, InputError):
-            answer = parse_answer(_read(path), path.name, len(self._standing.problem.stones))
+        with suppress(FileNotFoundError, InputError), path.open("rb") as stream:
+            answer = read_answer(stream, path.name, len(self._standing.problem.stones))
             self._judge(self._standing.offer(path.name, answer))
 
     def _judge(self, offer: Offer) -> None:
@@ -73,8 +74,3 @@ class CoordinatorNode(RobotNode[CoordinatorSettings]):
                 courier.send(self._standing.answer(offer))
             self._announce(offer)
             self.get_logger().info(f"{self._standing.score}, from {offer.worker}")
-
-
-def _read(path: Path) -> str:
-    with path.open("rb") as stream:
-        return read_text(stream, str(path))
