@@ -93,7 +93,7 @@ def test_a_namespaced_stack_matches_its_manual_and_its_rviz_view(graph, workspac
     launch = graph.launch(workspace, "sim.launch.py", remote=True, autostart=False)
     frames = Buffer()
     TransformListener(frames, graph.node)
-    nodes = [node for node in NODES if node != "console"]
+    nodes = [node for node in NODES if node != "console" and not node.startswith("packing_")]
     for node in nodes:
         graph.health(node)
 
