@@ -71,7 +71,7 @@ def corner(block: Block, number: int) -> tuple[float, float]:
 
 @inlined
 def shows_side(view: View, block: Block, side: int) -> bool:
-    x, y = _local(block, view.x - block.x, view.y - block.y)
+    x, y = local(block, view.x - block.x, view.y - block.y)
     sign = 1.0 - (side & 2)
     return sign * y > block.half_width if side & 1 else sign * x > block.half_length
 
@@ -112,13 +112,13 @@ def overlap(a: Block, b: Block) -> bool:
 
 @compiled
 def _parted_along_axes(a: Block, b: Block) -> bool:
-    x, y = _local(a, b.x - a.x, b.y - a.y)
-    cos, sin = _local(a, b.cos, b.sin)
+    x, y = local(a, b.x - a.x, b.y - a.y)
+    cos, sin = local(a, b.cos, b.sin)
     reach_x = a.half_length + abs(cos) * b.half_length + abs(sin) * b.half_width
     reach_y = a.half_width + abs(sin) * b.half_length + abs(cos) * b.half_width
     return abs(x) > reach_x - _OVERLAP_MARGIN or abs(y) > reach_y - _OVERLAP_MARGIN
 
 
 @inlined
-def _local(block: Block, x: float, y: float) -> tuple[float, float]:
+def local(block: Block, x: float, y: float) -> tuple[float, float]:
     return x * block.cos + y * block.sin, y * block.cos - x * block.sin

@@ -3,18 +3,17 @@
 import math
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 
 from rm_common.camera import Floats
 from rm_vision.colours import Pixels
-from rm_vision.compiled import cached, inlined
+from rm_vision.compiled import cached, compiled, inlined
 
 _MIN_GRADIENT = 28  # Sobel's answer to a step of 7 grey levels
 _STRONG_GRADIENT = 40
 _PARALLEL = math.cos(math.radians(20)) ** 2
 _ALIGNED = math.cos(math.radians(25)) ** 2
-_MIN_LENGTH, _MIN_RUN = 7.0, 14  # pixels
+_MIN_LENGTH, _MIN_RUN = 5.0, 9  # pixels
 _MOST_SEGMENTS = 400
 
 
@@ -26,25 +25,43 @@ class Evidence(NamedTuple):
     downward: Pixels
 
 
+@cached
 def gradients(planes: Pixels) -> tuple[Pixels, Pixels]:
     """Sobel's, rightward and downward. `planes` has the image's channel as its first index."""
     _, height, width = planes.shape
-    rightward, downward = cv2.spatialGradient(planes.reshape(-1, width))
-    _keep_strongest(rightward.reshape(3, -1), downward.reshape(3, -1))
-    return rightward[:height], downward[:height]
+    rightward, downward = np.zeros(height * width, np.int16), np.zeros(height * width, np.int16)
+    inner = slice(width + 1, -width - 1)
+    for channel in range(3):
+        _keep_stronger(planes[channel].ravel(), width, rightward[inner], downward[inner])
+    return rightward.reshape(height, width), downward.reshape(height, width)
 
 
-@cached
-def _keep_strongest(rightward: Pixels, downward: Pixels) -> None:
-    """Leaves it in the first channel. With no branch, and in 16 bits, the loop is vectorised."""
-    best_x, best_y = rightward[0], downward[0]
-    for channel in range(1, 3):
-        other_x, other_y = rightward[channel], downward[channel]
-        for pixel in range(len(best_x)):
-            x, y, new_x, new_y = best_x[pixel], best_y[pixel], other_x[pixel], other_y[pixel]
-            stronger = _strength(new_x, new_y) > _strength(x, y)
-            best_x[pixel] = new_x if stronger else x
-            best_y[pixel] = new_y if stronger else y
+@compiled
+def _keep_stronger(above: Pixels, width: int, best_x: Pixels, best_y: Pixels) -> None:
+    """With no branch, no signed index and every step in 16 bits, the loop is vectorised."""
+    level, below = above[width:], above[2 * width :]
+    for left in range(len(best_x)):
+        middle, right = np.uint64(left + 1), np.uint64(left + 2)
+        x = _sobel(above[left], level[left], below[left], above[right], level[right], below[right])
+        y = _sobel(
+            above[left], above[middle], above[right], below[left], below[middle], below[right]
+        )
+        old_x, old_y = best_x[left], best_y[left]
+        stronger = _strength(x, y) > _strength(old_x, old_y)
+        best_x[left] = x if stronger else old_x
+        best_y[left] = y if stronger else old_y
+
+
+@inlined
+def _sobel(a0: Any, b0: Any, c0: Any, a1: Any, b1: Any, c1: Any) -> np.int16:
+    """The rise from three pixels in a line to the three opposite them."""
+    a, b, c = _rise(a0, a1), _rise(b0, b1), _rise(c0, c1)
+    return np.int16(np.int16(a + c) + np.int16(b + b))
+
+
+@inlined
+def _rise(start: Any, end: Any) -> np.int16:
+    return np.int16(np.int16(end) - np.int16(start))
 
 
 @inlined

@@ -10,33 +10,34 @@ from rm_common.field import BRICK_HEIGHT
 from rm_vision.block import (
     CREASE,
     EDGES,
-    OUTLINE,
     SKYLINE,
     STUD_HEIGHT,
     UNSEEN,
     Block,
-    corner,
     edge,
     moved,
-    place,
-    shows_side,
+    overlap,
     squared_range,
 )
 from rm_vision.claims import UNKNOWN, in_frame, label_at
 from rm_vision.colours import Pixels
 from rm_vision.compiled import compiled, inlined
-from rm_vision.edges import Evidence, is_edge
-from rm_vision.view import Triple, View, project, slopes
+from rm_vision.edges import Evidence
+from rm_vision.faces import filled, rough_sides, rough_top
+from rm_vision.matching import add_equation, outward, seek, solve
+from rm_vision.view import View, project, slopes
 
 _REACHES = (3, 2, 2, 2)  # pixels searched to each side of an edge, in each round
-_SETTLED = 0.003  # m for each metre of range: a smaller step ends the rounds
+_SETTLED = 0.0025  # m for each metre of range: a smaller step ends the rounds
 _ON_EDGE = 1.5  # pixels at which a match counts for nothing
-_RIGHT_ON_EDGE = 0.3  # pixels
+_BESIDE_CREASE = 2.5  # pixels
 _SPOT_SPACING = 0.035  # m along an edge
 _MOST_SPOTS = 5
-_DAMPING = (400.0, 400.0, 8.0)  # a step of 5 cm or 20 degrees costs as much as a pixel's error
 _CREASE_WEIGHT = 0.5  # two faces may be lit alike, so one crease may not show
-_FLAT = 0.7  # what is left of the confidence when none does, as on a mat
+_FLAT = 0.6  # what is left of the confidence with neither creases nor studs, as on a mat
+_CREASED, _STUDDED = 0.4, 0.7  # shares of the creases and of the top, of which either is enough
+_SMOOTH, _ROUGH_COST = 0.2, 0.5  # the share of the sides that may be rough, and the cost of more
+_CHANCE = 0.4  # the confidence that clutter gives a wrong block
 _DOUBT = 1.5  # spots counted as missing, so that a few lucky ones prove little
 _COLOUR_CREDIT = 0.8  # for a spot with no gradient, where the colour ends all the same
 _HOPELESS_AT_FIRST, _HOPELESS = 0.2, 0.3  # confidences that end the rounds
@@ -45,9 +46,27 @@ _HOPELESS_AT_FIRST, _HOPELESS = 0.2, 0.3  # confidences that end the rounds
 class Fit(NamedTuple):
     block: Block
     confidence: float
-    visible: float  # share of the edges that is in the frame and not claimed
-    framed: float  # share that is in the frame
-    outline: float  # m of its edges that lie right where its colour ends
+    visible: float  # spots on its edges that are in the frame and not claimed
+    framed: float  # share of the spots that is in the frame
+
+
+@compiled
+def unfitted(block: Block) -> Fit:
+    return Fit(block, 0.0, 0.0, 0.0)
+
+
+@compiled
+def merit(fit: Fit) -> float:
+    """The spots found beyond chance, so a fit gains nothing by lying mostly out of sight."""
+    return (fit.confidence - _CHANCE) * fit.visible
+
+
+@compiled
+def blocked(block: Block, chosen: list[Fit]) -> bool:
+    for fit in chosen:  # noqa: SIM110 (numba has no generator expressions)
+        if overlap(block, fit.block):
+            return True
+    return False
 
 
 @compiled
@@ -57,24 +76,29 @@ def refine(evidence: Evidence, view: View, block: Block) -> Fit:
     distance = math.sqrt(squared_range(view, block))
     for done, reach in enumerate(_REACHES):
         equations.fill(0.0)
-        fit = _match_edges(evidence, view, block, reach, equations)
+        fit, creases = _match_edges(evidence, view, block, reach, equations)
         if fit.confidence < (_HOPELESS if done else _HOPELESS_AT_FIRST):
             break
-        dx, dy, turn = _solve(equations)
+        solve(equations)
+        dx, dy, turn = equations[0, 3], equations[1, 3], equations[2, 3]
         block = moved(block, dx, dy, turn)
         if max(abs(dx), abs(dy), abs(turn) * block.half_length) < _SETTLED * distance:
             break
-    confidence = fit.confidence * filled(evidence.labels, view, block)
-    return Fit(block, confidence, fit.visible, fit.framed, fit.outline)
+    relief = creases / _CREASED
+    if relief < 1.0:
+        relief += rough_top(evidence, view, block) / _STUDDED
+    faces = (_FLAT + (1 - _FLAT) * min(relief, 1.0)) * filled(evidence.labels, view, block)
+    faces *= 1 - _ROUGH_COST * max(0.0, rough_sides(evidence, view, block) - _SMOOTH)
+    return Fit(block, fit.confidence * faces, fit.visible, fit.framed)
 
 
 @compiled
 def _match_edges(
     evidence: Evidence, view: View, block: Block, reach: int, equations: Floats
-) -> Fit:
-    """Judges the block by its edges alone, and adds their errors to the normal equations."""
+) -> tuple[Fit, float]:
+    """The fit by its edges alone, and the share of creases found. Adds to the normal equations."""
     labels, middle = evidence.labels, project(view, block.x, block.y, block.height / 2)
-    whole = framed = visible = found = creases = outline = 0.0
+    whole = framed = visible = found = creases = crease_spots = 0.0
     for number in range(EDGES):
         role, (x0, y0, z0), (x1, y1, z1) = edge(view, block, number)
         if role == UNSEEN:
@@ -91,50 +115,27 @@ def _match_edges(
             if label_at(labels, u, v) == UNKNOWN:
                 continue
             visible += weight
-            normal, (by_x, by_y, by_z) = _outward(
+            normal, (by_x, by_y, by_z) = outward(
                 slopes(view, x, y, z), (dx, dy, dz), u - middle[0], v - middle[1]
             )
             label = block.label if z > BRICK_HEIGHT else block.base_label
-            error = _seek(evidence, u, v, normal, reach, label, role != CREASE)
+            error = seek(evidence, u, v, normal, reach, label, role != CREASE)
             credit = 0.0
             if not math.isnan(error):
                 credit = max(0.0, 1 - (error / _ON_EDGE) ** 2)
                 by_yaw = by_y * (x - block.x) - by_x * (y - block.y)
                 trust = (0.5 if role == SKYLINE else 1.0) / (1 + (2 * error / reach) ** 2) ** 2
-                _add_equation(equations, (by_x, by_y, by_yaw, error), trust)
-                if role == OUTLINE and _colour_ends(labels, u, v, normal, 1.0, label):
-                    outline += length / spots / (1 + (error / _RIGHT_ON_EDGE) ** 2)
+                add_equation(equations, (by_x, by_y, by_yaw, error), trust)
             if role == CREASE:
-                creases += credit
+                crease_spots += 1
+                creases += credit * _colour_goes_on(labels, u, v, normal, label)
             elif credit < _COLOUR_CREDIT:
                 studs = max(0.0, STUD_HEIGHT * by_z) if role == SKYLINE else 0.0
                 if _colour_ends(labels, u, v, normal, studs, label):
                     credit = _COLOUR_CREDIT
             found += weight * credit
-    relief = min(1.0, _FLAT + (1 - _FLAT) * creases / 2)
-    return Fit(block, relief * found / (visible + _DOUBT), visible / whole, framed / whole, outline)
-
-
-@inlined
-def _outward(
-    derivatives: tuple[Triple, Triple], along: Triple, from_middle_u: float, from_middle_v: float
-) -> tuple[tuple[float, float], Triple]:
-    """An edge's outward normal in the image, and the pixels along it for a metre of x, y or z."""
-    (u_x, u_y, u_z), (v_x, v_y, v_z) = derivatives
-    dx, dy, dz = along
-    u, v = v_x * dx + v_y * dy + v_z * dz, -u_x * dx - u_y * dy - u_z * dz
-    scale = math.copysign(
-        1 / math.sqrt(u * u + v * v + 1e-12), u * from_middle_u + v * from_middle_v
-    )
-    u, v = scale * u, scale * v
-    return (u, v), (u_x * u + v_x * v, u_y * u + v_y * v, u_z * u + v_z * v)
-
-
-@inlined
-def _add_equation(equations: Floats, row: tuple[float, float, float, float], weight: float) -> None:
-    for i in range(3):
-        for j in range(4):
-            equations[i, j] += weight * row[i] * row[j]
+    fit = Fit(block, found / (visible + _DOUBT), visible, framed / whole)
+    return fit, creases / (crease_spots + 1)
 
 
 @inlined
@@ -149,86 +150,9 @@ def _colour_ends(
 
 
 @inlined
-def _seek(
-    evidence: Evidence,
-    u: float,
-    v: float,
-    normal: tuple[float, float],
-    reach: int,
-    label: int,
-    outline: bool,
-) -> float:
-    """How far along the outward normal the likeliest edge lies, in pixels; not a number if none."""
-    labels, rightward, downward = evidence
-    height, width = labels.shape
-    normal_u, normal_v = normal
-    sideways = abs(normal_u) > abs(normal_v)
-    step_u = (1 if normal_u > 0 else -1) if sideways else 0
-    step_v = 0 if sideways else (1 if normal_v > 0 else -1)
-    best, error = 0.0, math.nan
-    for offset in range(-reach, reach + 1):
-        column, row = int(u + 0.5) + offset * step_u, int(v + 0.5) + offset * step_v
-        if not (2 <= column < width - 2 and 2 <= row < height - 2):
-            continue
-        at = np.uint32(row), np.uint32(column)
-        if not is_edge(rightward[at], downward[at], normal_u, normal_v):
-            continue
-        inner = np.uint32(row - step_v), np.uint32(column - step_u)
-        outer = np.uint32(row + step_v), np.uint32(column + step_u)
-        here = abs(rightward[at] * normal_u + downward[at] * normal_v)
-        before = abs(rightward[inner] * normal_u + downward[inner] * normal_v)
-        after = abs(rightward[outer] * normal_u + downward[outer] * normal_v)
-        if here < before or here <= after:
-            continue
-        if labels[at] != label and labels[row - 2 * step_v, column - 2 * step_u] != label:
-            continue
-        merit = here / (2 + abs(offset))
-        if outline and labels[row + 2 * step_v, column + 2 * step_u] != label:
-            merit *= 3  # the end of the colour, rather than a stud or a shadow on it
-        if merit > best:
-            peak = (after - before) / (2 * (2 * here - before - after))  # of a parabola
-            best = merit
-            error = (column + peak * step_u - u) * normal_u + (row + peak * step_v - v) * normal_v
-    return error
-
-
-@compiled
-def _solve(equations: Floats) -> tuple[float, float, float]:
-    """Gaussian elimination, which needs no pivoting on damped normal equations."""
-    for i in range(3):
-        equations[i, i] += _DAMPING[i]
-    for pivot in range(3):
-        for i in range(3):
-            if i != pivot:
-                factor = equations[i, pivot] / equations[pivot, pivot]
-                for j in range(4):
-                    equations[i, j] -= factor * equations[pivot, j]
-    return (
-        equations[0, 3] / equations[0, 0],
-        equations[1, 3] / equations[1, 1],
-        equations[2, 3] / equations[2, 2],
-    )
-
-
-@compiled
-def filled(labels: Pixels, view: View, block: Block) -> float:
-    """The share of the visible faces that has the block's colour."""
-    right = seen = 0
-    for face in range(5):  # four sides, then the top
-        if face < 4 and not shows_side(view, block, face):
-            continue
-        (x0, y0), (x1, y1) = corner(block, face), corner(block, face + 1)
-        weight = 1 if face < 4 else 3  # a side in shadow may be too dark to have a colour
-        for along in (0.125, 0.375, 0.625, 0.875):
-            for across in (0.27, 0.73):
-                if face < 4:
-                    x, y, z = x0 + along * (x1 - x0), y0 + along * (y1 - y0), across * block.height
-                else:
-                    (x, y), z = place(block, 2 * along - 1, 2 * across - 1), block.height
-                u, v = project(view, x, y, z)
-                here = label_at(labels, u, v)
-                if here != UNKNOWN:
-                    seen += weight
-                    if here == (block.label if z > BRICK_HEIGHT else block.base_label):
-                        right += weight
-    return right / max(seen, 1)
+def _colour_goes_on(
+    labels: Pixels, u: float, v: float, normal: tuple[float, float], label: int
+) -> bool:
+    """As it does across a true crease, but not across the rim of a mat."""
+    du, dv = _BESIDE_CREASE * normal[0], _BESIDE_CREASE * normal[1]
+    return (label_at(labels, u - du, v - dv) == label) & (label_at(labels, u + du, v + dv) == label)

@@ -6,10 +6,22 @@ import numpy as np
 
 from rm_common.camera import Floats
 from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH, BRICK_WIDTH, CASTLE_HEIGHT, CASTLE_WIDTH
-from rm_vision.block import EDGES, UNSEEN, Block, edge, new_block, painted, place, shows_side
+from rm_common.supply import BRICK_SPACING, ROWS_FROM_WALL
+from rm_vision.block import (
+    EDGES,
+    STUD_HEIGHT,
+    UNSEEN,
+    Block,
+    edge,
+    new_block,
+    painted,
+    place,
+    shifted,
+    shows_side,
+)
 from rm_vision.claims import UNKNOWN, label_at
 from rm_vision.colours import Pixels
-from rm_vision.compiled import compiled
+from rm_vision.compiled import compiled, inlined
 from rm_vision.edges import Evidence, is_edge
 from rm_vision.view import View, on_plane, project
 
@@ -26,9 +38,18 @@ _READINGS = (
     (CASTLE_HEIGHT, CASTLE_WIDTH, CASTLE_WIDTH),
     (CASTLE_HEIGHT, CASTLE_WIDTH, -CASTLE_WIDTH),
 )
+# From a brick to the next, along it and across it: touching, and as a supply is stocked.
+_NEIGHBOURS = (
+    (BRICK_LENGTH, 0.0),
+    (0.0, BRICK_WIDTH),
+    (ROWS_FROM_WALL[0] - ROWS_FROM_WALL[1], 0.0),
+    (0.0, BRICK_SPACING),
+)
+_MIN_PROMISE, _THOROUGH_PROMISE, _NEIGHBOUR_PROMISE = 0.6, 0.45, 0.3
+_SLIDE, _MOST_SLIDES = 0.04, 7  # m between the places that are tried along a segment
 _SHORTEST = 0.05  # m; a stud's edges are shorter
 _WHOLE = 0.15  # a segment within this share of an edge's length is all of that edge
-_MIN_RIM = 0.45  # share of the spots around the top
+_MIN_RIM = 0.4  # share of the spots around the top
 _TOP_SPOTS = ((0.0, 0.0), (0.7, 0.5), (-0.7, -0.5), (0.7, -0.5), (-0.7, 0.5))
 _SIDE_SPOTS = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))
 
@@ -39,41 +60,78 @@ def propose(
     view: View,
     rays: Floats,
     max_range: float,
-    min_promise: float,
+    thorough: bool,
     proposals: list[tuple[float, Block]],
 ) -> None:
     """Adds those of one segment, whose ends are `rays`, each with its promise."""
+    least = _THOROUGH_PROMISE if thorough else _MIN_PROMISE
     for height, length, reach in _READINGS:
-        x0, y0 = on_plane(view, rays[0, 0], rays[0, 1], height)
-        x1, y1 = on_plane(view, rays[1, 0], rays[1, 1], height)
+        # A blurred far rim runs through the studs, so the second look tries it there.
+        level = height + (STUD_HEIGHT / 2 if thorough and reach < 0 else 0.0)
+        x0, y0 = on_plane(view, rays[0, 0], rays[0, 1], level)
+        x1, y1 = on_plane(view, rays[1, 0], rays[1, 1], level)
         seen = math.sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
         if not seen > _SHORTEST:
             continue
         cos, sin = (x1 - x0) / seen, (y1 - y0) / seen
         leftward = reach / 2 * math.copysign(1.0, cos * (y0 - view.y) - sin * (x0 - view.x))
         axis_x, axis_y = (cos, sin) if length >= abs(reach) else (-sin, cos)
-        # Part of an edge, or the edges of several blocks in line, may end at either corner.
-        whole = abs(seen - length) < _WHOLE * length
-        for end in range(1 if whole else 2):
-            along = seen / 2 if whole else seen - length / 2 if end else length / 2
+        # Part of an edge, or the edges of several blocks in line, may end at either corner, or
+        # at neither.
+        slack = seen - length
+        if thorough:
+            places = 2 + int(min(abs(slack) / _SLIDE, _MOST_SLIDES))
+        else:
+            places = 1 if abs(slack) < _WHOLE * length else 2
+        for number in range(places):
+            along = length / 2 + slack * (number / (places - 1) if places > 1 else 0.5)
             x, y = x0 + along * cos - leftward * sin, y0 + along * sin + leftward * cos
-            if (x - view.x) ** 2 + (y - view.y) ** 2 > max_range**2:
-                continue
             shape = new_block(length == abs(reach), x, y, axis_x, axis_y)
-            block = coloured(evidence.labels, view, shape)
-            promise = promise_of(evidence, view, block) if block.label else 0.0
-            if promise >= min_promise:
-                proposals.append((promise, block))
+            _offer(evidence, view, shape, max_range, least, proposals)
+
+
+@compiled
+def propose_neighbours(
+    evidence: Evidence,
+    view: View,
+    brick: Block,
+    max_range: float,
+    proposals: list[tuple[float, Block]],
+) -> None:
+    """Adds those in line with a brick. In a crowd, they may show no straight edge of their own."""
+    for along, across in _NEIGHBOURS:
+        for sign in (-2.0, 2.0):
+            shape = shifted(brick, sign * along / BRICK_LENGTH, sign * across / BRICK_WIDTH, 0.0)
+            _offer(evidence, view, shape, max_range, _NEIGHBOUR_PROMISE, proposals)
+
+
+@inlined
+def _offer(
+    evidence: Evidence,
+    view: View,
+    shape: Block,
+    max_range: float,
+    min_promise: float,
+    proposals: list[tuple[float, Block]],
+) -> None:
+    if (shape.x - view.x) ** 2 + (shape.y - view.y) ** 2 <= max_range**2:
+        block = coloured(evidence.labels, view, shape)
+        promise = promise_of(evidence, view, block) if block.label else 0.0
+        if promise >= min_promise:
+            proposals.append((promise, block))
 
 
 @compiled
 def coloured(labels: Pixels, view: View, block: Block) -> Block:
     """In the colours that the image has there, or with none if its top has no one colour."""
-    label = lead = framed = agreeing = 0
+    label = lead = framed = agreeing = colourless = 0
     for along, across in _TOP_SPOTS:  # Boyer and Moore's majority vote
         x, y = place(block, along, across)
         u, v = project(view, x, y, block.height)
         here = label_at(labels, u, v)
+        colourless += here == 0
+        if 2 * colourless > len(_TOP_SPOTS):
+            return painted(block, 0, 0)
         if here != UNKNOWN:
             framed += 1
             if lead == 0 and here != label:

@@ -7,25 +7,27 @@ from pathlib import Path
 
 import numpy as np
 
-from rm_common import field
+from rm_common import field, supply
 from rm_common.camera import Floats
-from rm_vision.block import Block, alike, overlap, shifted
+from rm_vision.block import Block, alike, overlap
 from rm_vision.claims import UNKNOWN, bounds, claim, intersect, label_at
 from rm_vision.colours import Pixels
 from rm_vision.compiled import cached, compiled
 from rm_vision.edges import Evidence
-from rm_vision.fitting import Fit, filled, refine
-from rm_vision.proposals import coloured, promise_of, propose
+from rm_vision.faces import filled
+from rm_vision.fitting import Fit, blocked, merit, refine, unfitted
+from rm_vision.proposals import propose, propose_neighbours
+from rm_vision.rivals import best_reading
 from rm_vision.view import View
 
-# Promise, at which a proposal is kept, tried against an accepted brick, and tried at once.
-_MIN_PROMISE, _RIVAL_PROMISE, _PROMISING = 0.4, 0.5, 0.6
-# Confidence, at which a fit may yet gain from a claim, and may be one of a pair.
-_WORTH_KEEPING, _PLAUSIBLE = 0.3, 0.35
-_SURE = 0.78  # merit, at which a fit is accepted at once
+_PROMISING = 0.6  # promise, at which a proposal is tried at once
+_WORTH_KEEPING = 0.3  # confidence, at which a fit may yet gain from a claim
+_SURE, _SURE_SPOTS = 0.75, 16  # confidence and visible spots, at which a fit is accepted at once
+_SECOND_LOOK_MARGIN = 0.03  # of confidence: among more guesses, more are lucky
 _MIN_FILLED = 0.65
-_MIN_VISIBLE, _MIN_FRAMED = 0.3, 0.45
-_MOST_TRIED = 200  # starts and ends of fits, which bounds the time that clutter takes
+_MIN_SPOTS, _MIN_FRAMED = 5, 0.45
+# These bound the time that clutter takes. A fit counts as tried at its start and at its end.
+_MOST_TRIED, _MOST_WAITING = 150, 400
 _COLUMNS = 11
 
 
@@ -41,38 +43,38 @@ def _search(
     # Empty lists, written so that numba can tell their types.
     nothing = Block(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0, 0)
     tried, waiting = [nothing][:0], [(0.0, nothing)][:0]
-    doubtful, chosen = (
-        [Fit(nothing, 0.0, 0.0, 0.0, 0.0)][:0],
-        [Fit(nothing, 0.0, 0.0, 0.0, 0.0)][:0],
-    )
+    doubtful, chosen = [unfitted(nothing)][:0], [unfitted(nothing)][:0]
 
-    # Near things come first, and what they claim spares the work on their other segments.
-    for number in range(len(segments)):
-        if not _claimed(evidence.labels, segments[number]):
-            first = len(waiting)
-            propose(evidence, view, rays[number], max_range, _MIN_PROMISE, waiting)
-            best = _most_promising(waiting, first)
-            if best >= 0 and waiting[best][0] >= _PROMISING:
-                _try(evidence, view, waiting.pop(best)[1], tried, doubtful, chosen)
+    # A second, thorough look is cheap, since it goes only where the first left edges unclaimed.
+    for thorough in (False, True):
+        tried.clear()
+        waiting.clear()
+        for fit in chosen:
+            if fit.block.height == field.BRICK_HEIGHT:
+                propose_neighbours(evidence, view, fit.block, max_range, waiting)
 
-    # The remaining proposals, judged again on the pixels that are left.
-    while len(waiting) and len(tried) < _MOST_TRIED:
-        _, block = waiting.pop(_most_promising(waiting, 0))
-        if not _blocked(block, chosen) and promise_of(evidence, view, block) >= _MIN_PROMISE:
+        # Near things come first, and what they claim spares the work on their other segments.
+        for number in range(len(segments)):
+            if len(waiting) < _MOST_WAITING and not _claimed(evidence.labels, segments[number]):
+                first = len(waiting)
+                propose(evidence, view, rays[number], max_range, thorough, waiting)
+                best = _most_promising(waiting, first)
+                if best >= 0 and waiting[best][0] >= _PROMISING and not thorough:
+                    _try(evidence, view, waiting.pop(best)[1], tried, doubtful, chosen)
+
+        while len(waiting) and len(tried) < _MOST_TRIED:
+            _, block = waiting.pop(_most_promising(waiting, 0))
             _try(evidence, view, block, tried, doubtful, chosen)
 
-    while len(doubtful):
-        best = 0
-        for index in range(len(doubtful)):
-            best = index if _merit(doubtful[index]) > _merit(doubtful[best]) else best
-        fit = doubtful.pop(best)
-        if (
-            fit.confidence >= min_confidence
-            and fit.visible >= _MIN_VISIBLE
-            and fit.framed >= _MIN_FRAMED
-        ):
-            _accept(evidence, view, fit, doubtful, chosen)
-    return chosen
+        least = min_confidence + thorough * _SECOND_LOOK_MARGIN
+        while True:
+            best = _best_fit(doubtful, least)
+            if best < 0:
+                break
+            _accept(evidence, view, doubtful.pop(best), doubtful, chosen)
+
+    # A corner at the frame's edge does not say which way a block lies, but it keeps its pixels.
+    return [fit for fit in chosen if fit.framed >= _MIN_FRAMED and fit.confidence >= min_confidence]
 
 
 @compiled
@@ -94,7 +96,7 @@ def _try(
     doubtful: list[Fit],
     chosen: list[Fit],
 ) -> None:
-    if _blocked(block, chosen):
+    if blocked(block, chosen):
         return
     for other in tried:
         if alike(view, block, other):
@@ -104,9 +106,9 @@ def _try(
     fit = refine(evidence, view, block)
     tried.append(block)
     tried.append(fit.block)
-    if _blocked(fit.block, chosen):
+    if blocked(fit.block, chosen):
         return
-    if _merit(fit) >= _SURE:
+    if fit.confidence >= _SURE and fit.visible >= _SURE_SPOTS:
         _accept(evidence, view, fit, doubtful, chosen)
     elif fit.confidence > _WORTH_KEEPING:
         doubtful.append(fit)
@@ -117,7 +119,9 @@ def _accept(
     evidence: Evidence, view: View, fit: Fit, doubtful: list[Fit], chosen: list[Fit]
 ) -> None:
     """Claims its pixels, and judges again those that relied on them or were hidden by them."""
-    fit = _or_crosswise(evidence, view, fit, chosen)
+    fit, twin = best_reading(evidence, view, fit, chosen)
+    if twin.confidence:
+        doubtful.append(twin)
     chosen.append(fit)
     claim(evidence.labels, view, fit.block)
     claimed = bounds(view, fit.block)
@@ -130,40 +134,6 @@ def _accept(
 
 
 @compiled
-def _or_crosswise(evidence: Evidence, view: View, fit: Fit, chosen: list[Fit]) -> Fit:
-    """The brick, or a better one that shares a corner with it and lies the other way.
-
-    Two bricks side by side make a square that two crosswise ones would fill as well. Only a step
-    in its outline can tell the pairs apart.
-    """
-    block = fit.block
-    if block.height > field.BRICK_HEIGHT:
-        return fit
-    best = fit
-    for side in (-1.0, 1.0):
-        front = _if_promising(evidence, view, shifted(block, 0.5, side, math.pi / 2), chosen)
-        back = _if_promising(evidence, view, shifted(block, -0.5, side, math.pi / 2), chosen)
-        rival = front if _merit(front) > _merit(back) else back
-        if min(front.confidence, back.confidence) > _PLAUSIBLE:
-            twin = _if_promising(evidence, view, shifted(block, 0.0, 2 * side, 0.0), chosen)
-            if twin.confidence > _PLAUSIBLE:
-                return rival if front.outline + back.outline > fit.outline + twin.outline else fit
-        if _merit(rival) > _merit(best):
-            best = rival
-    return best
-
-
-@compiled
-def _if_promising(evidence: Evidence, view: View, block: Block, chosen: list[Fit]) -> Fit:
-    same_colour = coloured(evidence.labels, view, block).label == block.label
-    if same_colour and promise_of(evidence, view, block) >= _RIVAL_PROMISE:
-        fit = refine(evidence, view, block)
-        if not _blocked(fit.block, chosen):
-            return fit
-    return Fit(block, 0.0, 0.0, 0.0, 0.0)
-
-
-@compiled
 def _most_promising(waiting: list[tuple[float, Block]], first: int) -> int:
     best, most = -1, 0.0
     for index in range(first, len(waiting)):
@@ -173,21 +143,21 @@ def _most_promising(waiting: list[tuple[float, Block]], first: int) -> int:
 
 
 @compiled
-def _merit(fit: Fit) -> float:
-    return fit.confidence * (0.7 + 0.3 * fit.visible)
-
-
-@compiled
-def _blocked(block: Block, chosen: list[Fit]) -> bool:
-    for fit in chosen:  # noqa: SIM110 (numba has no generator expressions)
-        if overlap(block, fit.block):
-            return True
-    return False
+def _best_fit(fits: list[Fit], min_confidence: float) -> int:
+    best, most = -1, -math.inf
+    for index, fit in enumerate(fits):
+        if fit.confidence >= min_confidence and fit.visible >= _MIN_SPOTS and merit(fit) > most:
+            best, most = index, merit(fit)
+    return best
 
 
 def _entry_point() -> Callable[..., Floats]:
     # numba's cache would watch only this file, but it is also keyed on a closure's values.
-    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(field.__file__)]
+    files = [
+        *sorted(Path(__file__).parent.glob("*.py")),
+        Path(field.__file__),
+        Path(supply.__file__),
+    ]
     sources = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
     @cached
@@ -208,7 +178,7 @@ def _entry_point() -> Callable[..., Floats]:
         unclaimed = Evidence(evidence[0].copy(), evidence[1], evidence[2])
         fits = _search(unclaimed, view, segments, rays, max_range, min_confidence)
         rows = np.empty((len(fits), _COLUMNS))
-        for index, (block, confidence, _, _, _) in enumerate(fits):
+        for index, (block, confidence, _, _) in enumerate(fits):
             pose = block.x, block.y, math.atan2(block.sin, block.cos), block.height
             looks = float(block.label), float(block.base_label), confidence
             for column, value in enumerate(pose + looks + bounds(view, block)):

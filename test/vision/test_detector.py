@@ -17,6 +17,7 @@ from rm_planner.board import builtin_board
 from rm_sim.camera import INTRINSICS, Camera
 from rm_sim.staging import Stage, random_stage
 from rm_vision.detector import Detector
+from rm_vision.edges import gradients
 from rm_vision.settings import VisionSettings
 from rm_vision.view import project, view_of
 
@@ -30,6 +31,7 @@ def detect(picture, lens=None):
 def assert_finds_exactly(stage, picture, tolerance=0.005):
     found = detect(picture).detections
     assert len(found) == len(stage.pieces)
+    assert all(0 < seen.confidence <= 1 for seen in found)
     for piece in stage.pieces:
         seen = min(found, key=lambda seen: math.dist(seen.pose.point, piece.pose.point))
         assert (seen.kind, seen.colour) == (piece.kind, piece.colour)
@@ -110,6 +112,15 @@ def test_bricks_side_by_side_are_two(second, with_gl):
 
 
 @pytest.mark.parametrize("with_gl", RENDERERS)
+@pytest.mark.parametrize(("yaw", "slip"), [(0.1, 0.012), (0.8, -0.01), (1.5, 0.008), (2.2, 0.03)])
+def test_a_small_step_tells_a_flush_pair_from_a_crosswise_one(yaw, slip, with_gl):
+    stage = Stage()
+    for side in (-0.5, 0.5):
+        stage.add_brick(Pose(0.9, 0.2, yaw).compose(Pose(side * slip, side * 0.126)), Colour.RED)
+    assert_finds_exactly(stage, photograph(stage, with_gl=with_gl), tolerance=0.01)
+
+
+@pytest.mark.parametrize("with_gl", RENDERERS)
 @pytest.mark.parametrize("colour", [Colour.BLUE, Colour.YELLOW])
 def test_a_brick_is_found_on_a_floor_of_its_own_colour(colour, with_gl):
     stage = Stage(supply_pose(colour, 0.0, 0.93), supply_floor=colour.value)
@@ -126,6 +137,13 @@ def test_wood_a_hand_a_mat_and_a_crate_are_no_bricks(with_gl):
     stage.add_box(Pose(1.1, 0.5, 0.3), (0.45, 0.35, 0.22), PAINT[Colour.BLUE])
     stage.add_hand(Pose(0.8, 0.0, 2.0), 0.1)
     assert detect(photograph(stage, with_gl=with_gl)).detections == ()
+
+
+@pytest.mark.parametrize(("x", "length", "width"), [(0.9, 0.42, 0.15), (1.1, 0.3, 0.27)])
+def test_a_mat_with_the_outline_of_a_brick_is_none(x, length, width):
+    stage = Stage()
+    stage.add_box(Pose(x, 0.18), (length, width, 0.002), PAINT[Colour.BLUE])
+    assert detect(photograph(stage)).detections == ()
 
 
 def test_confidence_falls_when_something_covers_the_brick():
@@ -170,6 +188,14 @@ def test_projection_agrees_with_opencv_for_all_eight_coefficients():
     )
     ours = [project.py_func(view_of(MOUNT, lens), *point) for point in points]
     assert np.array(ours) == pytest.approx(expected.reshape(-1, 2))
+
+
+def test_gradients_are_those_of_opencv_in_the_strongest_channel():
+    planes = np.random.default_rng(0).integers(0, 256, (3, 20, 37), np.uint8)
+    each = np.array([cv2.spatialGradient(plane) for plane in planes])
+    strongest = abs(each).sum(axis=1, keepdims=True).argmax(axis=0, keepdims=True)
+    (expected,) = np.take_along_axis(each, strongest, axis=0)
+    assert (np.array(gradients(planes)) == expected)[:, 1:-1, 1:-1].all()
 
 
 @pytest.mark.parametrize("size", [(320, 240), (1280, 960), (901, 677)])
