@@ -21,9 +21,13 @@ from rm_vision.view import project, view_of
 WHITE, MAGENTA = (255, 255, 255), (255, 0, 255)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("picture", type=Path)
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", type=Path, default=Path("out/vision-stages.jpg"), help="the JPEG file to write"
+    )
+
+
+def run(options: argparse.Namespace) -> None:
     mount, settings, stage = CameraMount(), VisionSettings(), Stage()
     stage.add_brick(Pose(0.46, 0.05, 0.3), Colour.YELLOW)
     stage.add_brick(Pose(0.55, 0.38, -0.5), Colour.RED)
@@ -49,11 +53,10 @@ def main() -> None:
         cv2.circle(result, [round(at) for at in project(view, x, y, 0.0)], 2, MAGENTA, cv2.FILLED)
     panels = {"image": shot.image, "1 colours": colours, "2 edges": edges, "3 to 5 fits": result}
     for title, panel in panels.items():
-        write(panel, title, 0, size[1] - 1, weight=2)
+        write(np.asarray(panel, np.uint8), title, 0, size[1] - 1, weight=2)
     a, b, c, d = panels.values()
     sheet = np.vstack([np.hstack([a, b]), np.hstack([c, d])])
-    cv2.imwrite(str(parser.parse_args().picture), sheet, (cv2.IMWRITE_JPEG_QUALITY, 75))
-
-
-if __name__ == "__main__":
-    main()
+    _, jpeg = cv2.imencode(".jpg", sheet, (cv2.IMWRITE_JPEG_QUALITY, 75))
+    options.out.parent.mkdir(parents=True, exist_ok=True)
+    options.out.write_bytes(jpeg.tobytes())
+    print(f"Wrote {options.out}")

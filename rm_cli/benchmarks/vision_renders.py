@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from rm_common.camera import Image
+from rm_common.errors import InputError
 from rm_common.field import BRICK_WIDTH
 from rm_common.geometry import Pose, wrap
 from rm_common.messages import Detection, Kind
@@ -52,11 +53,16 @@ class Tally:
                 self.errors.append((1000 * math.hypot(*error.point), turn))
         self.false += sum(in_range(found.pose) for found in unmatched)
 
-    def __str__(self) -> str:
-        return (
-            f"{self.kind.value}s: recall {self.found / self.wanted:.2%} of {self.wanted}, "
-            f"precision {self.found / (self.found + self.false):.2%} ({self.false} false)"
-        )
+    def figures(self) -> dict[str, str]:
+        name, reported = f"{self.kind.value}s", self.found + self.false
+        return {
+            f"Recall of {name}": _share(self.found, self.wanted),
+            f"Precision for {name}": _share(self.found, reported),
+        }
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part / whole:.2%}, {part} of {whole}" if whole else "none seen"
 
 
 def matches(found: Detection, piece: Piece) -> bool:
@@ -85,11 +91,14 @@ def milliseconds(work: Callable[[], object]) -> float:
     return 1000 * (time.thread_time() - began)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--frames", type=int, default=1000)
-    parser.add_argument("--first-seed", type=int, default=0)
-    options = parser.parse_args()
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--frames", type=int, default=1000, help="how many scenes to render")
+    parser.add_argument("--first-seed", type=int, default=0, help="each scene takes the next seed")
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.frames < 1 or options.first_seed < 0:
+        raise InputError("--frames must be at least 1, and --first-seed at least 0")
     cv2.setNumThreads(1)
     studio = Studio(ROBOT.camera, with_gl=True)
     bricks, castles, times = Tally(Kind.BRICK), Tally(Kind.CASTLE), []
@@ -104,15 +113,14 @@ def main() -> None:
             (milliseconds(observe), milliseconds(partial(plain_pipeline, photograph.image)))
         )
     studio.close()
-    offset, turn = np.percentile(bricks.errors, 95, axis=0)
+    figures = bricks.figures() | castles.figures()
+    if bricks.errors:
+        offset, turn = np.percentile(bricks.errors, 95, axis=0)
+        name = f"Error of {len(bricks.errors)} bricks at picking range, 95th percentile"
+        figures[name] = f"{offset:.2f} mm and {turn:.2f}°"
     ours, plain = np.mean(times, axis=0)
-    print(bricks, castles, sep="\n")
-    print(f"{len(bricks.errors)} bricks at picking range: 95 % within {offset:.2f} mm, {turn:.2f}°")
-    print(f"mean {ours:.2f} ms a frame, {ours / plain:.2f} of the plain pipeline's {plain:.2f} ms")
-    print(
-        "median {:.2f} ms, 95 % within {:.2f} ms".format(*np.percentile(times, (50, 95), 0)[:, 0])
-    )
-
-
-if __name__ == "__main__":
-    main()
+    figures["Mean time"] = f"{ours:.2f} ms, or {ours / plain:.2f} of the plain {plain:.2f} ms"
+    figures["Time, 95th percentile"] = f"{np.percentile(times, 95, axis=0)[0]:.2f} ms"
+    print("| Figure | Measured |\n|---|---|")
+    for name, value in figures.items():
+        print(f"| {name} | {value} |")

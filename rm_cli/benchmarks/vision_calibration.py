@@ -1,5 +1,6 @@
-"""How well does one rendered picture of a brick give the camera's height and tilt?"""
+"""Error of the camera's height and tilt, as calibrated from one rendered picture of a brick."""
 
+import argparse
 import math
 
 import cv2
@@ -14,14 +15,17 @@ from rm_sim.studio import Studio
 from rm_vision.mount_calibration import learn_mount
 from rm_vision.settings import VisionSettings
 
-MOUNTS = 30
 BRICK = Pose(0.55)
 
 
-def main() -> None:
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--mounts", type=int, default=30, help="how many random mounts to try")
+
+
+def run(options: argparse.Namespace) -> None:
     cv2.setNumThreads(1)
     errors = []
-    for seed in range(MOUNTS):
+    for seed in range(options.mounts):
         random = np.random.default_rng([seed, 1])
         true = CameraMount(z=random.uniform(0.35, 0.65), tilt=random.uniform(0.65, 1.0))
         stage = Stage()
@@ -35,10 +39,9 @@ def main() -> None:
             errors.append((1000 * abs(mount.z - true.z), math.degrees(abs(mount.tilt - true.tilt))))
         except InputError as error:
             print(f"seed {seed}: {error}")
-    print(f"{len(errors)} of {MOUNTS} calibrated")
-    for name, share in (("median", 50), ("95 % within", 95), ("worst", 100)):
-        print("{} {:.1f} mm and {:.2f}°".format(name, *np.percentile(errors, share, axis=0)))
-
-
-if __name__ == "__main__":
-    main()
+    print(f"{len(errors)} of {options.mounts} calibrated\n")
+    if errors:
+        print("| Error | Height | Tilt |\n|---|---|---|")
+        for name, share in (("Median", 50), ("95th percentile", 95), ("Worst", 100)):
+            height, tilt = np.percentile(errors, share, axis=0)
+            print(f"| {name} | {height:.1f} mm | {tilt:.2f}° |")
