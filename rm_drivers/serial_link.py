@@ -16,7 +16,6 @@ _BODY = struct.Struct("<BBBBhhhBH")
 _CRC = struct.Struct("<H")
 FRAME_SIZE = _BODY.size + _CRC.size
 _COLOUR_CODES = {colour: code for code, colour in enumerate(Colour, start=1)}
-_WRITE_TIMEOUT = 0.005  # s; a full buffer must not hold up the camera
 _REOPEN_PERIOD = 1.0  # s
 
 
@@ -42,7 +41,9 @@ class SerialLink:
     """Opens its port when first needed, and again after it has been unplugged."""
 
     def __init__(self, port: str, baud_rate: int) -> None:
-        self._port = serial.Serial(baudrate=baud_rate, write_timeout=_WRITE_TIMEOUT)
+        # A full buffer must not hold up the camera, and a short timeout would also end a write
+        # that the computer was merely slow to return from.
+        self._port = serial.Serial(baudrate=baud_rate, write_timeout=0)
         self._port.port = port
         self._sequence, self._fault = 0, ""
         self._last_opening = -math.inf
@@ -57,7 +58,8 @@ class SerialLink:
                     return self._fault
                 self._last_opening = now
                 self._port.open()
-            self._port.write(frame)
+            if self._port.write(frame) != len(frame):
+                raise serial.SerialTimeoutException("Write timeout")
             self._fault = ""
         except (OSError, ValueError) as error:  # pyserial's second is for a refused baud rate
             self._fault = f"{self._port.port}: {error}"
