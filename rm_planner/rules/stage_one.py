@@ -1,4 +1,4 @@
-"""Stage one's rules and scoring, for planner and referee alike. See docs/rules.md."""
+"""Stage one: roads between castles, against the clock."""
 
 import math
 from collections import defaultdict

@@ -1,0 +1,40 @@
+"""How long the robot takes over things."""
+
+import math
+from dataclasses import astuple, dataclass
+
+from rm_planner.rules.stage_two import CASTLE_LAYERS
+
+MOST_LAYERS = 12  # the search keeps a pile's bricks in one machine word
+MOST_CARRIED = 12
+
+
+@dataclass(frozen=True)
+class TimeModel:
+    """The simulated robot's times, in seconds. Both sides are taken to have this robot."""
+
+    speed: float = 2.0  # m/s
+    acceleration: float = 2.0  # m/s², braking too
+    detour: float = 1.25  # metres driven for each metre of straight distance
+    pick: float = 2.5  # line up with a loose brick and lift it
+    stow: float = 1.3  # gripper to store or back; one of these at each stop is done while driving
+    place: float = 1.2  # set a loose brick down
+    stack: float = 6.0  # set a brick flush beside or on others (an estimate)
+    prise: float = 7.0  # part a brick from others (an estimate)
+    capacity: int = 5  # bricks carried; the last in is the first out
+    most_layers: int = 4  # the highest castle that the lift can build or take from
+
+    def __post_init__(self) -> None:
+        if not all(0 < value < math.inf for value in astuple(self)):
+            raise ValueError("every figure of a time model is positive and finite")
+        if not CASTLE_LAYERS <= self.most_layers <= MOST_LAYERS:
+            raise ValueError(f"most_layers is from {CASTLE_LAYERS} to {MOST_LAYERS}")
+        if self.capacity > MOST_CARRIED:
+            raise ValueError(f"capacity is at most {MOST_CARRIED}")
+
+    def drive(self, distance: float) -> float:
+        """Seconds from rest to rest between two points that lie this far apart."""
+        path = self.detour * distance
+        if path < self.speed**2 / self.acceleration:  # too short to reach full speed
+            return 2 * math.sqrt(path / self.acceleration)
+        return path / self.speed + self.speed / self.acceleration
