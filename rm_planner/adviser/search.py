@@ -1,11 +1,15 @@
-"""Alpha-beta search, deepened and widened in rounds until the budget is spent."""
+"""Alpha-beta search, deepened and widened in rounds until the budget is spent.
+
+Round 0 tries our next move, round 1 also the opponent's reply, round 2 our second move, and so on.
+Every other move is greedy, to the end of the match, so each value is a real final margin.
+"""
 
 import itertools
 import math
+import statistics
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import cast
 
 from rm_planner.adviser import kernel
 from rm_planner.adviser.advice import Advice
@@ -14,9 +18,9 @@ from rm_planner.adviser.situation import Situation
 from rm_planner.adviser.times import TimeModel
 from rm_planner.rules import Position, Side
 
-# How many of the greediest moves are tried. Both grow with the rounds, until they take in all.
-_FIRST_ROOT_WIDTH = 32
-_FIRST_WIDTH = 4
+# How many of the greediest moves are tried. Both double every two rounds, until they take in all.
+_FIRST_ROOT_WIDTH = 6
+_FIRST_WIDTH = 2
 
 
 @dataclass(frozen=True)
@@ -46,13 +50,13 @@ def advise(
     answer: with no budget at all it is the greedy move.
     """
     game = Game(times or TimeModel())
-    search = _Search(game, budget)
     state, mover = game.encode(situation), SIDES.index(side)
     free_at = state[0]["free_at"]
     free_at[:] = free_at.clip(min=free_at[mover])
-    search.run(state, mover)
+    search = _Search(game, state, mover, budget)
+    search.run()
     steps = []
-    for move in search.expected_line(state):
+    for move in search.expected_line():
         steps.append(game.step(state, move))
         kernel.play(state[0], move)
     expected = game.decode(state, situation.position).position.scores()
@@ -82,42 +86,72 @@ class _Node:
 _Line = tuple[kernel.Record, ...]
 
 
-class _Search:
-    def __init__(self, game: Game, budget: Budget) -> None:
-        self.depth, self.exact, self.nodes = 0, False, 0
-        self._game, self._most_nodes = game, budget.nodes
-        self._clock = budget.clock or (lambda: 0.0)
-        self._deadline = self._clock() + budget.seconds
-        self._best: _Line = ()
-        self._side = self._width = 0
-        self._pruned = False  # whether this round has left out a move that might matter
+@dataclass
+class _Candidate:
+    """A move that might be advised."""
 
-    def run(self, state: Records, side: int) -> None:
-        if kernel.to_move(state[0]) == kernel.NOBODY:
-            self.exact = True
-            return
-        self._side, self._best = side, (self._game.ranked(state, side)[0],)
-        root = _Node(None)
+    node: _Node
+    regret: float  # what the greediest move's rate would gain in the same time, beyond this one
+    line: _Line
+    values: list[float] = field(default_factory=list)  # one from each round
+    exact: bool = False
+
+    @property
+    def merit(self) -> float:
+        """A small change sends a play-out another way, so one round's value is largely luck.
+
+        Judged by that alone, the luckiest of many poor moves would win.
+        """
+        return self.values[-1] if self.exact else statistics.fmean(self.values) - self.regret
+
+
+class _Search:
+    def __init__(self, game: Game, state: Records, side: int, budget: Budget) -> None:
+        self.depth, self.nodes = 0, 0
+        self._game, self._state, self._side = game, state, side
+        self._most_nodes, self._clock = budget.nodes, budget.clock or (lambda: 0.0)
+        self._deadline = self._clock() + budget.seconds
+        self.exact = kernel.to_move(state[0]) == kernel.NOBODY
+        self._moves = game.ranked(state, side)
+        self._best: _Line = () if self.exact else (self._moves[0],)
+        self._width = 0
+        self._pruned = False  # whether a move that might matter has been left out
+
+    def run(self) -> None:
+        candidates: list[_Candidate] = []
         with suppress(_OutOfBudgetError):
             for number in itertools.count():
-                self._round(root, state, number)
-                if not self._pruned:
-                    self.exact = True
+                if self.exact:
                     return
+                candidates.sort(key=lambda candidate: -candidate.merit)
+                width = _FIRST_ROOT_WIDTH << number // 2
+                candidates += map(self._candidate, self._moves[len(candidates) : width])
+                self._round(candidates, number)
+                self.exact = width >= len(self._moves) and all(one.exact for one in candidates)
 
-    def expected_line(self, state: Records) -> _Line:
-        return (*self._best, *self._game.play_out(_after(state, *self._best)))
+    def expected_line(self) -> _Line:
+        return (*self._best, *self._game.play_out(_after(self._state, *self._best)))
 
-    def _round(self, root: _Node, state: Records, number: int) -> None:
-        """Each round frees one more move from greed, ours and the opponent's in turn."""
-        ours, theirs = number // 2 + 1, (number + 1) // 2
-        self._width, self._pruned = _FIRST_WIDTH << theirs, False
+    def _candidate(self, move: kernel.Record) -> _Candidate:
+        ticks = move["end"] - self._state[0]["free_at"][self._side]
+        return _Candidate(_Node(move), (self._moves[0]["rate"] - move["rate"]) * ticks, (move,))
+
+    def _round(self, candidates: list[_Candidate], number: int) -> None:
+        """The last round's best goes first, so that an unfinished round is of use too."""
         best = -math.inf
-        for child in self._children(root, state, self._side, _FIRST_ROOT_WIDTH << number):
-            value, line = self._visit(child, state, ours - 1, theirs, best, math.inf)
-            # The last round's best comes first, so an unfinished round is no worse informed.
-            if value > best:
-                best, self._best, self.depth = value, line, ours + theirs
+        for candidate in candidates:
+            while len(candidate.values) <= number and not candidate.exact:
+                self._deepen(candidate)
+            if candidate.merit > best:
+                best, self._best, self.depth = candidate.merit, candidate.line, number + 1
+
+    def _deepen(self, candidate: _Candidate) -> None:
+        number = len(candidate.values)
+        ours, theirs = number // 2, (number + 1) // 2
+        self._width, self._pruned = _FIRST_WIDTH << theirs, False
+        value, line = self._visit(candidate.node, self._state, ours, theirs, -math.inf, math.inf)
+        candidate.values.append(value)
+        candidate.line, candidate.exact = line, not self._pruned
 
     def _visit(
         self, node: _Node, before: Records, ours: int, theirs: int, alpha: float, beta: float
@@ -135,7 +169,8 @@ class _Search:
         our_turn = side == self._side
         width = self._width if (ours if our_turn else theirs) else 1
         ours, theirs = max(ours - our_turn, 0), max(theirs - (not our_turn), 0)
-        best, best_line = -math.inf if our_turn else math.inf, cast(_Line, ())
+        best = -math.inf if our_turn else math.inf
+        best_line: _Line = ()
         for child in self._children(node, state, side, width):
             value, line = self._visit(child, state, ours, theirs, alpha, beta)
             if value > best if our_turn else value < best:
