@@ -1,15 +1,20 @@
 """The `planner` node."""
 
+import time
 from typing import Any
 
+from rcl_interfaces.srv import SetParametersAtomically
 from std_srvs.srv import Trigger
 
 from rm_common.errors import InputError
 from rm_common.messages import FieldPlan
 from rm_common.ros import markers, topics
 from rm_common.ros.node import ERROR, OK, WARN, Health, RobotNode
+from rm_planner.adviser import ros, warm_up, words
+from rm_planner.adviser.question import Question
 from rm_planner.board import Board, builtin_board
 from rm_planner.castle_file import one_board, parse_boards
+from rm_planner.rules import Position
 from rm_planner.settings import LayoutSettings
 from rm_planner.tiling import plan_board
 
@@ -17,20 +22,24 @@ _NO_LAYOUT = "no layout yet: set `board` or `castles`, or publish 16 cells on `l
 
 
 class PlannerNode(RobotNode[LayoutSettings]):
-    """Plans whenever the layout changes, and again when asked."""
+    """Plans whenever the layout changes, and again when asked. Advises in stage two."""
 
     NAME = "planner"
 
     def __init__(self, **options: Any) -> None:
         super().__init__(LayoutSettings(), **options)
         self._plan, self._markers = self.outlet(topics.PLAN), self.outlet(topics.PLAN_MARKERS)
+        self._advice = self.outlet(ros.ADVICE)
         self._board: Board | None = None
+        self._planned = FieldPlan({}, {}, ())
         self._level, self._summary = WARN, _NO_LAYOUT
         plan_board(builtin_board(1))  # compiles now, rather than when a match is waiting
+        warm_up()
         self.configure(self.settings)
         self.listen(topics.LAYOUT, self._take_cells)
         self.listen(topics.CONSOLE_PLAN, self._pass_on)
         self.create_service(Trigger, "planner/plan", self._answer)
+        self.create_service(SetParametersAtomically, "planner/advise", self._advise)
 
     def configure(self, settings: LayoutSettings) -> None:
         self._board = settings.layout()
@@ -56,13 +65,30 @@ class PlannerNode(RobotNode[LayoutSettings]):
             raise InputError(str(error)) from None
         following = OK, "following the console's plan"
         self._level, self._summary = following if plan.castles else (WARN, _NO_LAYOUT)
-        self._plan(plan)
-        self._markers(markers.plan_boxes(plan))
+        self._announce(plan)
 
     def _answer(self, _: Any, response: Any) -> Any:
         self._publish()
         response.success, response.message = self._board is not None, self._summary
         return response
+
+    def _advise(self, request: Any, response: Any) -> Any:
+        try:
+            fields = ros.read_request(request.parameters)
+            planned = self._as_planned() if fields.get("position") is None else None
+            advice = Question.read(fields, time.monotonic, planned).answer()
+        except InputError as error:
+            response.result.successful, response.result.reason = False, str(error)
+        else:
+            self._advice(advice)
+            response.result.successful = True
+            response.result.reason = " ".join(words.sentences(advice))
+        return response
+
+    def _as_planned(self) -> Position:
+        if not self._planned.castles:
+            raise InputError(f"the request has no position, and there is {_NO_LAYOUT}")
+        return Position.after_stage_one(self._planned.castles, self._planned.bricks)
 
     def _publish(self) -> None:
         result = FieldPlan({}, {}, ())
@@ -71,5 +97,9 @@ class PlannerNode(RobotNode[LayoutSettings]):
             result, self._level = plan.for_mission(), OK if plan.full else WARN
             self._summary = plan.summary + (f" ({plan.reason})" if plan.reason else "")
             self.get_logger().info(f"{self._board.name}: {self._summary}")
-        self._plan(result)
-        self._markers(markers.plan_boxes(result))
+        self._announce(result)
+
+    def _announce(self, plan: FieldPlan) -> None:
+        self._planned = plan
+        self._plan(plan)
+        self._markers(markers.plan_boxes(plan))

@@ -16,7 +16,7 @@ from rm_planner.rules import Position, Side
 from rm_planner.tiling import plan_board, random_board
 
 Player = Callable[[Situation, Side], Move]
-NODES = 7000  # about 0.1 s
+NODES = 8000  # about 0.1 s
 _ERRATIC_CHOICE = 3
 
 
@@ -49,7 +49,9 @@ def run(options: argparse.Namespace) -> None:
     warm_up()
     game = Game(TimeModel())
     starts = [start(seed) for seed in range(options.games)]
-    print(f"{options.games} games a side against {options.opponent}, {options.nodes} nodes a move\n")
+    print(
+        f"{options.games} games a side against {options.opponent}, {options.nodes} nodes a move\n"
+    )
     print(
         "| Side | Greedy's margin | Adviser's margin | Gain | 95 % interval "
         "| Better, same, worse | CPU a move, median and worst |"

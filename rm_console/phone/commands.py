@@ -11,11 +11,11 @@ from rm_common.messages import ArmAction
 from rm_common.supply import START_POSES
 from rm_console.phone.console import Console
 from rm_console.phone.driving import Driving
-from rm_console.phone.fields import Fields
 from rm_console.phone.helm import OTHER_DRIVER, Sticks
 from rm_console.phone.link import RobotLink
 from rm_console.phone.sheet import Change, MatchClock, Piece
 from rm_console.phone.tilt import Lean
+from rm_planner.fields import Fields
 
 STOP = "stop"
 _FIELD = Box(Pose(FIELD_SIZE / 2, FIELD_SIZE / 2), FIELD_SIZE, FIELD_SIZE)

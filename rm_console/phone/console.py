@@ -17,6 +17,7 @@ from rm_console.phone.placements import PlacementWatch
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.sheet import Piece
 from rm_console.phone.views import Json
+from rm_planner import adviser
 from rm_planner.board import Board, builtin_board
 from rm_planner.plan import Plan
 from rm_planner.rules import MATCH_SECONDS
@@ -96,8 +97,9 @@ class Console:
         return view
 
     async def warm_up(self) -> None:
-        """Compile the planner now, rather than when a match is waiting."""
+        """Compile the planner and the adviser now, rather than when a match is waiting."""
         await asyncio.to_thread(plan_board, builtin_board(1))
+        await asyncio.to_thread(adviser.warm_up)
 
     async def keep_solved(self) -> None:
         while await self._unsolved.wait():

@@ -1,6 +1,7 @@
 """The page's files and the HTTP API. See docs/http-api.md."""
 
 import asyncio
+import time
 from importlib.resources import files
 from pathlib import PurePath
 
@@ -12,9 +13,11 @@ from rm_common.supply import DEFAULT_CORNER, START_POSES
 from rm_console.phone import invitation, views
 from rm_console.phone.commands import COMMANDS, STOP, Commands, Refused
 from rm_console.phone.console import Console
-from rm_console.phone.fields import Fields
 from rm_console.phone.gate import MAX_BYTES, Gate, refusal
 from rm_console.phone.session import Session
+from rm_planner.adviser.question import Question
+from rm_planner.fields import Fields
+from rm_planner.position_file import position_from
 from rm_planner.tiling import plan_board, replan
 
 MAX_PHONES = 16
@@ -41,6 +44,8 @@ def make_app(console: Console, token: str, link: str) -> web.Application:
             web.get("/api/camera.jpg", routes.camera),
             web.get("/api/invitation.svg", routes.invitation),
             web.post("/api/plan", routes.plan),
+            web.post("/api/score", routes.score),
+            web.post("/api/advise", routes.advise),
             web.post(f"/api/{{command:{'|'.join(COMMANDS)}}}", routes.command),
         ]
     )
@@ -57,7 +62,7 @@ class _Routes:
             if PurePath(file.name).suffix in _TYPES
         }
         self._sessions: set[Session] = set()
-        self._planning = asyncio.Lock()
+        self._planning, self._advising = asyncio.Lock(), asyncio.Lock()
 
     async def page(self, request: web.Request) -> web.Response:
         name = request.match_info.get("file", "index.html")
@@ -105,6 +110,18 @@ class _Routes:
         async with self._planning:
             plan = await asyncio.to_thread(lambda: replan(plan_board(board), laid))
         return web.json_response(views.plan_view(plan, START_POSES[DEFAULT_CORNER]))
+
+    async def score(self, request: web.Request) -> web.Response:
+        position = position_from(await _body(request))
+        return web.json_response(views.position_view(position))
+
+    async def advise(self, request: web.Request) -> web.Response:
+        question = Question.read(await _body(request), time.monotonic)
+        if self._advising.locked():
+            return refusal(429, "other advice is being worked out")
+        async with self._advising:
+            advice = await asyncio.to_thread(question.answer)
+        return web.json_response(advice.to_json())
 
     async def camera(self, _: web.Request) -> web.Response:
         image = self._console.link.picture() if self._console.link else None

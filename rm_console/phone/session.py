@@ -11,9 +11,9 @@ from rm_common.errors import InputError
 from rm_console.phone import views
 from rm_console.phone.commands import COMMANDS, STOP, Commands, Refused
 from rm_console.phone.console import Console
-from rm_console.phone.fields import Fields
 from rm_console.phone.gate import MAX_BYTES, Allowance
 from rm_console.phone.helm import LATE
+from rm_planner.fields import Fields
 
 PROTOCOL = "rm-console"
 _DRIVE = "drive"

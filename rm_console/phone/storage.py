@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from rm_common.errors import InputError
-from rm_console.phone.fields import Fields, coloured_cells_json
 from rm_console.phone.sheet import MatchClock, Piece, Sheet
+from rm_planner.fields import Fields, coloured_cells_json
 
 FORMAT = 1
 _FAR_FUTURE = 1e11  # s

@@ -11,11 +11,11 @@ from rm_common.geometry import Pose
 from rm_common.messages import Mode, Outcome, Stage
 from rm_common.robot import SHELVES, Robot
 from rm_common.supply import START_POSES
-from rm_console.phone.fields import coloured_cells_json
 from rm_console.phone.link import RobotStatus
 from rm_console.phone.sheet import Sheet
+from rm_planner.fields import coloured_cells_json
 from rm_planner.plan import Plan
-from rm_planner.rules import score_cells
+from rm_planner.rules import Position, score_cells
 from rm_planner.trips import next_trip
 
 Json = dict[str, Any]
@@ -52,6 +52,21 @@ def score(sheet: Sheet, status: RobotStatus) -> int:
     board, aboard = sheet.board, len(status.arm.bricks) if status.arm else 0
     laid = {cell: [colour] for cell, colour in sheet.laid.items()}
     return score_cells(board, len(laid) + aboard, laid).total if board else 0
+
+
+def position_view(position: Position) -> Json:
+    """What `rmbot score --json` prints, and what each cell counts as."""
+    values = position.values()
+    cells = [
+        {
+            "cell": cell,
+            "castle": pile.is_castle,
+            "colours": [colour.value for colour in pile.colours],
+            "value": values[cell],
+        }
+        for cell, pile in position.piles.items()
+    ]
+    return {**position.scores().to_json(), "cells": cells}
 
 
 def field_view(robot: Robot, walls: Sequence[Box]) -> Json:

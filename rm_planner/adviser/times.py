@@ -25,10 +25,10 @@ class TimeModel:
     most_layers: int = 4  # the highest castle that the lift can build or take from
 
     def __post_init__(self) -> None:
+        if not CASTLE_LAYERS <= self.most_layers <= MOST_LAYERS:
+            raise ValueError(f"the most layers must be from {CASTLE_LAYERS} to {MOST_LAYERS}")
         if not all(0 < value < math.inf for value in astuple(self)):
             raise ValueError("every figure of a time model is positive and finite")
-        if not CASTLE_LAYERS <= self.most_layers <= MOST_LAYERS:
-            raise ValueError(f"most_layers is from {CASTLE_LAYERS} to {MOST_LAYERS}")
         if self.capacity > MOST_CARRIED:
             raise ValueError(f"capacity is at most {MOST_CARRIED}")
 

@@ -79,7 +79,8 @@ class Pile:
     @property
     def value(self) -> float:
         """A castle's W, and 0 for any other pile."""
-        return self.studs / 2 + self.layers if self.is_castle else 0
+        half = self.studs / 2 if self.studs % 2 else self.studs // 2  # 10 prints better than 10.0
+        return half + self.layers if self.is_castle else 0
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,9 @@ class Scores:
         """The side's own score less its opponent's."""
         lead = self.defenders - self.attackers
         return lead if side is Side.DEFENDERS else -lead
+
+    def to_json(self) -> dict[str, float]:
+        return {"defenders": self.defenders, "attackers": self.attackers}
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,7 @@ class Position:
         if min(self.home, self.astray) < 0:
             raise InputError("the attackers cannot have carried fewer than 0 bricks")
         bricks = sum(len(pile.bricks) for pile in self.piles.values())
-        if bricks > ALL_BRICKS:
+        if bricks > ALL_BRICKS:  # those carried off may have been fetched again, and do not count
             raise InputError(f"the position needs {bricks} bricks, but the game has {ALL_BRICKS}")
 
     def __hash__(self) -> int:

@@ -5,17 +5,22 @@ import pytest
 from planner.brute_force import road_sets, scattered_board
 from planner.drawings import drawn_board, drawn_bricks
 
+from rm_common.errors import InputError
 from rm_common.field import CELL_SIZE, Colour, cell_centre
 from rm_planner.board import Board, builtin_board
 from rm_planner.rules import (
     PERFECT_SCORE,
     FloorBrick,
+    Pile,
+    Position,
     ScoreSheet,
+    Side,
     cell_of,
     score_cells,
     score_field,
 )
 
+BLUE, GREEN, RED, YELLOW = Colour
 RED_PAIR = Board({0: Colour.RED, 18: Colour.RED})
 
 
@@ -115,3 +120,74 @@ def test_pairs_joined_agree_with_brute_force(seed):
         laid = {cell: {generator.choice(palette)} for cell in board.free_cells}
         every_set = road_sets(board, lambda cell, colour, laid=laid: colour in laid[cell])
         assert score_cells(board, 0, laid).pairs == max(map(len, every_set)), (board, laid)
+
+
+def roads(colour, *cells):
+    return dict.fromkeys(cells, Pile((colour,)))
+
+
+def worth(value, *colours):
+    return Pile.castle(colours, layers=2, studs=2 * (value - 2))
+
+
+def test_the_rule_books_castles_are_worth_10_and_36():
+    assert Pile((RED, RED, YELLOW, YELLOW)).value == 10
+    assert Pile.castle([RED, YELLOW], layers=6, studs=60).value == 36
+    assert Pile.castle([RED], studs=15).value == 9.5
+
+
+def test_the_rule_books_road_cell_takes_4_from_the_nearer_castle():
+    piles = {59: worth(12, RED), 23: worth(40, RED)} | roads(RED, 60, 61, 62, 63, 55, 47, 39, 31)
+    assert Position(piles).values()[63] == 4
+
+
+def test_the_rule_books_field_scores_410():
+    red = {35: worth(20, RED)} | roads(RED, 17, 18, 19, 27, 43, 51, 52)
+    green = {30: worth(50, GREEN)} | roads(GREEN, 15, 23, 31, 37, 38)
+    assert Position(red | green).scores().defenders == 410
+
+
+def test_a_tie_goes_to_the_larger_castle_and_a_far_cell_keeps_a_point():
+    piles = {0: worth(10, RED), 2: worth(12, RED)} | roads(RED, 1, 3, 4, 5, 6, 7, 15)
+    values = Position(piles).values()
+    assert [values[cell] for cell in (1, 7, 15)] == [10, 2, 1]
+
+
+def test_a_road_scores_only_from_castles_that_it_reaches_in_its_own_colour():
+    piles = {7: worth(10, RED), 1: worth(10, BLUE)} | roads(RED, 0, 8)  # 7 and 8 do not touch
+    assert Position(piles).values() == {0: 0, 1: 10, 7: 10, 8: 0}
+
+
+def test_roads_of_both_colours_pass_through_a_castle():
+    crossing = {9: Pile((RED, RED, YELLOW, YELLOW, BLUE, BLUE))}
+    piles = crossing | roads(RED, 8, 10) | roads(YELLOW, 1) | roads(BLUE, 17)
+    assert Position(piles).values() == {1: 9, 8: 9, 9: 11, 10: 9, 17: 0}
+
+
+@pytest.mark.parametrize(
+    ("bricks", "values"),
+    [
+        ((RED, RED, RED), [8, 6]),
+        ((RED, RED, YELLOW), [0, 0]),
+        ((RED, RED, RED, YELLOW), [0, 0]),
+        ((RED, RED, RED, RED, YELLOW), [10, 8]),
+        ((RED, RED, RED, RED, YELLOW, BLUE), [0, 0]),
+    ],
+)
+def test_a_pile_that_is_no_castle_is_a_road_unless_it_is_mixed(bricks, values):
+    found = Position({0: worth(10, RED), 1: Pile(bricks)} | roads(RED, 2)).values()
+    assert [found[1], found[2]] == values
+
+
+def test_attackers_gain_and_lose_two_a_brick_and_never_go_below_0():
+    assert Position({}, home=5, astray=2).scores().margin(Side.ATTACKERS) == 6
+    assert Position({}, home=1, astray=3).scores().attackers == 0
+
+
+@pytest.mark.parametrize(
+    ("piles", "cause"),
+    [(roads(RED, 64), "outside 0 to 63"), ({1: Pile.castle([RED], studs=4)}, "show 4 studs")],
+)
+def test_an_impossible_position_cannot_be_made(piles, cause):
+    with pytest.raises(InputError, match=cause):
+        Position(piles)

@@ -1,15 +1,18 @@
-"""Checked values out of JSON, for requests and for the stored match alike."""
+"""Checked values out of JSON, for requests and files alike."""
 
 import json
 import reprlib
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from rm_common.errors import InputError
 from rm_common.field import SIDE, Colour
 from rm_common.settings import unknown
 from rm_planner.board import Board
 from rm_planner.castle_file import one_board, parse_boards
+
+Item = TypeVar("Item")
 
 
 class Fields:
@@ -23,10 +26,13 @@ class Fields:
     @classmethod
     def parse(cls, text: str | bytes, what: str = "the request") -> "Fields":
         try:
-            values = json.loads(text)
+            values = json.loads(text, object_pairs_hook=_without_repeats)
         except (ValueError, RecursionError) as error:
             raise InputError(f"{what} is not valid JSON: {error}") from None
         return cls(values, what)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
 
     def get(self, name: str) -> Any:
         return self._values.get(name)
@@ -45,6 +51,12 @@ class Fields:
             raise self._bad(name, f"a number from {low:g} to {high:g}")
         return float(value)
 
+    def whole(self, name: str, low: int, high: int, default: int | None = None) -> int:
+        value: Any = self._values.get(name, default)
+        if type(value) not in (int, float) or not low <= value <= high or value % 1:
+            raise self._bad(name, f"a whole number from {low} to {high}")
+        return int(value)
+
     def flag(self, name: str, default: bool | None = None) -> bool:
         value = self._values.get(name, default)
         if not isinstance(value, bool):
@@ -56,19 +68,29 @@ class Fields:
             raise self._bad(name, f"one of {', '.join(choices)}")
         return str(self.get(name))
 
-    def cell(self) -> int:
-        if type(self.get("cell")) is not int or not 0 <= self.get("cell") < SIDE * SIDE:
-            raise self._bad("cell", f"a whole number from 0 to {SIDE * SIDE - 1}")
-        return int(self.get("cell"))
+    def cell(self, name: str = "cell") -> int:
+        return self.whole(name, 0, SIDE * SIDE - 1)
 
-    def colour(self) -> Colour:
-        return Colour(self.choice("colour", [colour.value for colour in Colour]))
+    def colour(self, name: str = "colour") -> Colour:
+        return Colour(self.choice(name, [colour.value for colour in Colour]))
+
+    def inner(self, name: str) -> "Fields":
+        """An object within this one. A missing one is empty."""
+        return Fields({} if self.get(name) is None else self.get(name), name)
+
+    def each(self, name: str, read: Callable[["Fields", str], Item]) -> list[Item]:
+        """A list, with its items read by a method such as `Fields.cell`. A missing one is empty."""
+        items = [] if self.get(name) is None else self.get(name)
+        if not isinstance(items, list):
+            raise self._bad(name, "a list")
+        label = f"each of {name}"
+        return [read(Fields({label: item}), label) for item in items]
 
     def coloured_cells(self, name: str) -> dict[int, Colour]:
         if not isinstance(self.get(name), list):
             raise self._bad(name, "a list of objects with a cell and a colour")
         cells: dict[int, Colour] = {}
-        for item in (Fields(item, f"each of {name}") for item in self.get(name)):
+        for item in self.each(name, Fields.inner):
             if item.cell() in cells:
                 raise InputError(f"cell {item.cell()} is repeated in {name}")
             cells[item.cell()] = item.colour()
@@ -89,3 +111,11 @@ class Fields:
 
 def coloured_cells_json(cells: Mapping[int, Colour]) -> list[dict[str, object]]:
     return [{"cell": cell, "colour": colour.value} for cell, colour in cells.items()]
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Left to itself, `json` keeps the last of two equal names and silently drops the first."""
+    for name, count in Counter(name for name, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"{reprlib.repr(name)} is given twice")
+    return dict(pairs)
