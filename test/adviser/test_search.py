@@ -13,11 +13,10 @@ CORNER = (0, 1, 2, 8, 9, 10)
 NIMBLE = TimeModel(speed=0.8, pick=1.0, stow=0.3, place=0.5, stack=1.0, prise=1.5, most_layers=3)
 
 
-@pytest.mark.parametrize(("times", "seconds_left"), [(TimeModel(), 11), (NIMBLE, 7)])
-def test_on_small_positions_the_advice_is_that_of_exhaustive_minimax(times, seconds_left):
+def test_on_small_positions_the_advice_is_that_of_exhaustive_minimax():
     beaten, advised = 0, set()
-    for seed in range(10):
-        situation = scattered(seed, CORNER, 4, seconds_left)
+    for seed, (times, left) in itertools.product(range(10), [(TimeModel(), 11), (NIMBLE, 7)]):
+        situation = start = scattered(seed, CORNER, 4, left)
         side, plain = situation.to_move, PlainGame(times)
         advice = advise(situation, side, Budget(), times)
         best, following = plain.value(situation), plain.moves(situation, side)
@@ -27,7 +26,7 @@ def test_on_small_positions_the_advice_is_that_of_exhaustive_minimax(times, seco
             assert step.side is situation.to_move
             situation = plain.moves(situation, step.side)[step.move]
             assert plain.value(situation) == best
-        greedy = Game(times).greedy(scattered(seed, CORNER, 4, seconds_left), side)
+        greedy = Game(times).greedy(start, side)
         beaten += plain.value(following[greedy]) != best
         advised |= {type(step.move) for step in advice.line}
     assert beaten, "the positions must be hard enough to catch a greedy player"

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import aiohttp
@@ -25,6 +26,9 @@ SOUND = {
     "corner": {"corner": "green-red"},
     "arm": {"action": "pick"},
 }
+POSITION = {"castles": [{"cell": 27, "colours": ["red"]}], "roads": {"red": [19, 11]}}
+QUESTION = {"position": POSITION, "side": "attackers"}
+QUERIES = "plan", "score", "advise"
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +77,7 @@ async def until(socket, condition):
 def test_a_request_without_the_token_changes_nothing(api):
     before = lasting(api.state())
     for headers in ({}, {"Authorization": "Bearer " + "é" * 24}):
-        for name in COMMANDS:
+        for name in (*COMMANDS, *QUERIES):
             assert api.request(f"/api/{name}", SOUND.get(name, {}), headers)[0] == 401
         for path in ("state", "camera.jpg", "invitation.svg", "socket"):
             assert api.request(f"/api/{path}", headers=headers)[0] == 401
@@ -106,6 +110,12 @@ def test_a_socket_needs_the_token_and_our_own_origin(api, options, status):
         ("layout", {"layout": BOARD_2[:15]}, 400, "needs 16 castles"),
         ("layout", b" " * 5000, 413, "at most 4096 bytes"),
         ("plan", {"layout": BOARD_2, "laid": [{"cell": 4, "colour": "red"}]}, 400, "cell 4"),
+        ("score", POSITION | {"roads": {"red": [27]}}, 400, "cell 27 is given twice"),
+        ("advise", {"side": "attackers"}, 400, "position is missing"),
+        ("advise", {"position": POSITION}, 400, "side must be one of"),
+        ("advise", QUESTION | {"seconds": 60}, 400, "from 0 to 5"),
+        ("advise", QUESTION | {"attacker": 64}, 400, "attacker must be"),
+        ("advise", QUESTION | {"load": ["red"] * 6}, 400, "carries 5 bricks"),
         ("fly", {}, 404, "not found"),
     ],
     ids=lambda value: str(value)[:20],
@@ -123,6 +133,27 @@ def test_planning_agrees_with_the_command_line_and_leaves_the_match_alone(api, c
     assert json.loads(capsys.readouterr().out).items() <= plan.items()
     assert sum(plan["needed"].values()) == 48
     assert sorted(api.state()["layout"]) == sorted(BOARD_2)
+
+
+def test_scores_and_advice_agree_with_the_command_line(server, capsys, tmp_path):
+    worth = server.do("score", **POSITION)
+    assert (worth["defenders"], [cell["value"] for cell in worth["cells"]]) == (24, [6, 8, 10])
+    (path := tmp_path / "position.json").write_text(json.dumps(POSITION))
+    options = "--side attackers --left 90 --attacker 9 --load blue --nodes 500 --json"
+    main(["advise", str(path), *options.split()])
+    advice = server.do("advise", **QUESTION, seconds_left=90, attacker=9, load=["blue"], nodes=500)
+    assert advice == json.loads(capsys.readouterr().out)
+
+
+def test_only_one_search_runs_at_a_time(server):
+    def two_at_once():
+        with ThreadPoolExecutor() as pool:
+            answers = pool.map(
+                server.request, ["/api/advise"] * 2, [QUESTION | {"seconds": 0.3}] * 2
+            )
+        return sorted(status for status, _ in answers) == [200, 429]
+
+    assert wait_for(two_at_once)
 
 
 def test_a_wrong_brick_replans_and_undo_brings_the_tiling_back(api):
@@ -205,4 +236,4 @@ def test_a_port_in_use_is_one_line(api, tmp_path, capsys):
 
 def test_every_command_is_documented():
     page = (Path(__file__).parents[2] / "docs" / "http-api.md").read_text()
-    assert set(re.findall(r"^\| `POST /api/(\w+)`", page, re.MULTILINE)) == {*COMMANDS, "plan"}
+    assert set(re.findall(r"^\| `POST /api/(\w+)`", page, re.MULTILINE)) == {*COMMANDS, *QUERIES}

@@ -154,6 +154,41 @@ def test_a_connection_that_goes_silent_in_motion_stops_the_robot(open_phone, rob
     wait_for(lambda: not robot.robot()["running"])
 
 
+def test_a_position_is_entered_scored_advised_on_and_kept(open_phone, server):
+    phone = open_phone(server.link)
+
+    def use(tool, *cells):
+        phone.tap(f"[data-tool={tool}]")
+        for cell in cells:
+            phone.tap(f"[data-square='{cell}']")
+
+    phone.show("raid")
+    use("layer")
+    phone.tap("#bricks .red")
+    use("layer", 27, 27)
+    use("brick", 19, 11, 3, 3)
+    use("remove", 3)
+    phone.see("#standing:text-is('Now: defenders 28, attackers 0.')")
+    use("studs")
+    phone.page.fill("#studs", "20")
+    use("studs", 27)
+    phone.see("[data-square='3'] small:text-is('6')")
+    use("attacker", 11)
+    phone.tap("[data-side=attackers]")
+    phone.page.fill("#left", "5")
+    phone.tap("#advise")
+    phone.see("#advised:text-is('Take 1 red from cell 19')")
+    phone.see("[data-square='19'].advised")
+    phone.see("#expected:text-is('Expected: defenders 12, attackers 0.')")
+    phone.tap("#done")
+    phone.see("#standing:has-text('defenders 12,')")
+    phone.see("#carrying:text-is('Carrying: R')")
+    assert phone.page.is_hidden("#advice")
+    phone.tap("#raid-undo")
+    phone.page.reload()
+    phone.see("#standing:has-text('defenders 36,')")
+
+
 @pytest.fixture
 def board_2(browser, tmp_path):
     with console(tmp_path, "--sim", "--board", 2) as client:
@@ -163,9 +198,13 @@ def board_2(browser, tmp_path):
 def test_the_page_fits_and_is_chinese_throughout_on_a_chinese_phone(open_phone, board_2):
     phone = open_phone(board_2.link, locale="zh-CN")
     phone.see("#load li")
+    phone.show("raid")
+    for button in ("#from-plan", "[data-tool=attacker]", "#advise"):
+        phone.tap(button)
+    phone.see("#later li")
     for size in ({"width": 320, "height": 560}, SIDEWAYS):
         phone.page.set_viewport_size(size)
-        for view in ("plan", "drive", "more"):
+        for view in ("plan", "drive", "raid", "more"):
             phone.show(view)
             words = set(re.findall("[A-Za-z]{2,}", phone.page.inner_text("body")))
             assert words <= {"Language", "English", "Esc"}

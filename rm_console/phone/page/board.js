@@ -7,6 +7,7 @@ import { state, watch } from "./state.js";
 export const SIDE = 8;
 export const rowOf = (cell) => Math.floor(cell / SIDE);
 export const columnOf = (cell) => cell % SIDE;
+export const shadeOf = (cell) => ((rowOf(cell) + columnOf(cell)) % 2 ? "dark" : "light");
 
 const DESCRIPTIONS = { castle: "castle", laid: "brick, laid", planned: "brick, to lay", spare: "brick, to lay" };
 
@@ -23,10 +24,11 @@ export function piecesOf({ castles, laid, plan }) {
 
 export function startBoard() {
   for (let cell = 0; cell < SIDE * SIDE; cell++) {
-    const shade = (rowOf(cell) + columnOf(cell)) % 2 ? "dark" : "light";
-    byId("cells").append(html("button", { class: `cell ${shade}`, "data-cell": cell }));
+    byId("cells").append(html("button", { class: `cell ${shadeOf(cell)}`, "data-cell": cell }));
   }
-  watch([], () => COLOURS.forEach((colour) => (all(`.supply.${colour}`)[0].textContent = letter(colour))));
+  for (const colour of COLOURS) {
+    watch([], () => all(`.supply.${colour}`).forEach((strip) => (strip.textContent = letter(colour))));
+  }
   watch(["match"], () => {
     drawCells(state.match);
     drawRoads(state.match.plan);
@@ -37,7 +39,7 @@ export function startBoard() {
 function drawCells(match) {
   const pieces = piecesOf(match);
   const load = match.plan?.load_order.map(({ cell }) => cell) ?? [];
-  all(".cell").forEach((button, cell) => {
+  all("#cells .cell").forEach((button, cell) => {
     const { kind, colour } = pieces.get(cell) ?? {};
     const text = kind && letter(colour) + (kind === "laid" ? "✓" : "");
     setChildren(button, kind ? [html("span", { class: `${kind} ${colour}` }, text)] : []);

@@ -7,6 +7,9 @@ export const state = {
   field: null, // these three come from the server
   match: { castles: [], laid: [], guarded_cells: [], layout: null, plan: null },
   live: null,
+  raid: null, // stage two's position, as entered on this phone
+  worth: null, // and the server's answers about it
+  advice: null,
 };
 
 const watchers = [];

@@ -1,0 +1,52 @@
+// Draws the stage-two position: each cell's pile and worth, the robots, and the advised cells.
+
+import { shadeOf, SIDE } from "./board.js";
+import { byId, html, setChildren, setText } from "./dom.js";
+import { letter, translate } from "./language.js";
+import { state, watch } from "./state.js";
+
+const ROBOTS = { defender: "D", attacker: "A" };
+
+export function startRaidBoard() {
+  for (let cell = 0; cell < SIDE * SIDE; cell++) {
+    byId("squares").append(html("button", { class: `cell ${shadeOf(cell)}`, "data-square": cell }));
+  }
+  // Not on `raid`: only the server's answer says which piles are castles.
+  watch(["worth"], drawPiles);
+  watch(["advice"], drawAdvice);
+}
+
+function drawPiles() {
+  const { raid, worth } = state;
+  [...byId("squares").children].forEach((button, cell) => {
+    const bricks = raid.piles[cell];
+    const counted = worth?.cells.find((entry) => entry.cell === cell);
+    const robots = Object.keys(ROBOTS).filter((robot) => raid[robot] === cell);
+    setChildren(button, [
+      ...(bricks ? [pile(bricks, counted?.castle)] : []),
+      ...(counted ? [html("small", {}, String(counted.value))] : []),
+      ...robots.map((robot) => html("i", { class: robot }, translate(ROBOTS[robot]))),
+    ]);
+    const content = bricks ? bricks.map(translate).join(", ") : "empty";
+    button.setAttribute("aria-label", translate(`cell ${cell}: ${content}`));
+  });
+  setText(byId("standing"), worth ? translate(`Now: defenders ${worth.defenders}, attackers ${worth.attackers}.`) : "");
+}
+
+/** A castle shows its colours and its layers, and a dot for a half layer. A heap shows its bricks. */
+function pile(bricks, castle) {
+  const colours = [...new Set(castle ? [bricks[0], bricks[2]] : bricks)];
+  let height = bricks.length > 1 ? `×${bricks.length}` : "";
+  if (castle) height = Math.floor(bricks.length / 2) + (bricks.length % 2 ? "·" : "");
+  const kind = castle ? "castle" : "heap";
+  const paint = colours.length > 1 ? `mixed under-${colours[0]} ${colours.at(-1)}` : colours[0];
+  return html("span", { class: `${kind} ${paint}` }, colours.slice(0, 2).map(letter).join("") + height);
+}
+
+function drawAdvice() {
+  const { move, feared } = state.advice ?? {};
+  [...byId("squares").children].forEach((button, cell) => {
+    button.classList.toggle("advised", move?.cell === cell);
+    button.classList.toggle("feared", feared?.cell === cell);
+  });
+}
