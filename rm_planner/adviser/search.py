@@ -28,7 +28,8 @@ class Budget:
     """The search stops at whichever limit it meets first.
 
     With `nodes` alone the advice is the same on every run and machine. `seconds` needs a `clock`,
-    such as `time.monotonic`.
+    such as `time.monotonic`. With neither, the search goes on until it is exact, which only the
+    last seconds of a match allow.
     """
 
     nodes: float = math.inf
@@ -47,7 +48,7 @@ def advise(
 
     Both sides play for their margin: their own score less the other's. The side moves first, so an
     opponent that is free earlier is taken to have done nothing meanwhile. There is always an
-    answer: with no budget at all it is the greedy move.
+    answer: with a budget of zero it is the greedy move.
     """
     game = Game(times or TimeModel())
     state, mover = game.encode(situation), SIDES.index(side)
