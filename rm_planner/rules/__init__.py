@@ -1,8 +1,13 @@
 """The rules and scoring of both stages, for planner and referee alike. See docs/rules.md."""
 
 from rm_planner.rules.stage_one import (
+    BONUS_BY_MOST_EMPTY_CELLS,
     MATCH_SECONDS,
+    MOST_BRICKS_TAKEN,
     PERFECT_SCORE,
+    POINTS_PER_BRICK_TAKEN,
+    POINTS_PER_CELL,
+    POINTS_PER_PAIR,
     THROW_HEIGHT,
     FloorBrick,
     ScoreSheet,
@@ -24,10 +29,15 @@ from rm_planner.rules.stage_two import (
 
 __all__ = [
     "BLACKOUT_SECONDS",
+    "BONUS_BY_MOST_EMPTY_CELLS",
     "BUILDING_SECONDS",
     "CONTACT_PENALTY",
     "MATCH_SECONDS",
+    "MOST_BRICKS_TAKEN",
     "PERFECT_SCORE",
+    "POINTS_PER_BRICK_TAKEN",
+    "POINTS_PER_CELL",
+    "POINTS_PER_PAIR",
     "RAID_SECONDS",
     "STAGE_TWO_SECONDS",
     "THROW_HEIGHT",
