@@ -47,7 +47,7 @@ setup(
     extras_require={
         # colcon runs pytest only for a package that names it here.
         "test": ["hypothesis", "playwright", "pytest", "pytest-xdist"],
-        "bench": ["playwright", "python-sat"],
+        "bench": ["playwright", "pytest", "python-sat"],
         "lint": ["import-linter", "mypy", "ruff", "types-pyserial", "types-PyYAML"],
     },
     entry_points={

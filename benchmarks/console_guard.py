@@ -53,7 +53,7 @@ def charge(seed: int, maze: bool, guarded: bool = True) -> Charge:
     driving.guarded = guarded
     match, base = robot.match, settings.robot.base
     turn = seed % 2 * random.uniform(-0.4, 0.4)
-    groups = match.world.model.geom_contype
+    groups = match.world.model.geom_contype & (WALL | HULL | GRIPPER)
     touched, least_gap, top_speed = False, math.inf, 0.0
 
     def judge() -> None:
@@ -71,7 +71,7 @@ def charge(seed: int, maze: bool, guarded: bool = True) -> Charge:
         driving.step(robot.status(), now)
         robot.step()
         least_gap = min(least_gap, gap(Box(pose, base.length, base.width), obstacles))
-        top_speed = max(top_speed, match.chassis.odometry().twist.speed)
+        top_speed = max(top_speed, match.player.chassis.odometry().twist.speed)
     return Charge(touched or match.referee.castle_contacts > 0, least_gap, top_speed)
 
 
@@ -87,17 +87,18 @@ def _line_up(obstacles: list[Box], random: np.random.Generator) -> tuple[Pose, t
             return start, target
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--runs", type=int, default=100, help="for castles and for the maze each")
     parser.add_argument("--unguarded", action="store_true", help="as a control")
-    options = parser.parse_args()
+
+
+def run(options: argparse.Namespace) -> None:
     cv2.setNumThreads(1)
     for name, maze in (("castles", False), ("maze", True)):
         began = time.monotonic()
         runs = [charge(seed, maze, not options.unguarded) for seed in range(options.runs)]
-        gaps = [1000 * run.least_gap for run in runs]
-        touches = [seed for seed, run in enumerate(runs) if run.touched]
+        gaps = [1000 * each.least_gap for each in runs]
+        touches = [seed for seed, each in enumerate(runs) if each.touched]
         print(
             f"{name}: {len(touches)} of {len(runs)} touched {touches}; "
             f"least gap {min(gaps):.0f} mm, "
@@ -105,7 +106,3 @@ def main() -> None:
             f"took {time.monotonic() - began:.0f} s",
             flush=True,
         )
-
-
-if __name__ == "__main__":
-    main()

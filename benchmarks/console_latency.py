@@ -1,18 +1,8 @@
 """Times the console end to end, in a headless Chromium on loopback."""
 
 import argparse
-import random
 import statistics
-import sys
 import tempfile
-import time
-from pathlib import Path
-
-from rm_common.field import Colour
-from rm_planner.board import Board, builtin_board
-from rm_planner.tiling import plan_board, replan
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 from phone_rig import BOARD_2, Phone, chromium, console, wait_for
 
@@ -50,29 +40,12 @@ def sixteenth_taps(browser: object, runs: int, *options: str) -> list[float]:
     return times
 
 
-def replans(runs: int) -> list[float]:
-    """Built-in boards and random layouts in turn, each with 1 to 12 bricks of random colours."""
-    generator, times = random.Random(0), []
-    for run in range(runs):
-        scattered = Board.from_cells(generator.sample(range(64), 16))
-        plan = plan_board(scattered if run % 2 else builtin_board(run // 2 % 14 + 1))
-        cells = generator.sample(plan.board.free_cells, generator.randint(1, 12))
-        laid = {cell: generator.choice(list(Colour)) for cell in cells}
-        began = time.perf_counter()
-        replan(plan, laid)
-        times.append(1000 * (time.perf_counter() - began))
-    return times
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--runs", type=int, default=20)
-    runs = parser.parse_args().runs
+
+
+def run(options: argparse.Namespace) -> None:
+    runs = options.runs
     with chromium() as browser:
         report("sixteenth tap, planner alone", sixteenth_taps(browser, runs))
         report("sixteenth tap, with the simulator", sixteenth_taps(browser, runs, "--sim"))
-    report("replan", replans(10 * runs))
-
-
-if __name__ == "__main__":
-    main()

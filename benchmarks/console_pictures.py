@@ -2,16 +2,13 @@
 
 import argparse
 import io
-import sys
 import tempfile
 from pathlib import Path
 
+from phone_rig import SIDEWAYS, UPRIGHT, Client, Phone, chromium, console, wait_for
 from PIL import Image
 
-ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT / "test"))
-
-from phone_rig import SIDEWAYS, UPRIGHT, Client, Phone, chromium, console, wait_for  # noqa: E402
+from rm_cli.benchmarks import CHECKOUT
 
 _SCALE, _GAP = 1.5, 24
 
@@ -43,10 +40,12 @@ def save(rows: list[list[Image.Image]], path: Path) -> None:
     sheet.quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=ROOT / "docs" / "images")
-    out = parser.parse_args().out
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, default=CHECKOUT / "docs" / "images")
+
+
+def run(options: argparse.Namespace) -> None:
+    out = options.out
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         with console(folder, "--sim", "--board", 2) as client:
             wait_for(lambda: client.state()["plan"])
@@ -59,14 +58,10 @@ def main() -> None:
             sideways.append(shot(browser, client, "plan", SIDEWAYS, "zh"))
             client.do("stop")
             upright.append(shot(browser, client, "drive", UPRIGHT, "zh", tilt=True))
-        with console(folder, "--sim", "--map", ROOT / "config" / "maze.yaml") as client:
+        with console(folder, "--sim", "--map", CHECKOUT / "config" / "maze.yaml") as client:
             client.do("clear")
             maze = shot(browser, client, "drive", SIDEWAYS, "zh", tilt=True)
             client.do("layout", layout=[0, 18, 20, 45, 1, 8, 30, 61, 34, 36, 47, 56, 7, 13, 50, 62])
             impossible = shot(browser, client, "plan", SIDEWAYS, "en")
     save([upright], out / "console-upright.png")
     save([sideways, [maze, impossible]], out / "console-sideways.png")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,13 +1,9 @@
 """Simulated figures for the store, the grips and the driving modes."""
 
+import argparse
 import math
-import sys
-from pathlib import Path
 
 import numpy as np
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-
 from rig import REACH, START, Rig, brick_at, homed
 
 from rm_common.field import BRICK_WIDTH
@@ -97,7 +93,11 @@ def power(limit: float, capacitor: float, boost: bool, readings: bool) -> None:
     )
 
 
-if __name__ == "__main__":
+def add_options(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def run(_: argparse.Namespace) -> None:
     store_step()
     for name in ("stall", "position", "leaky"):
         grip(name, soft=False)

@@ -15,13 +15,11 @@ from pathlib import Path
 import numpy as np
 import rclpy
 from geometry_msgs.msg import Twist
+from hardware import RaisedMotors, wait_for
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import Imu
 
-ROOT = Path(__file__).parents[1]
-sys.path.append(str(ROOT / "test"))
-
-from hardware import RaisedMotors, wait_for  # noqa: E402
+from rm_cli.benchmarks import CHECKOUT
 
 
 def start_chassis(motors: RaisedMotors) -> subprocess.Popen[bytes]:
@@ -31,7 +29,7 @@ def start_chassis(motors: RaisedMotors) -> subprocess.Popen[bytes]:
         "enable_at_start:=true",
     )
     arguments = [word for parameter in parameters for word in ("-p", parameter)]
-    return subprocess.Popen([sys.executable, ROOT / "nodes/chassis", "--ros-args", *arguments])
+    return subprocess.Popen([sys.executable, CHECKOUT / "nodes/chassis", "--ros-args", *arguments])
 
 
 def usage(pid: int) -> tuple[float, float]:
@@ -97,16 +95,18 @@ def time_to_zero(ending: signal.Signals) -> float:
             chassis.wait()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seconds", type=float, default=600.0)
     parser.add_argument("--kills", type=int, default=10)
     parser.add_argument("--drive", action="store_true", help=argparse.SUPPRESS)
-    options = parser.parse_args()
+
+
+def run(options: argparse.Namespace) -> None:
     if options.drive:
         drive(options.seconds)
         return
-    with subprocess.Popen([sys.executable, __file__, "--drive", "--seconds", "86400"]) as driver:
+    command = [sys.executable, "-m", "rm_cli", "bench", "motor-loop", "--drive", "--seconds", "1e5"]
+    with subprocess.Popen(command) as driver:
         try:
             measure(options.seconds)
             for ending in (signal.SIGKILL, signal.SIGSTOP) * bool(options.kills):
@@ -114,7 +114,3 @@ def main() -> None:
                 print(f"{ending.name}: zero current after at most {worst * 1000:.0f} ms")
         finally:
             driver.kill()
-
-
-if __name__ == "__main__":
-    main()

@@ -2,11 +2,11 @@
 
 import argparse
 import math
-import sys
-from pathlib import Path
 
 import cv2
 import numpy as np
+from rig import REACH, START, brick_at, homed, move_brick
+from vision_rig import Eyes
 
 from rm_common.field import Colour
 from rm_common.geometry import Pose, wrap
@@ -14,10 +14,6 @@ from rm_common.messages import AlignRequest, ArmAction, Outcome
 from rm_common.robot import CameraMount
 from rm_sim.staging import Stage
 from rm_sim.studio import Studio
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-from rig import REACH, START, brick_at, homed, move_brick
-from vision_rig import Eyes
 
 FARTHEST, WIDEST = 0.8, math.radians(30)
 LIFTED = 0.15  # m
@@ -37,12 +33,13 @@ def half_in_view(brick: Pose, random: np.random.Generator) -> bool:
     return sum(photograph.visible.values()) >= 0.5
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--starts", type=int, default=200)
     parser.add_argument("--variety", type=float, default=0.0)
     parser.add_argument("--renderer", choices=("painter", "mujoco"), default="painter")
-    options = parser.parse_args()
+
+
+def run(options: argparse.Namespace) -> None:
     cv2.setNumThreads(1)
     settings = {"sim.camera_variety": options.variety, "sim.camera_renderer": options.renderer}
     times, errors, picks, unseen = [], [], 0, 0
@@ -70,7 +67,3 @@ def main() -> None:
     print(f"{picks} picks from {options.starts} starts; {unseen} more showed under half the brick")
     print(f"median {np.median(times):.2f} s, longest {max(times):.2f} s")
     print(f"at worst {offset:.1f} mm and {math.degrees(turn):.1f} degrees off when lined up")
-
-
-if __name__ == "__main__":
-    main()

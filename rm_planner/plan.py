@@ -22,6 +22,7 @@ class Plan:
     count: int  # how many full tilings the board has
     reason: str | None  # why it has none
     laid: Mapping[int, Colour] = field(default_factory=dict, hash=False)  # bricks already there
+    quickest: bool = False  # chosen by the time that it takes to lay, and not by its haul
 
     @property
     def full(self) -> bool:
@@ -59,7 +60,8 @@ class Plan:
         """The plan in one line, for a heading."""
         if self.full:
             tilings = f"{self.count:,} full tiling{'s' if self.count > 1 else ''}"
-            return f"{tilings}, least haul {self.haul}, {self.score.total} points"
+            haul = "the quickest found has haul" if self.quickest else "least haul"
+            return f"{tilings}, {haul} {self.haul}, {self.score.total} points"
         pairs = f"{len(self.roads)}/{len(self.board.castles) // 2} pairs"
         cells = f"{len(self.road_bricks)}/{len(self.board.free_cells)} cells on roads"
         return f"no full tiling; {pairs}, {cells}, {self.score.total} points"

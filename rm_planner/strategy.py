@@ -48,7 +48,7 @@ def _rank(timed: tuple[Plan, Schedule]) -> tuple[int, float]:
 
 def _tilings(board: Board) -> list[Plan]:
     """The one of least haul, and others near it whose colours may fill the trips better."""
-    plans = cheapest_plans(plan_board(board), _biased_hauls(board))
+    plans = cheapest_plans(replace(plan_board(board), quickest=True), _biased_hauls(board))
     different = {frozenset(plan.bricks.items()): plan for plan in plans}
     return sorted(different.values(), key=lambda plan: plan.haul)[:_MOST_TILINGS]
 

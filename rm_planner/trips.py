@@ -84,7 +84,7 @@ def schedule(
     )
 
 
-def next_trip(unlaid: Mapping[int, Colour], robot: Pose, _: int = CAPACITY) -> Trip:
+def next_trip(unlaid: Mapping[int, Colour], robot: Pose) -> Trip:
     """A good trip to make now, found within milliseconds. There must be bricks to lay."""
     return schedule(Work(unlaid), [Start(robot)], steps=STEPS // 10).trips[0][0]
 

@@ -55,7 +55,6 @@ class Match:
             for number, start in enumerate(starts)
         ]
         self.player = self.players[0]
-        self.chassis, self.mission = self.player.chassis, self.player.mission
         self.referee = Referee(self.world, board)
         self._stopwatches = [Stopwatch() for _ in starts]
         self._on_air: deque[tuple[AllyReport, Player]] = deque()

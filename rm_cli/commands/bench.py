@@ -1,25 +1,78 @@
 """`rmbot bench`: measures the figures that the docs give."""
 
 import argparse
+import ast
 import importlib
-import pkgutil
+import subprocess
+import sys
+from pathlib import Path
 
 from rm_cli import benchmarks
+from rm_common.errors import InputError
+
+SOME_NOT_RUN = 1
+_SLOW = ("vision-renders", "adviser", "console-guard", "motor-loop", "castles", "matches")
+_PICTURES = ("console-pictures", "vision-stages")  # they measure nothing, and write files
+_NEEDS = {"rclpy": "source a ROS 2 installation"}
 
 
 def add_parser(
     commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
 ) -> argparse.ArgumentParser:
-    parser = commands.add_parser("bench", help="measure the figures that the docs give")
-    names = [module.name.replace("_", "-") for module in pkgutil.iter_modules(benchmarks.__path__)]
-    parser.add_argument("name", choices=names)
-    parser.add_argument("options", nargs=argparse.REMAINDER)
+    parser = commands.add_parser(
+        "bench",
+        help="measure the figures that the docs give",
+        description="Run one benchmark or, without a name, all of them, the quick ones first. "
+        "All together take about two hours.",
+    )
+    parser.add_argument("--list", action="store_true", help="only say which there are")
+    parser.add_argument("name", nargs="?", metavar="NAME")
+    parser.add_argument("options", nargs=argparse.REMAINDER, help="its own; see NAME --help")
     return parser
 
 
 def run(options: argparse.Namespace) -> int:
-    module = importlib.import_module(f"{benchmarks.__name__}.{options.name.replace('-', '_')}")
-    parser = argparse.ArgumentParser(f"rmbot bench {options.name}", description=module.__doc__)
-    module.add_options(parser)
-    module.run(parser.parse_args(options.options))
-    return 0
+    summaries = _summaries()
+    if options.name is not None and not options.list:
+        if options.name not in summaries:
+            raise InputError(f"no benchmark {options.name!r} is installed; see --list")
+        _run_one(options.name, options.options)
+        return 0
+    for name, summary in summaries.items():
+        print(f"{name:19}{summary}")
+    if options.list:
+        return 0
+    print("\nRunning all that measure takes about two hours. `rmbot bench NAME` runs one.")
+    failed = []
+    for name in (name for name in summaries if name not in _PICTURES):
+        print(f"\n## {name}\n", flush=True)
+        # In a process of its own, so that none finds another's threads or memory.
+        if subprocess.run([sys.executable, "-m", "rm_cli", "bench", name], check=False).returncode:
+            failed.append(name)
+    if failed:
+        print(f"\nNot measured: {', '.join(failed)}")
+    return SOME_NOT_RUN if failed else 0
+
+
+def _summaries() -> dict[str, str]:
+    """Read without importing, since a benchmark may need what is not installed."""
+    files = {
+        path.stem.replace("_", "-"): path
+        for folder in benchmarks.__path__
+        for path in Path(folder).glob("[a-z]*.py")
+    }
+    order = sorted(files, key=lambda name: (_SLOW.index(name) if name in _SLOW else -1, name))
+    texts = (ast.get_docstring(ast.parse(files[name].read_bytes())) or "" for name in order)
+    return {name: text.partition("\n")[0] for name, text in zip(order, texts, strict=True)}
+
+
+def _run_one(name: str, arguments: list[str]) -> None:
+    sys.path.append(str(benchmarks.CHECKOUT / "test"))
+    try:
+        module = importlib.import_module(f"{benchmarks.__name__}.{name.replace('-', '_')}")
+        parser = argparse.ArgumentParser(f"rmbot bench {name}", description=module.__doc__)
+        module.add_options(parser)
+        module.run(parser.parse_args(arguments))
+    except ModuleNotFoundError as error:
+        remedy = _NEEDS.get(str(error.name), "pip install '.[bench]'")
+        raise InputError(f"{name} needs {error.name}: {remedy}") from None

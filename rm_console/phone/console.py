@@ -17,8 +17,8 @@ from rm_console.phone.placements import PlacementWatch
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.sheet import Piece
 from rm_console.phone.views import Json
-from rm_planner import adviser
-from rm_planner.board import Board, builtin_board
+from rm_planner import adviser, tiling, trips
+from rm_planner.board import Board
 from rm_planner.plan import Plan
 from rm_planner.rules import MATCH_SECONDS
 from rm_planner.tiling import plan_board, replan
@@ -98,8 +98,8 @@ class Console:
 
     async def warm_up(self) -> None:
         """Compile the planner and the adviser now, rather than when a match is waiting."""
-        await asyncio.to_thread(plan_board, builtin_board(1))
-        await asyncio.to_thread(adviser.warm_up)
+        for part in (tiling, trips, adviser):
+            await asyncio.to_thread(part.warm_up)
 
     async def keep_solved(self) -> None:
         while await self._unsolved.wait():

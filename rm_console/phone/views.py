@@ -19,7 +19,6 @@ from rm_planner.rules import Position, score_cells
 from rm_planner.trips import next_trip
 
 Json = dict[str, Any]
-_CAPACITY = SHELVES + 1  # the last brick rides in the gripper
 _LONG_BLIND = 2.0  # m
 
 
@@ -27,7 +26,7 @@ def plan_view(plan: Plan, robot: Pose) -> Json:
     """What `rmbot plan --json` prints, and what is left to do."""
     unlaid = {cell: colour for cell, colour in plan.bricks.items() if cell not in plan.laid}
     needed = Counter(unlaid.values())
-    load = next_trip(unlaid, robot, _CAPACITY).load_order if unlaid else ()
+    load = next_trip(unlaid, robot).load_order if unlaid else ()
     return plan.to_json() | {
         "reason_cells": [int(cell) for cell in re.findall(r"\bcell (\d+)", plan.reason or "")],
         "needed": {colour.value: needed[colour] for colour in Colour},

@@ -52,7 +52,7 @@ def test_the_mission_reports_its_brick_and_skips_one_that_is_marked_under_way():
     robot = SimulatedRobot(
         SETTINGS, supply_pose(Colour.BLUE, 0, 1.3), 0, FieldPlan(CASTLES, bricks, ())
     )
-    watch, mission = PlacementWatch(0.43), robot.match.mission
+    watch, mission = PlacementWatch(0.43), robot.match.player.mission
     run_until(robot, lambda: robot.status().arm.homed, watch, bricks)
     assert asyncio.run(robot.play()) == ""
     run_until(robot, lambda: mission.state.activity.startswith("laying"), watch, bricks)

@@ -83,7 +83,7 @@ def scene_of(path):
 def test_the_simulator_builds_the_maze():
     scene = scene_of(Path(__file__).parents[2] / "config" / "maze.yaml")
     models = [
-        model_xml(one, MatchSettings().robot, WorldSettings(), [0.07] * 4)
+        model_xml(one, MatchSettings().robot, WorldSettings(), [[0.07] * 4])
         for one in (scene, type(scene)({}, scene.bricks, scene.start))
     ]
     assert models[0].count("<geom") - models[1].count("<geom") == len(scene.walls) > 8
