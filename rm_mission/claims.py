@@ -8,7 +8,7 @@ import numpy as np
 from rm_common.boxes import gaps
 from rm_common.camera import Floats
 from rm_common.field import BRICK_LENGTH
-from rm_common.geometry import Pose
+from rm_common.geometry import Pose, Twist
 from rm_common.robot import Robot
 from rm_mission.curve import TURN_SCALE
 from rm_mission.trajectory import Trajectory
@@ -25,6 +25,14 @@ class Claim(NamedTuple):
 
 def standing(robot: Robot, pose: Pose) -> Floats:
     return _outlines(robot, np.array([(pose.x, pose.y, pose.yaw)]), np.array([True]))
+
+
+def coming_to_rest(robot: Robot, pose: Pose, twist: Twist, deceleration: float) -> Floats:
+    """Straight on, as after a stop or a fault."""
+    seconds = twist.speed / deceleration / 2
+    boxes = 1 + int(twist.speed * seconds / _SPACING)
+    ahead = (Pose(twist.vx * t, twist.vy * t) for t in np.linspace(0.0, seconds, boxes).tolist())
+    return np.vstack([standing(robot, pose.compose(step)) for step in ahead])
 
 
 def sweeping(robot: Robot, trajectory: Trajectory) -> Claim:

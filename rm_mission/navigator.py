@@ -14,7 +14,7 @@ from rm_common.camera import Floats
 from rm_common.geometry import Pose, squared_up
 from rm_common.robot import Robot
 from rm_mission.ally import Ally
-from rm_mission.claims import Claim, gap_between, standing, sweeping
+from rm_mission.claims import Claim, coming_to_rest, gap_between, standing, sweeping
 from rm_mission.curve import rounded
 from rm_mission.floor_map import NO_BOXES, FloorMap
 from rm_mission.paths import CROSSINGS, route_from
@@ -41,7 +41,9 @@ class Navigator:
         """The boxes that the robot needs, and within how many it would stop if it died."""
         pilot = self._pilot
         if pilot.motion is None:
-            return standing(self._robot, pilot.pose), 1
+            twist = pilot.inputs.odometry.twist
+            boxes = coming_to_rest(self._robot, pilot.pose, twist, pilot.settings.acceleration)
+            return boxes, len(boxes)
         elapsed, (boxes, times) = pilot.inputs.now - pilot.motion.start_time, self._claim
         first = max(int(np.searchsorted(times, elapsed - _PASSED)) - 1, 0)
         braking = pilot.inputs.odometry.twist.speed / pilot.settings.acceleration

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from ideal_field import IdealField
 
@@ -75,6 +76,19 @@ def test_a_paused_robot_gives_up_its_cells_at_once():
     field.play_until(200)
     assert_each_laid_once(field, plan)
     assert [robot.mission.stage for robot in field.robots] == [Stage.DONE, Stage.PAUSED]
+
+
+def test_a_robot_that_stops_at_speed_keeps_the_floor_that_it_brakes_on():
+    field, _ = crowded(4)
+    robot, other = field.robots
+    play_to(field, lambda: robot.twist.speed > 2.2)
+    robot.mission.abort()
+    claim = np.reshape(robot.mission.report().claim, (-1, 5))
+    play_to(field, lambda: robot.twist.speed == 0.0)
+    assert abs(claim[:, :2] - robot.box.pose.point).sum(axis=1).min() < 0.25
+    assert len(claim) > 3
+    field.play_until(field.time + 0.5)
+    assert len(other.ally.claim) == 5
 
 
 def test_while_the_ally_is_unheard_no_new_floor_is_claimed():
