@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from rm_common.errors import InputError
 
+_ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _WAKE_INTERVAL = 0.1  # s; Python handles a signal only between two waits
 
 
@@ -22,7 +23,7 @@ def run(module: str, class_name: str) -> NoReturn:
         ending = True
 
     # Before the slow imports, and instead of rclpy's handlers, so that no Ctrl-C raises anything.
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in _ENDINGS:
         signal.signal(number, end)
     # Our matrices are tiny, and idle BLAS threads would spin on a core that the motor loops need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -48,4 +49,6 @@ def run(module: str, class_name: str) -> NoReturn:
     finally:
         node.destroy_node()
         rclpy.shutdown()
+    for number in _ENDINGS:  # Python drops our handlers as it exits, and launch may signal again
+        signal.signal(number, signal.SIG_IGN)
     sys.exit(0)

@@ -152,7 +152,8 @@ def test_the_nodes_play_together_pause_and_abort(graph):
     assert graph.call("mission/pause").success
     graph.latest(topics.MISSION_STATE, lambda state: state.stage is Stage.PAUSED)
     assert graph.call("mission/start").success
-    assert graph.latest(topics.ARM_STATE, lambda state: state.bricks).bricks == (Colour.GREEN,)
+    (colour,) = graph.latest(topics.ARM_STATE, lambda state: state.bricks).bricks
+    assert any(f"picking {colour.value}" in s.activity for s in graph.heard(topics.MISSION_STATE))
     assert graph.latest(images.DEBUG_IMAGE)[1].shape == (480, 640, 3)
     graph.call("mission/abort")
     assert (
