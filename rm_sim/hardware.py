@@ -9,10 +9,10 @@ import numpy as np
 
 from rm_chassis.power import BENCH_FIT, PowerModel
 from rm_common.control import clamp
-from rm_common.field import BRICK_LENGTH, BRICK_WIDTH
 from rm_common.messages import CanFrame, ImuSample
 from rm_common.robot import WHEEL_JOINTS
 from rm_drivers import dji
+from rm_sim.beam import Beam
 from rm_sim.robot_model import name_prefix
 from rm_sim.scene import TIME_STEP
 from rm_sim.speed_controller import SpeedController
@@ -22,22 +22,8 @@ _WHEELS = len(WHEEL_JOINTS)
 CHASSIS_BUS, ARM_BUS = slice(_WHEELS), slice(_WHEELS, None)
 _RIGHT_LIFT = _WHEELS + 1
 _TICKS_PER_IMU_SAMPLE = 5
-_TICKS_PER_BEAM = 50
-_TICKS_PER_SEARCH = 10  # for the bricks that could reach the beam before the next search
 _ROBOWALKER_FIT = PowerModel(shaft=0.2962, copper=0.1519, iron=0.0, idle=1.35)
 _YAW_RATE = 5  # index among the velocities of the robot's free joint
-_BEAM_FROM_REAR = 0.05  # m from the rear end of a stored brick, where the jaws never come
-
-
-class BeamReports:
-    """The beam is published when it changes, and otherwise at 10 Hz."""
-
-    def __init__(self) -> None:
-        self._broken = False
-
-    def due(self, ticks: int, broken: bool) -> bool:
-        changed, self._broken = broken != self._broken, broken
-        return changed or ticks % _TICKS_PER_BEAM == 0
 
 
 class Hardware:
@@ -53,7 +39,7 @@ class Hardware:
         ]
         self._gyro_bias = random.uniform(-world.settings.gyro_bias, world.settings.gyro_bias)
         self._loose_shaft: list[float] | None = None  # angle and speed
-        self._near_beam: list[int] = []
+        self._beam = Beam(world, self._body)
         self._shaft_angles = [0.0] * len(wiring)
         self._link_drive_train()
         self._power_up_anywhere()
@@ -95,23 +81,7 @@ class Hardware:
         ]
 
     def beam_broken(self) -> bool:
-        """Whether a brick lies across the beam, which runs sideways over the loading shelf."""
-        data, model = self._world.data, self._world.model
-        if self._world.ticks % _TICKS_PER_SEARCH == 0:
-            self._near_beam = self._bricks_near_beam()
-        if not self._near_beam:
-            return False
-        axes = data.xmat[self._body].reshape(3, 3)
-        origin = data.xpos[self._body] + axes @ self._beam_origin
-        direction = axes[:, 1].copy()
-        for geom in self._near_beam:
-            distance = mujoco.mju_rayGeom(
-                data.geom_xpos[geom], data.geom_xmat[geom], model.geom_size[geom],
-                origin, direction, mujoco.mjtGeom.mjGEOM_BOX,
-            )  # fmt: skip
-            if 0.0 <= distance <= 2 * BRICK_WIDTH:
-                return True
-        return False
+        return self._beam.broken()
 
     def deliver(self, frame: CanFrame, bus: slice) -> None:
         for controller in self.speed_controllers[bus]:
@@ -161,8 +131,6 @@ class Hardware:
         self._wheel_positions = self._shaft_positions[:_WHEELS]
         weight = (robot.gripper.mass + robot.lift.link_mass / 2) * -model.opt.gravity[2]
         self._band_torque = float(robot.lift.balance * weight * robot.lift.length)
-        beam_x = robot.shelf_x - BRICK_LENGTH / 2 + _BEAM_FROM_REAR
-        self._beam_origin = np.array([beam_x, -BRICK_WIDTH, robot.beam_height])
         self._yaw_rate = model.body_dofadr[self._body] + _YAW_RATE
 
     def _power_up_anywhere(self) -> None:
@@ -176,9 +144,3 @@ class Hardware:
             world.data.joint(self._prefix + name).qpos[0] = position
         mujoco.mj_forward(world.model, world.data)
         self.after_step()
-
-    def _bricks_near_beam(self) -> list[int]:
-        bricks = self._world.brick_geoms
-        heights = self._world.data.geom_xpos[bricks, 2]
-        near: list[int] = bricks[abs(heights - self._beam_origin[2]) < BRICK_LENGTH * 0.7].tolist()
-        return near

@@ -4,7 +4,7 @@ from rm_common.can_records import tick_frame
 from rm_common.messages import CanFrame
 from rm_common.ros import images, markers, topics
 from rm_common.ros.bags import BagWriter
-from rm_sim.hardware import BeamReports
+from rm_sim.beam import BeamReports
 from rm_sim.match import Match
 from rm_sim.player import TICKS_PER_DECISION
 

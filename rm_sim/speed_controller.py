@@ -22,6 +22,8 @@ class SpeedController:
         self._rpm_per_speed = wiring.sign * model.gear_ratio / dji.RAD_PER_S_PER_RPM
         self._raw_per_amp = wiring.sign * model.raw_per_amp
         self._amps_per_speed = model.back_emf / model.resistance
+        self._bursts = model.name == dji.M2006.name
+        self._identifier = dji.FEEDBACK_BASE + wiring.motor_id
         self.current = 0.0
         self.commanded = 0.0
         # Ways to misbehave.
@@ -41,7 +43,7 @@ class SpeedController:
         model = self.wiring.model
         self._since_command += dt
         current = self.commanded if self._since_command < self.command_timeout else 0.0
-        if model.name == dji.M2006.name:
+        if self._bursts:
             if abs(current) <= model.rated_current:
                 self.overloaded_for = max(self.overloaded_for - dt, 0.0)
             elif self.overloaded_for < _BURST:
@@ -60,4 +62,4 @@ class SpeedController:
             round(self.current * self._raw_per_amp),
             self.temperature if self.wiring.model.reports_temperature else 0,
         )
-        return CanFrame(now, dji.FEEDBACK_BASE + self.wiring.motor_id, data)
+        return CanFrame(now, self._identifier, data)

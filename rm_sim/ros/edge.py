@@ -10,10 +10,11 @@ import numpy as np
 from rm_common.messages import Driver, MissionState, Stage
 from rm_common.ros import convert, images, topics
 from rm_common.ros.node import RobotNode
+from rm_sim.beam import BeamReports
 from rm_sim.bench import fit_hardware
 from rm_sim.bus_server import BusServer
 from rm_sim.camera import Camera
-from rm_sim.hardware import ARM_BUS, CHASSIS_BUS, BeamReports
+from rm_sim.hardware import ARM_BUS, CHASSIS_BUS
 from rm_sim.power_meter import PowerMeter
 from rm_sim.ros.pacer import Pacer
 from rm_sim.settings import MatchSettings
