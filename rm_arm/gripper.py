@@ -6,15 +6,19 @@ from rm_arm.axis import Axis
 from rm_arm.settings import GripSettings
 from rm_common import robot
 from rm_common.control import Integrator
-from rm_common.field import BRICK_WIDTH
+from rm_common.field import BRICK_LENGTH, BRICK_WIDTH
+from rm_common.messages import Grip
 from rm_drivers.motors import Motor
 
 _STOP_CLEARANCE = 0.004  # m; open jaws rest short of their stop
 _RELEASE_CLEARANCE = 0.025  # m of gap beyond the brick, from which the gripper may leave
+_OPEN_CLEARANCE = 0.095  # the most; long-stroke jaws would otherwise reach the next brick
+_LOOSE_CLEARANCE = 0.01  # enough to slide off a brick
 _NARROW_CLEARANCE = 0.018
 _SLIP = 0.004  # m
 _BRAKING = 1.0  # m/s², which the stall current can manage
 _TOUCH_MARGIN = 0.003  # m of gap that a slightly turned brick takes up
+_SPANS = {Grip.SIDES: BRICK_WIDTH, Grip.ENDS: BRICK_LENGTH}
 
 
 class Gripper:
@@ -25,6 +29,15 @@ class Gripper:
         self._squeeze = Integrator()
         self._held_gap = 0.0
         self.closing = False
+        self.grip = Grip.SIDES
+
+    @property
+    def span(self) -> float:
+        """The gap at which the jaws should meet their brick."""
+        return _SPANS[self.grip]
+
+    def fits(self, grip: Grip) -> bool:
+        return self._open_stop - _STOP_CLEARANCE >= _SPANS[grip] + _RELEASE_CLEARANCE
 
     @property
     def gap(self) -> float:
@@ -32,12 +45,12 @@ class Gripper:
 
     @property
     def on_brick(self) -> bool:
-        return self.axis.stalled and abs(self.gap - BRICK_WIDTH) <= self.settings.width_tolerance
+        return self.axis.stalled and abs(self.gap - self.span) <= self.settings.width_tolerance
 
     @property
     def empty(self) -> bool:
         """Whether the jaws have closed further than a brick would let them."""
-        return self.gap < BRICK_WIDTH - self.settings.width_tolerance
+        return self.gap < self.span - self.settings.width_tolerance
 
     @property
     def slipped(self) -> bool:
@@ -45,13 +58,14 @@ class Gripper:
         return self.empty or self.gap < self._held_gap - _SLIP
 
     def note_grip(self) -> None:
-        self._held_gap = min(self.gap, BRICK_WIDTH)  # a brick that was askew may still straighten
+        self._held_gap = min(self.gap, self.span)  # a brick that was askew may still straighten
 
     @property
     def released(self) -> bool:
-        return self.gap >= BRICK_WIDTH + _RELEASE_CLEARANCE
+        return self.gap >= self.span + _RELEASE_CLEARANCE
 
     def set_homed(self) -> None:
+        self.grip = Grip.SIDES
         self.axis.set_position(self._open_stop)
 
     def seek_stop(self) -> None:
@@ -64,12 +78,17 @@ class Gripper:
 
     def open(self) -> None:
         self.closing = False
-        self.axis.move_to(self._open_stop - _STOP_CLEARANCE)
+        self.axis.move_to(min(self._open_stop - _STOP_CLEARANCE, self.span + _OPEN_CLEARANCE))
+
+    def loosen(self) -> None:
+        """Let go of a brick without pushing its neighbour away."""
+        self.closing = False
+        self.axis.move_to(self.span + _LOOSE_CLEARANCE)
 
     def narrow(self) -> None:
         """Close in on a brick without touching it, so that little is left to do once they land."""
         self.closing = False
-        self.axis.move_to(BRICK_WIDTH + _NARROW_CLEARANCE)
+        self.axis.move_to(self.span + _NARROW_CLEARANCE)
 
     def close(self) -> None:
         if not self.closing:
@@ -84,9 +103,9 @@ class Gripper:
     def _closing_speed(self) -> float:
         # The rotor's inertia makes the jaws heavy: if they hit fast, they bounce off the brick.
         settings = self.settings
-        if self.gap < BRICK_WIDTH - _SLIP / 4 and self.gap < self._held_gap:
+        if self.gap < self.span - _SLIP / 4 and self.gap < self._held_gap:
             return settings.closing_speed  # the sooner a loss shows, the better
-        to_go = max(self.gap - BRICK_WIDTH - _TOUCH_MARGIN, 0.0)
+        to_go = max(self.gap - self.span - _TOUCH_MARGIN, 0.0)
         gentle = math.sqrt(settings.touch_speed**2 + 2 * _BRAKING * to_go)
         return min(gentle, settings.closing_speed)
 
@@ -96,7 +115,7 @@ class Gripper:
             return settings.current
         if settings.strategy == "leaky":
             self._squeeze.leak(dt / settings.leak_time)
-        error = self.gap - (BRICK_WIDTH - settings.overshoot)
+        error = self.gap - (self.span - settings.overshoot)
         increment = settings.squeeze_ki * error * dt
         return max(
             self._squeeze.output(settings.squeeze_kp * error, increment, settings.current), 0.0

@@ -2,7 +2,7 @@
 
 from rm_arm.axis import Axis
 from rm_arm.mechanism import Mechanism
-from rm_common.messages import Jog
+from rm_common.messages import Grip, Jog
 from rm_drivers.settings import LOOP_RATE
 
 _AT_SHELF = 0.05  # rad from the shelf
@@ -38,6 +38,8 @@ def _jog_jaws(arm: Mechanism, speed: float) -> None:
         arm.let_go(onto_shelf=at_shelf)
     elif speed < 0.0:
         arm.gripper.close()
+    if not arm.holding and arm.gripper.empty:  # too far closed for a brick that lies across
+        arm.gripper.grip = Grip.SIDES
     if not arm.holding and arm.gripper.closing and arm.gripper.on_brick:
         arm.take(from_shelf=at_shelf and bool(arm.store.bricks))
 

@@ -66,8 +66,8 @@ class Lift:
         """Wait just outside the store, above the castles and out of the camera's view."""
         self.axis.move_to(self._parked[holding])
 
-    def to_floor(self, holding: bool) -> None:
-        self._move_above(self._geometry.floor_angle, holding)
+    def to_layer(self, layer: int, holding: bool) -> None:
+        self._move_above(self._geometry.layer_angle(layer), holding)
 
     def to_shelf(self, holding: bool) -> None:
         self._move_above(self._geometry.shelf_angle, holding)

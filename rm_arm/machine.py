@@ -6,7 +6,7 @@ from rm_arm.jog import jog
 from rm_arm.mechanism import ArmFault, Mechanism, Setback
 from rm_arm.phases import RESTING, SEQUENCES, TIMEOUT_ADVICE, Phase
 from rm_arm.states import STATES
-from rm_common.messages import ArmAction, ArmRequest, Jog, Outcome, Progress
+from rm_common.messages import ArmAction, ArmRequest, Grip, Jog, Outcome, Progress
 
 _JOG_TIMEOUT = 0.25  # s without a command, after which the joints brake
 _JAWS_AT_BRICK = (Phase.LOWERING, Phase.ENTERING, Phase.RELEASING)
@@ -35,7 +35,7 @@ class Machine:
         if request.action is ArmAction.CANCEL:
             self.cancel("cancelled")
             return Progress(request.number, Outcome.SUCCEEDED)
-        if reason := self._refusal(request.action):
+        if reason := self._refusal(request):
             return self.refuse(request, reason)
         if self.phase is Phase.JOGGING:
             self._halt()
@@ -103,8 +103,8 @@ class Machine:
             reason = f"timed out {self.phase.value}: {TIMEOUT_ADVICE[self.phase]}"
             raise Setback(reason) if self.phase is Phase.LOWERING else ArmFault(reason)
 
-    def _refusal(self, action: ArmAction) -> str:
-        arm = self._arm
+    def _refusal(self, request: ArmRequest) -> str:
+        arm, action = self._arm, request.action
         if self._acting:
             return f"the arm is busy {self.phase.value}"
         if action is ArmAction.HOME:
@@ -119,6 +119,19 @@ class Machine:
             return "the store is full"
         if action is ArmAction.FETCH and not arm.store.bricks:
             return "the store is empty"
+        return self._beyond_mechanism(request)
+
+    def _beyond_mechanism(self, request: ArmRequest) -> str:
+        arm, action = self._arm, request.action
+        most = arm.robot.lift.most_layers
+        if not 0 <= request.layer < most:
+            return f"the lift works in layers 0 to {most - 1}, not {request.layer}"
+        wide = action is ArmAction.SQUEEZE or request.grip is Grip.ENDS
+        if wide and not arm.gripper.fits(Grip.ENDS):
+            return "the jaws do not open wider than a brick is long"
+        crosswise = action is ArmAction.STOW and arm.gripper.grip is Grip.ENDS
+        if crosswise and not arm.robot.store.crosswise:
+            return "the shelves take no brick crosswise"
         return ""
 
     def _next_phase(self) -> None:

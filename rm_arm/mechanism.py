@@ -64,6 +64,7 @@ class Mechanism:
 
     def let_go(self, onto_shelf: bool) -> None:
         if self.holding and onto_shelf:
+            self.store.grips[len(self.store.bricks)] = self.gripper.grip
             self.store.bricks.append(self.held_colour)
         self.holding = False
         self.gripper.open()

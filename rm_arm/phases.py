@@ -17,6 +17,7 @@ class Phase(Enum):
     OPENING = "opening the jaws"
     LOWERING = "lowering"
     GRIPPING = "gripping"
+    SQUEEZING = "squeezing"
     RELEASING = "releasing"
     RAISING = "raising"
     STEPPING = "stepping the chain"
@@ -33,6 +34,13 @@ SEQUENCES = {
     ArmAction.FETCH: (Phase.OPENING, Phase.STEPPING, Phase.ENTERING, Phase.GRIPPING, Phase.LEAVING),
     ArmAction.PARK: (Phase.RAISING,),
     ArmAction.PLACE: (Phase.LOWERING, Phase.RELEASING, Phase.RAISING),
+    ArmAction.SQUEEZE: (
+        Phase.OPENING,
+        Phase.LOWERING,
+        Phase.SQUEEZING,
+        Phase.RELEASING,
+        Phase.RAISING,
+    ),
 }
 
 # What to check when a state times out.
@@ -44,6 +52,7 @@ TIMEOUT_ADVICE = {
     Phase.OPENING: "check the jaws for a jam",
     Phase.LOWERING: "something is under the gripper",
     Phase.GRIPPING: "the jaws did not come to rest; check the pinion",
+    Phase.SQUEEZING: "the jaws did not come to rest; check the pinion",
     Phase.RELEASING: "check the jaws for a jam",
     Phase.RAISING: "check the lift for a jam",
     Phase.STEPPING: "check the chain for a jam",

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from rm_arm.mechanism import ArmFault, Mechanism, Setback
 from rm_arm.phases import Phase
-from rm_common.messages import ArmAction, ArmRequest
+from rm_common.messages import ArmAction, ArmRequest, Grip
 from rm_common.robot import SHELVES
 
 _STRADDLING = 0.35  # rad from landing; the jaws pass the brick's top before they have closed much
+_FLUSH = 0.004  # m by which two bricks side by side may be wider than they should
 
 
 def _home_lift(arm: Mechanism, _: ArmRequest) -> bool:
@@ -55,16 +56,21 @@ def _count(arm: Mechanism, _: ArmRequest) -> bool:
     return True
 
 
-def _open(arm: Mechanism, _: ArmRequest) -> bool:
+def _open(arm: Mechanism, request: ArmRequest) -> bool:
+    if request.action is ArmAction.FETCH:
+        arm.gripper.grip = arm.store.grips[len(arm.store.bricks) - 1]
+    else:  # two bricks side by side are as wide as one is long
+        arm.gripper.grip = Grip.ENDS if request.action is ArmAction.SQUEEZE else request.grip
     arm.gripper.open()
     return arm.gripper.axis.arrived
 
 
-def _lower(arm: Mechanism, _: ArmRequest) -> bool:
+def _lower(arm: Mechanism, request: ArmRequest) -> bool:
     if arm.holding:  # a fetch is most likely next, so have its shelf ready
         arm.store.want_last_brick()
-    arm.lift.to_floor(arm.holding)
-    return _land(arm)
+    arm.lift.to_layer(request.layer, arm.holding)
+    # Bricks that are yet to be pushed flush need the jaws wide open.
+    return arm.lift.axis.arrived if request.action is ArmAction.SQUEEZE else _land(arm)
 
 
 def _grip(arm: Mechanism, request: ArmRequest) -> bool:
@@ -79,7 +85,21 @@ def _grip(arm: Mechanism, request: ArmRequest) -> bool:
     return arm.holding
 
 
+def _squeeze(arm: Mechanism, _: ArmRequest) -> bool:
+    gripper = arm.gripper
+    gripper.close()
+    if gripper.empty:
+        raise Setback("the jaws found no two bricks to push together")
+    if gripper.axis.stalled and (gap := gripper.gap - gripper.span) > _FLUSH:
+        raise Setback(f"the bricks stay {gap * 1000:.0f} mm apart")
+    return gripper.axis.stalled
+
+
 def _release(arm: Mechanism, request: ArmRequest) -> bool:
+    if request.action is ArmAction.PLACE and request.beside:
+        arm.holding = False
+        arm.gripper.loosen()
+        return arm.gripper.axis.arrived
     arm.let_go(onto_shelf=request.action is ArmAction.STOW)
     return arm.gripper.released
 
@@ -136,6 +156,7 @@ STATES: dict[Phase, Callable[[Mechanism, ArmRequest], bool]] = {
     Phase.OPENING: _open,
     Phase.LOWERING: _lower,
     Phase.GRIPPING: _grip,
+    Phase.SQUEEZING: _squeeze,
     Phase.RELEASING: _release,
     Phase.RAISING: _raise,
     Phase.STEPPING: _step_chain,

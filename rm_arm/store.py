@@ -4,6 +4,7 @@ from rm_arm.axis import Axis
 from rm_arm.settings import StoreSettings
 from rm_common import robot
 from rm_common.field import Colour
+from rm_common.messages import Grip
 from rm_common.robot import SHELVES
 from rm_drivers.motors import Motor
 
@@ -14,6 +15,7 @@ class Store:
     def __init__(self, motor: Motor, geometry: robot.Store, settings: StoreSettings) -> None:
         self.axis = Axis([motor], geometry.sprocket_radius, settings)
         self.bricks: list[Colour | None] = []
+        self.grips = [Grip.SIDES] * SHELVES  # by which each shelf's brick was put there
         self.wanted_shelf: int | None = None
         self._geometry = geometry
 

@@ -1,7 +1,7 @@
 """The values that components exchange. Stamps are seconds on the clock that all of them share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 
 from rm_common.field import Colour
@@ -131,6 +131,14 @@ class ArmAction(Enum):
     PLACE = "place"
     CANCEL = "cancel"
     PARK = "park"
+    SQUEEZE = "squeeze"  # close the jaws round the two bricks of a layer, to push them flush
+
+
+class Grip(Enum):
+    """Which faces of a brick the jaws close on."""
+
+    SIDES = "sides"  # the brick points ahead
+    ENDS = "ends"  # it lies across, and needs no room beside it
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +146,9 @@ class ArmRequest:
     number: int
     action: ArmAction
     colour: Colour | None = None  # of the brick to pick: the arm cannot see it
+    layer: int = 0  # of a castle, to pick, place or squeeze in; 0 lies on the floor
+    grip: Grip = Grip.SIDES  # for a pick
+    beside: bool = False  # place next to another brick: the jaws open only enough to let go
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,6 +231,41 @@ class AlignRequest:
     colour: Colour | None  # None takes any colour
     near: Point | None = None  # in `odom`: where the wanted brick should be, else the nearest
     cancel: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Laid:
+    """One brick of a pile."""
+
+    colour: Colour
+    layer: int  # 0 lies on the floor
+    pose: Pose  # in the pile's frame, x along the brick
+
+
+@dataclass(frozen=True, slots=True)
+class LookRequest:
+    """Asks where exactly a pile of known shape stands. Without bricks, it ends the looking."""
+
+    number: int
+    bricks: tuple[Laid, ...] = ()
+    near: Pose = field(default_factory=Pose)  # in `odom`: where the pile's frame should be
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """The answer to the look numbered `request`, from one image."""
+
+    stamp: float  # of the image
+    request: int
+    pose: Pose  # of the pile's frame, in `odom`
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    """What the laser scanners hit in one turn."""
+
+    stamp: float
+    points: tuple[Point, ...]  # in `base_link`
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,16 +4,30 @@
 the centre of a brick in its jaws.
 """
 
+import itertools
 import math
 from dataclasses import dataclass, field
 
 from rm_common.errors import InputError
-from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH, CASTLE_HEIGHT
+from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH
+from rm_common.geometry import Point
 from rm_common.settings import setting
 
 SHELVES = 4
 WHEEL_JOINTS = ("front_right", "front_left", "rear_left", "rear_right")
 WHEEL_SIDES = ((1, -1), (1, 1), (-1, 1), (-1, -1))  # the signs of their x and y
+_HEADROOM = 0.02  # m between a carried brick and the castles
+_BEAM_LENGTHWISE, _BEAM_CROSSWISE = 0.075, 0.048  # m behind the middle of a shelf
+_ELBOW_FROM_TIP = 0.14  # m; beyond the end of a held brick
+
+# The settings of the robot once it is refitted for castles. See docs/building.md.
+STAGE_TWO_REFIT: dict[str, float] = {
+    "robot.gripper.open_stop": 0.31,
+    "robot.lift.crank": 0.6,
+    "robot.lift.most_layers": 4,
+    "robot.store.crosswise": True,
+    "robot.camera.y": 0.22,
+}
 
 
 @dataclass(frozen=True)
@@ -48,10 +62,14 @@ class Lift:
     shelf_angle: float = setting(2.187, "rad", "Link angle with a brick on the shelf", (1.9, 2.5))
     link_mass: float = setting(0.3, "kg", "Mass of all links together", (0.05, 2.0))
     balance: float = setting(0.85, "", "Share of the arm's weight on the rubber bands", (0.0, 1.0))
+    crank: float = setting(0.0, "rad", "Bend at the links' tips, to arch over bricks", (0.0, 0.7))
+    most_layers: int = setting(2, "", "Layers of the highest castle to pass and work on", (2, 4))
 
     def __post_init__(self) -> None:
         if self.lower_stop >= self.floor_angle:
             raise InputError("the lift's lower_stop must be less than its floor_angle")
+        if self.most_layers * BRICK_HEIGHT + _HEADROOM >= self.underside(math.pi / 2):
+            raise InputError(f"the lift is too short to pass over {self.most_layers} layers")
 
     def gripper_x(self, angle: float) -> float:
         return self.pivot_x + self.length * math.cos(angle)
@@ -59,6 +77,24 @@ class Lift:
     def underside(self, angle: float) -> float:
         """Height of a held brick's underside above the floor."""
         return self.length * (math.sin(angle) - math.sin(self.floor_angle))
+
+    def angle_at(self, height: float) -> float:
+        """The link angle that brings a held brick's underside to this height, out in front."""
+        return math.asin(height / self.length + math.sin(self.floor_angle))
+
+    def layer_angle(self, layer: int) -> float:
+        """The link angle with a brick in this layer of a castle. Layer 0 lies on the floor."""
+        return self.angle_at(layer * BRICK_HEIGHT) if layer else self.floor_angle
+
+    @property
+    def bars(self) -> list[tuple[Point, float, float]]:
+        """A level link's straight parts: middle ahead of and above the pivot, length and slope."""
+        elbow = self.length - _ELBOW_FROM_TIP, _ELBOW_FROM_TIP * math.tan(self.crank)
+        corners = (0.0, 0.0), *([elbow] if self.crank else []), (self.length, 0.0)
+        return [
+            (((x + u) / 2, (z + w) / 2), math.hypot(u - x, w - z), math.atan2(w - z, u - x))
+            for (x, z), (u, w) in itertools.pairwise(corners)
+        ]
 
     @property
     def reach(self) -> float:
@@ -68,14 +104,14 @@ class Lift:
     @property
     def travel_angle(self) -> float:
         """From this angle up, the gripper and its brick pass over castles."""
-        return math.asin((CASTLE_HEIGHT + 0.02) / self.length + math.sin(self.floor_angle))
+        return self.angle_at(self.most_layers * BRICK_HEIGHT + _HEADROOM)
 
 
 @dataclass(frozen=True)
 class Gripper:
     """Two parallel jaws on racks, driven by one pinion, that close on the brick's width."""
 
-    open_stop: float = setting(0.19, "m", "Gap between the jaws at the outer stop", (0.16, 0.22))
+    open_stop: float = setting(0.19, "m", "Gap between the jaws at the outer stop", (0.16, 0.33))
     closed_stop: float = setting(0.095, "m", "Gap at the inner stop", (0.0, 0.1))
     jaw_length: float = setting(0.08, "m", "Jaw length along the brick", (0.03, 0.15))
     pinion_radius: float = setting(0.012, "m", "Pitch radius of the pinion", (0.005, 0.03))
@@ -95,6 +131,7 @@ class Store:
     lip_height: float = setting(0.01, "m", "Height of the lip around a shelf", (0.0, 0.018))
     shelves_mass: float = setting(0.4, "kg", "Mass of the shelves together", (0.1, 2.0))
     frame_mass: float = setting(1.2, "kg", "Mass of the frame and chain", (0.3, 3.0))
+    crosswise: bool = setting(False, "", "Each shelf has a second pocket, across the first")
 
     @property
     def upper_stop(self) -> float:
@@ -128,6 +165,11 @@ class Robot:
     def shelf_height(self) -> float:
         """Top of the shelf that is being loaded."""
         return self.lift.underside(self.lift.shelf_angle)
+
+    @property
+    def beam_x(self) -> float:
+        """Behind the jaws, and across a stored brick whichever way it lies."""
+        return self.shelf_x - (_BEAM_CROSSWISE if self.store.crosswise else _BEAM_LENGTHWISE)
 
     @property
     def beam_height(self) -> float:

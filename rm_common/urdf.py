@@ -60,7 +60,9 @@ def _add_arm(root: Element, robot: Robot) -> None:
     links = _link(root, "lift", "base_link", "revolute", pivot, (0, -1, 0), swing)
     half_span = gripper.open_stop / 2 + 2 * _BAR
     for side in (-1, 1):
-        _box(links, "orange", (lift.length / 2, side * half_span, 0), (lift.length, _BAR, 2 * _BAR))
+        for (x, z), length, slope in lift.bars:
+            bar = _visual(links, "orange", (x, side * half_span, z), (0, 0 - slope, 0))
+            SubElement(bar, "box", size=_text((length, _BAR, 2 * _BAR)))
     level = (-swing[1], -swing[0])
     wrist = _link(root, "wrist", "lift_link", "revolute", (lift.length, 0, 0), (0, -1, 0), level)
     _box(wrist, "metal", _ORIGIN, (0.04, 2 * half_span, _BAR))
@@ -77,6 +79,8 @@ def _add_store(root: Element, robot: Robot) -> None:
     size = (BRICK_LENGTH + store.shelf_slack, BRICK_WIDTH + 2 * _BAR, 0.004)
     for shelf in range(SHELVES):
         _box(rack, "orange", (0, 0, -shelf * store.pitch), size)
+        if store.crosswise:
+            _box(rack, "orange", (0, 0, -shelf * store.pitch), (size[1], size[0], size[2]))
 
 
 def _add_camera(root: Element, robot: Robot) -> None:

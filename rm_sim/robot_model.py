@@ -1,12 +1,13 @@
 """The robot as MuJoCo bodies, built from the dimensions that the controllers use."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH, BRICK_WIDTH
-from rm_common.geometry import Pose
-from rm_common.robot import SHELVES, WHEEL_JOINTS, WHEEL_SIDES, Robot
+from rm_common.geometry import Point, Pose
+from rm_common.robot import SHELVES, WHEEL_JOINTS, WHEEL_SIDES, Robot, Store
 from rm_drivers.dji import M2006, M3508
 from rm_sim.mjcf import GRIPPER, HULL, SHELF, WHEEL, add, add_box, add_geom, meet_other_robots
 from rm_sim.settings import WorldSettings
@@ -16,6 +17,7 @@ _JAW_MASS = 0.04
 _GROUND_CLEARANCE = 0.025
 _PLATE = 0.004  # thickness of a shelf
 _RAMP_SETBACK = 0.007  # from a stored brick to the foot of the front lip
+_BACK_SLACK, _SIDE_SLACK = 0.014, 0.024  # behind a stored brick, and on both sides together
 _BAR = 0.01  # thickness of a jaw, a link or the crossbar
 _CROSSBAR_Z = BRICK_HEIGHT / 2 + 0.008 + _BAR / 2  # above a held brick's centre
 _JAW_BOTTOM = -0.018
@@ -116,10 +118,12 @@ def _add_lift(body: Element, robot: Robot) -> Element:
         armature=2 * M2006.inertia * lift.reduction**2, frictionloss=0.1,
         solreflimit=_RIGID, solimplimit=_RIGID_IMPEDANCE,
     )  # fmt: skip
-    for side in (-1, 1):
-        centre = (lift.length / 2, side * (robot.gripper.open_stop / 2 + 2 * _BAR), 0)
-        size = (lift.length, _BAR, 2 * _BAR)
-        add_box(links, GRIPPER, _METAL, centre, size, mass=lift.link_mass / 2)
+    for side, ((x, z), length, slope) in itertools.product((-1, 1), lift.bars):
+        add_box(
+            links, GRIPPER, _METAL, (x, side * (robot.gripper.open_stop / 2 + 2 * _BAR), z),
+            (length, _BAR, 2 * _BAR), euler=(0, -slope, 0),
+            mass=lift.link_mass / 2 / len(lift.bars),
+        )  # fmt: skip
     gripper = add(links, "body", name="gripper", pos=(lift.length, 0, 0))
     add(gripper, "joint", name="wrist", axis=(0, -1, 0), armature=0.005)
     return gripper
@@ -157,22 +161,58 @@ def _add_shelves(body: Element, robot: Robot, settings: WorldSettings) -> None:
         solreflimit=_RIGID, solimplimit=_RIGID_IMPEDANCE,
         solreffriction=_RIGID, solimpfriction=_RIGID_IMPEDANCE,
     )  # fmt: skip
-    front, back = BRICK_LENGTH / 2 + store.shelf_slack, -BRICK_LENGTH / 2 - 0.014
-    middle, length, width = (front + back) / 2, front - back, BRICK_WIDTH + 0.024
     for shelf in range(SHELVES):
         top = -shelf * store.pitch
-        add_box(
-            rack, SHELF, _METAL, (middle, 0, top - _PLATE / 2), (length, width, _PLATE),
-            mass=store.shelves_mass / SHELVES,
-        )  # fmt: skip
-        lip_z, lip = top + (store.lip_height - _PLATE) / 2, store.lip_height + _PLATE
-        add_box(rack, SHELF, _METAL, (back, 0, lip_z), (_PLATE, width, lip))
-        # The front lip is a ramp, flatter than the gripper's way out, so it cannot trap a brick.
-        run = store.shelf_slack - _RAMP_SETBACK
-        add_box(
-            rack, SHELF, _METAL, (front - run / 2, 0, top + (store.lip_height - _PLATE) / 2),
-            (math.hypot(run, store.lip_height), width, _PLATE),
-            euler=(0, -math.atan2(store.lip_height, run), 0),
-        )  # fmt: skip
-        for y in (-width / 2, width / 2):
-            add_box(rack, SHELF, _METAL, (middle, y, lip_z), (length, _PLATE, lip))
+        if store.crosswise:
+            _add_crossed_pockets(rack, store, top)
+        else:
+            _add_pocket(rack, store, top)
+
+
+def _add_pocket(rack: Element, store: Store, top: float) -> None:
+    front, back = BRICK_LENGTH / 2 + store.shelf_slack, -BRICK_LENGTH / 2 - _BACK_SLACK
+    middle, length, width = (front + back) / 2, front - back, BRICK_WIDTH + _SIDE_SLACK
+    _add_plate(rack, top, middle, (length, width), store.shelves_mass / SHELVES)
+    _add_end_lips(rack, store, top, BRICK_LENGTH, 0, width)
+    for y in (-width / 2, width / 2):
+        _add_lip(rack, store, top, (middle, y), (length, _PLATE))
+
+
+def _add_crossed_pockets(rack: Element, store: Store, top: float) -> None:
+    """A cross with a lip all round, which holds a brick either way."""
+    narrow, wide = BRICK_WIDTH + _SIDE_SLACK, BRICK_LENGTH + _SIDE_SLACK
+    middle, slack = (store.shelf_slack - _BACK_SLACK) / 2, store.shelf_slack + _BACK_SLACK
+    for length, width in ((BRICK_LENGTH, narrow), (BRICK_WIDTH, wide)):
+        mass = store.shelves_mass / SHELVES / 2
+        _add_plate(rack, top, middle, (length + slack, width), mass)
+    _add_end_lips(rack, store, top, BRICK_LENGTH, 0, narrow)
+    wing = (wide - narrow) / 2
+    tips = (BRICK_LENGTH + BRICK_WIDTH) / 4 + slack / 2
+    for side in (-1, 1):
+        _add_end_lips(rack, store, top, BRICK_WIDTH, side * (narrow + wing) / 2, wing)
+        _add_lip(rack, store, top, (middle, side * wide / 2), (BRICK_WIDTH + slack, _PLATE))
+        for x in (middle - tips, middle + tips):
+            _add_lip(rack, store, top, (x, side * narrow / 2), (wing, _PLATE))
+
+
+def _add_plate(rack: Element, top: float, x: float, size: Point, mass: float) -> None:
+    add_box(rack, SHELF, _METAL, (x, 0, top - _PLATE / 2), (*size, _PLATE), mass=mass)
+
+
+def _add_end_lips(
+    rack: Element, store: Store, top: float, brick: float, y: float, width: float
+) -> None:
+    """Behind and before a brick that measures `brick` from back to front."""
+    _add_lip(rack, store, top, (-brick / 2 - _BACK_SLACK, y), (_PLATE, width))
+    # The front lip is a ramp, flatter than the gripper's way out, so it cannot trap a brick.
+    front, run = brick / 2 + store.shelf_slack, store.shelf_slack - _RAMP_SETBACK
+    add_box(
+        rack, SHELF, _METAL, (front - run / 2, y, top + (store.lip_height - _PLATE) / 2),
+        (math.hypot(run, store.lip_height), width, _PLATE),
+        euler=(0, -math.atan2(store.lip_height, run), 0),
+    )  # fmt: skip
+
+
+def _add_lip(rack: Element, store: Store, top: float, centre: Point, size: Point) -> None:
+    z = top + (store.lip_height - _PLATE) / 2
+    add_box(rack, SHELF, _METAL, (*centre, z), (*size, store.lip_height + _PLATE))

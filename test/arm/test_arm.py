@@ -6,7 +6,7 @@ from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import ArmAction, Outcome
 
-HOME, PICK, STOW, FETCH, PLACE, CANCEL, _ = ArmAction
+HOME, PICK, STOW, FETCH, PLACE, CANCEL, *_ = ArmAction
 CYCLE = (PICK, STOW, FETCH, PLACE)
 EVERY_STATE = [(action, phase) for action in CYCLE for phase in SEQUENCES[action]]
 
