@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from rm_common.alliance import AllyReport
@@ -17,11 +17,15 @@ from rm_common.messages import (
     DriveCommand,
     Driver,
     Localisation,
+    LookRequest,
     Occupation,
     Odometry,
     Outcome,
     Progress,
+    Scan,
+    Sighting,
 )
+from rm_common.piles import Stack
 from rm_mission.motion import Motion
 from rm_mission.settings import MissionSettings
 from rm_mission.trajectory import Trajectory
@@ -34,6 +38,7 @@ _OCCUPATIONS = {
     ArmAction.STOW: Occupation.STOWING,
     ArmAction.FETCH: Occupation.STOWING,
     ArmAction.PLACE: Occupation.PLACING,
+    ArmAction.SQUEEZE: Occupation.PLACING,
 }
 
 
@@ -56,6 +61,8 @@ class Inputs:
     arm: ArmState
     alignment: Progress
     ally: AllyReport | None = None
+    sighting: Sighting | None = None  # these two are for stage two
+    scan: Scan | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +70,7 @@ class Outputs:
     drive: DriveCommand | None = None
     arm: ArmRequest | None = None
     align: AlignRequest | None = None
+    look: LookRequest | None = None
 
 
 Result = TypeVar("Result")
@@ -159,6 +167,21 @@ class Pilot:
         request = ArmRequest(self._next_number(), action, colour)
         self._arm_request = request, self.inputs.now
         yield Outputs(self._steer(), arm=request)
+
+    def work_arm(self, request: ArmRequest) -> Skill[Progress]:
+        """Carry out an action, under a fresh number, and say how it ended."""
+        yield from self.require_arm()
+        request = replace(request, number=self._next_number())
+        self._arm_request = request, self.inputs.now
+        yield Outputs(self._steer(), arm=request)
+        return (yield from self.await_arm())
+
+    def look(self, bricks: Stack = (), frame: Pose | None = None) -> Skill[int]:
+        """Have the camera measure a pile near this pose on the map. Returns the look's number."""
+        near = (frame or Pose()).relative_to(self.inputs.localisation.odom_in_map)
+        request = LookRequest(self._next_number(), bricks, near)
+        yield Outputs(self._steer(), look=request)
+        return request.number
 
     def await_arm(self) -> Skill[Progress]:
         if self._arm_request is None:

@@ -1,0 +1,1 @@
+"""Stage two: building and dismantling castles, and acting alone in a blackout."""
