@@ -32,8 +32,8 @@ def field_picture(
     referee: Referee, seconds: float, side: int = 900, trail: float = math.inf
 ) -> Image:
     """The true field with the last `trail` seconds of the robots' tracks, and the score."""
-    canvas = _Canvas(side)
-    world, base = referee.world, referee.world.robot.base
+    canvas = Canvas(side)
+    world = referee.world
     for patch in floor_patches(world.settings):
         canvas.rectangle(Pose(*patch.centre), patch.size, patch.rgb)
     bricks = referee.floor_bricks()
@@ -42,27 +42,35 @@ def field_picture(
             canvas.tint(cell, PAINT[brick.colour])
     for cell, colour in referee.board.castles.items():
         canvas.tint(cell, PAINT[colour])
-    for track, rgb in zip(referee.tracks, itertools.cycle(_TRACKS), strict=False):
-        canvas.line(track[-round(min(trail / LOOK_INTERVAL, len(track))) :], rgb)
+    canvas.tracks(referee, trail)
     for brick in bricks:
-        pose, size = Pose(brick.x, brick.y, brick.yaw), (field.BRICK_LENGTH, field.BRICK_WIDTH)
-        canvas.rectangle(pose, size, PAINT[brick.colour], outline=_BLACK)
+        canvas.brick(Pose(brick.x, brick.y, brick.yaw), PAINT[brick.colour])
     for cell, pose in referee.castle_poses().items():
         rgb = PAINT[referee.board.castles[cell]]
         canvas.rectangle(pose, (field.CASTLE_WIDTH,) * 2, rgb, outline=_BLACK)
         canvas.rectangle(pose, (field.CASTLE_WIDTH / 3,) * 2, _BLACK)
-    for robot in map(referee.robot_pose, range(len(referee.tracks))):
-        canvas.rectangle(robot, (base.length, base.width), _BLACK, outline=_WHITE)
-        canvas.line([robot.point, robot.apply((world.robot.lift.reach, 0.0))], _WHITE)
+    canvas.robots(referee)
     caption = (
         f"{referee.score().total} points   {seconds:.0f} s   "
         f"{referee.castle_contacts} castle contacts   (simulated)"
     )
-    bar = np.full((_CAPTION_HEIGHT, side, 3), _bgr(_BLACK), np.uint8)
+    return captioned(canvas.image, caption)
+
+
+def captioned(image: Image, caption: str) -> Image:
+    bar = np.full((_CAPTION_HEIGHT, image.shape[1], 3), _bgr(_BLACK), np.uint8)
     cv2.putText(
         bar, caption, (12, 27), cv2.FONT_HERSHEY_SIMPLEX, 0.65, _bgr(_WHITE), 1, cv2.LINE_AA
     )
-    return np.vstack([bar, canvas.image])
+    return np.vstack([bar, image])
+
+
+def look_at(viewpoint: Viewpoint, robot: Pose, eye: Vector, aim: Vector) -> Image:
+    """The view from `eye` toward `aim`, which are both in the robot's frame."""
+    start, end = (np.array([*robot.apply(spot[:2]), spot[2]]) for spot in (eye, aim))
+    forward = (end - start) / math.dist(end, start)
+    right = np.array([forward[1], -forward[0], 0.0]) / math.hypot(forward[0], forward[1])
+    return viewpoint.render(start, np.array([right, np.cross(forward, right), forward]))
 
 
 class VideoFrames:
@@ -82,16 +90,10 @@ class VideoFrames:
         return np.hstack([overview, np.vstack(panels)]).astype(np.uint8, copy=False)
 
     def _from_nearby(self) -> Image:
-        robot = self._referee.robot_pose()
-        eye, aim = (
-            np.array([*robot.apply(spot[:2]), spot[2]]) for spot in (_CHASE_EYE, _CHASE_AIM)
-        )
-        forward = (aim - eye) / math.dist(aim, eye)
-        right = np.array([forward[1], -forward[0], 0.0]) / math.hypot(forward[0], forward[1])
-        return self._chase.render(eye, np.array([right, np.cross(forward, right), forward]))
+        return look_at(self._chase, self._referee.robot_pose(), _CHASE_EYE, _CHASE_AIM)
 
 
-class _Canvas:
+class Canvas:
     """A square picture drawn on in map coordinates."""
 
     def __init__(self, side: int) -> None:
@@ -108,6 +110,24 @@ class _Canvas:
         )
         if outline is not None:
             self.line(corners, outline)
+
+    def brick(self, pose: Pose, rgb: Vector) -> None:
+        self.rectangle(pose, (field.BRICK_LENGTH, field.BRICK_WIDTH), rgb, outline=_BLACK)
+
+    def tracks(self, referee: Referee, trail: float = math.inf) -> None:
+        for track, rgb in zip(referee.tracks, itertools.cycle(_TRACKS), strict=False):
+            self.line(track[-round(min(trail / LOOK_INTERVAL, len(track))) :], rgb)
+
+    def robots(self, referee: Referee) -> None:
+        base, reach = referee.world.robot.base, referee.world.robot.lift.reach
+        for robot in map(referee.robot_pose, range(len(referee.tracks))):
+            self.rectangle(robot, (base.length, base.width), _BLACK, outline=_WHITE)
+            self.line([robot.point, robot.apply((reach, 0.0))], _WHITE)
+
+    def text(self, start: Point, words: str) -> None:
+        x, y = (self._pixels([start])[0] >> _SUBPIXEL_BITS).tolist()
+        font = cv2.FONT_HERSHEY_SIMPLEX
+        cv2.putText(self.image, words, (x, y), font, 0.5, _bgr(_BLACK), 1, cv2.LINE_AA)
 
     def tint(self, cell: int, rgb: Vector) -> None:
         red, green, blue = (0.4 * part + 0.3 for part in rgb)

@@ -1,5 +1,6 @@
 """What stands on the field at the start, drawn from the seed, and its MuJoCo model."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,8 @@ from rm_sim.robot_model import add_robot
 from rm_sim.settings import WorldSettings
 
 TIME_STEP = 0.002
+WELDS_PER_BRICK = 2
+_FIRM = (0.995, 0.995, 0.001)  # so that friction cannot hold a locked brick askew
 
 _ROAD, _LINE, _WALL = (0.56, 0.56, 0.56), (0.16, 0.16, 0.16), (0.7, 0.7, 0.7)
 _SUPPLY_FLOORS = {"grey": (0.28, 0.28, 0.28), "blue": (0.12, 0.2, 0.45), "yellow": (0.6, 0.5, 0.15)}
@@ -34,6 +37,7 @@ class Scene:
     start: Pose
     walls: tuple[Box, ...] = ()  # besides those around the field
     other_starts: tuple[Pose, ...] = ()  # of more robots than the first
+    layers: tuple[int, ...] = ()  # of each brick, where some lie on others and studs can lock
 
     @property
     def starts(self) -> tuple[Pose, ...]:
@@ -119,11 +123,16 @@ def model_xml(
         add_robot(root, world, robot, settings, start, radii, number)
     brick = (field.BRICK_LENGTH, field.BRICK_WIDTH, field.BRICK_HEIGHT)
     for number, slot in enumerate(scene.bricks):
-        _add_loose(world, f"brick_{number}", slot.colour, slot.pose, brick, field.BRICK_MASS)
+        body = _add_loose(world, f"brick_{number}", slot.colour, slot.pose, brick, field.BRICK_MASS)
+        if scene.layers:  # bricks that touch cannot start asleep
+            z = (scene.layers[number] + 0.5) * field.BRICK_HEIGHT
+            body.attrib |= {"pos": f"{slot.pose.x} {slot.pose.y} {z}", "sleep": "allowed"}
     castle = (field.CASTLE_WIDTH, field.CASTLE_WIDTH, field.CASTLE_HEIGHT)
     for cell, colour in scene.castles.items():
         pose = Pose(*field.cell_centre(cell))
         _add_loose(world, f"castle_{cell}", colour, pose, castle, 4 * field.BRICK_MASS)
+    if scene.layers:
+        _add_spare_welds(root, len(scene.bricks))
     return tostring(root, encoding="unicode")
 
 
@@ -144,10 +153,19 @@ def _add_field(world: Element, settings: WorldSettings) -> None:
         add_box(world, WALL, _WALL, (middle, edge, z), (length, _WALL_THICKNESS, 2 * z))
 
 
+def _add_spare_welds(root: Element, bricks: int) -> None:
+    """Each brick can be locked to two below it. `Studs` chooses them, and switches the welds on."""
+    equality = add(root, "equality")
+    for number, weld in itertools.product(range(bricks), range(WELDS_PER_BRICK)):
+        name = f"studs_{number}_{weld}"
+        add(equality, "weld", name=name, body1=f"brick_{number}", active="false", solimp=_FIRM)
+
+
 def _add_loose(
     world: Element, name: str, colour: Colour, pose: Pose, size: Vector, mass: float
-) -> None:
+) -> Element:
     position = (pose.x, pose.y, size[2] / 2)
     body = add(world, "body", name=name, pos=position, euler=(0, 0, pose.yaw), sleep="init")
     add(body, "freejoint")
     add_box(body, LOOSE, PAINT[colour], (0, 0, 0), size, name=name, mass=mass)
+    return body

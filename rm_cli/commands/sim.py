@@ -1,4 +1,4 @@
-"""`rmbot sim`: plays stage one in the simulator, and reports how it went."""
+"""`rmbot sim`: plays either stage in the simulator, and reports how it went."""
 
 import argparse
 import itertools
@@ -11,10 +11,11 @@ from rm_cli.board_options import add_board_options, boards_from
 from rm_cli.configuration import add_settings_options, values_from
 from rm_common.alliance import MOST_ROBOTS, alliance_starts
 from rm_common.errors import InputError
+from rm_common.robot import STAGE_TWO_REFIT
 from rm_common.supply import DEFAULT_CORNER, START_POSES
 from rm_planner.board import DEFAULT_BOARD, builtin_board
 from rm_planner.castle_file import one_board
-from rm_planner.rules import MATCH_SECONDS
+from rm_planner.rules import MATCH_SECONDS, STAGE_TWO_SECONDS
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -29,15 +30,23 @@ def add_parser(
     parser = commands.add_parser(
         "sim",
         help="play a match in the simulator",
-        description=f"Play stage one in the simulator, by default on board {DEFAULT_BOARD}.",
+        description=f"Play a stage in the simulator, by default on board {DEFAULT_BOARD}.",
     )
     add_board_options(parser)
+    parser.add_argument(
+        "--stage",
+        type=int,
+        choices=(1, 2),
+        default=1,
+        help="2 plays a defender against an attacker, from a finished stage one (default: 1)",
+    )
     parser.add_argument("--seed", type=int, metavar="N", help="picks the world's errors and noise")
     parser.add_argument(
         "--time-limit",
         type=float,
         metavar="S",
-        help=f"seconds of match time (default: the rules' {MATCH_SECONDS:.0f})",
+        help=f"seconds of match time (default: the rules' {MATCH_SECONDS:.0f}, "
+        f"or {STAGE_TWO_SECONDS:.0f} in stage two)",
     )
     parser.add_argument(
         "--robots",
@@ -87,6 +96,11 @@ def run(options: argparse.Namespace) -> int:
     cv2.setNumThreads(1)  # on images this small, threads cost more than they save
     console = Console(highlight=False, markup=False)
     start = START_POSES[options.corner] if options.corner else settings.localiser.start
+    if options.stage == 2:
+        from rm_cli.stage_two import play_stage_two
+
+        play_stage_two(board, start, settings, folder, console)
+        return 0
     starts = alliance_starts(start, own.robots)
     plan, trips = plan_for_time(
         board, starts, mission.time_limit, Pace(mission.speed, mission.acceleration)
@@ -111,6 +125,11 @@ def _settings(options: argparse.Namespace) -> "AllSettings":
     if options.seed is not None and options.seed < 0:
         raise InputError(f"--seed must be 0 or more, not {options.seed}")
     values = values_from(options)
+    if options.stage == 2:
+        values = STAGE_TWO_REFIT | values
+        for name in ("robots", "kill", "video", "gif", "bag", "view"):
+            if getattr(options, name):
+                raise InputError(f"--{name} is for stage one only")
     for name in ("seed", "time_limit", "robots", "out"):
         if (value := getattr(options, name)) is not None:
             values[f"sim.{name}"] = value

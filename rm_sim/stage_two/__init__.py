@@ -1,0 +1,1 @@
+"""Stage two in the simulator: studs, laser scanners, drivers and the referee."""

@@ -1,0 +1,67 @@
+"""One side's robot in stage two: its simulated hardware and sensors, and its controllers."""
+
+import numpy as np
+
+from rm_common.geometry import Pose
+from rm_common.messages import Progress
+from rm_mission.localiser import Localiser
+from rm_mission.pilot import Inputs
+from rm_mission.stage_two.copilot import Copilot
+from rm_planner.rules import Side
+from rm_sim.bench import Bench
+from rm_sim.camera import Camera
+from rm_sim.player import TICKS_PER_DECISION
+from rm_sim.settings import MatchSettings
+from rm_sim.stage_two.scanner import Scanner
+from rm_sim.world import World
+from rm_vision.detector import Detector
+from rm_vision.gauge import Gauge
+
+
+class Contender:
+    """The controllers learn the nominal start pose and the driver's words, and then only sense."""
+
+    def __init__(
+        self,
+        world: World,
+        number: int,
+        side: Side,
+        start: Pose,
+        settings: MatchSettings,
+        random: np.random.Generator,
+    ) -> None:
+        robot, self._world, self.side = settings.robot, world, side
+        self.bench = Bench(world, settings, random, number)
+        self.bench.hardware._beam._emitter[0] = robot.beam_x  # the refit moves it forward
+        self.camera, self.scanner = Camera(world, random, number), Scanner(world, number, random)
+        self.detector = Detector(robot.camera, self.camera.intrinsics, settings.vision)
+        self.gauge = Gauge(robot.camera, self.camera.intrinsics, settings.vision.colours)
+        self.localiser = Localiser({}, start, settings.localiser)  # castles come and go
+        self.copilot = Copilot(robot, settings.mission, side)
+
+    def control(self, clock: float, video: bool) -> None:
+        """Run the controllers that are due. The robot's own camera never blacks out."""
+        self.bench.control()
+        self.scanner.poll()
+        if (delivery := self.camera.poll()) is not None:
+            self.localiser.add_observation(self.detector.observe(*delivery))
+            self.gauge.add_image(*delivery)
+        if self._world.ticks % TICKS_PER_DECISION == 0:
+            self._decide(self._world.time, clock, video)
+
+    def _decide(self, now: float, clock: float, video: bool) -> None:
+        chassis, arm = self.bench.chassis, self.bench.arm
+        odometry = chassis.odometry()
+        self.localiser.add_odometry(odometry)
+        self.gauge.add_odometry(odometry)
+        inputs = Inputs(
+            now, odometry, chassis.state(), self.localiser.localisation(now), arm.state(),
+            Progress(), sighting=self.gauge.sighting, scan=self.scanner.latest,
+        )  # fmt: skip
+        outputs = self.copilot.step(inputs, clock, video)
+        if outputs.drive is not None:
+            chassis.drive(outputs.drive)
+        if outputs.arm is not None:
+            arm.request(outputs.arm)
+        if outputs.look is not None:
+            self.gauge.request(outputs.look)

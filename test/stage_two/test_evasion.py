@@ -1,0 +1,133 @@
+"""Ideal wheels and no camera, but the real scanners, lookout and driving among castles."""
+
+import itertools
+import math
+
+import mujoco
+import numpy as np
+import pytest
+
+from rm_common.field import CELL_SIZE, Colour, cell_at, cell_centre
+from rm_common.geometry import Pose, Twist
+from rm_common.messages import ArmState, Localisation, Mode, Odometry, Progress
+from rm_common.piles import tower
+from rm_common.supply import Slot
+from rm_mission.pilot import Inputs, MissionError, Pilot
+from rm_mission.stage_two.evasion import Blocked, Evader
+from rm_mission.stage_two.lookout import Lookout
+from rm_mission.stage_two.survey import Survey
+from rm_planner.board import builtin_board
+from rm_sim.scene import Scene
+from rm_sim.settings import MatchSettings
+from rm_sim.stage_two.scanner import Scanner
+from rm_sim.world import World
+
+STEP = 0.02
+SETTINGS = MatchSettings()
+SURVEY = Survey(0.0, dict.fromkeys(builtin_board(2).castles, tower([Colour.RED] * 4)))
+RAISED = ArmState(0, Mode.RUNNING, "", True, "", Progress(), True, False, (), 0, 0, 0)
+TOUCHING = 1.12  # m between the centres of two robots that hold bricks out to each other
+
+
+def crossing(x, y, yaw=0.0):
+    return Pose(x * CELL_SIZE, y * CELL_SIZE, yaw)
+
+
+class Runner:
+    def __init__(self, world, number, goals, random):
+        self.world, self.pose, self.twist = world, world.scene.starts[number], Twist()
+        self.scanner, self.lookout = Scanner(world, number, random), Lookout(SETTINGS.robot)
+        self.pilot, self.outcomes = Pilot(SETTINGS.mission), []
+        self.address = world.model.jnt_qposadr[world.model.body_jntadr[world.robot_bodies[number]]]
+        self.script = self.visit(goals, courteous=number == 0)
+
+    def visit(self, goals, courteous):
+        evader = Evader(SETTINGS.robot, self.pilot, self.lookout, courteous)
+        floor = SURVEY.floor(SETTINGS.robot.base, (0, 0), into_supply=False)
+        yield from self.pilot.rest(0.3)
+        for goal in goals:
+            try:
+                yield from evader.go(floor, [goal], lead=0.0)
+                self.outcomes.append("arrived")
+            except Blocked as blocked:
+                self.outcomes.append(str(blocked))
+
+    def step(self):
+        now = self.world.time
+        self.scanner.poll()
+        sensed = Odometry(now, self.pose, self.twist), None, Localisation(now, Pose(), 0, 0, 0)
+        self.pilot.inputs = Inputs(now, *sensed, RAISED, Progress(), scan=self.scanner.latest)
+        self.lookout.update(self.pilot.inputs, SURVEY)
+        outputs = next(self.script, None)
+        twist = self.twist = outputs.drive.twist if outputs else Twist()
+        self.pose = self.pose.compose(Pose(twist.vx * STEP, twist.vy * STEP, twist.yaw_rate * STEP))
+        turn = math.cos(self.pose.yaw / 2), 0, 0, math.sin(self.pose.yaw / 2)
+        self.world.data.qpos[self.address : self.address + 7] = *self.pose.point, 0, *turn
+        return outputs is not None
+
+
+def runners(first, second, seed=0):
+    """Each is a start, followed by its goals."""
+    random = np.random.default_rng(seed)
+    bricks = [
+        (Slot(brick.colour, Pose(*cell_centre(cell)).compose(brick.pose)), brick.layer)
+        for cell, stack in SURVEY.piles.items()
+        for brick in stack
+    ]
+    slots, layers = zip(*bricks, strict=True)
+    scene = Scene({}, slots, first[0], other_starts=(second[0],), layers=layers)
+    world = World(scene, SETTINGS.robot, SETTINGS.sim, random)
+    return [Runner(world, n, poses[1:], random) for n, poses in enumerate((first, second))]
+
+
+def least_distance(one, other):
+    least, world, busy = math.inf, one.world, True
+    while busy:
+        mujoco.mj_kinematics(world.model, world.data)
+        busy = one.step() | other.step()
+        world.ticks += 10
+        least = min(least, math.dist(one.pose.point, other.pose.point))
+    return least
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ((crossing(1, 5), crossing(9, 5)), (crossing(9, 5, math.pi), crossing(1, 5, math.pi))),
+        ((crossing(1, 4), crossing(8, 4)), (crossing(5, 8), crossing(5, 1))),
+        ((crossing(2, 5), crossing(8, 5)), (crossing(5, 5),)),
+    ],
+    ids=["head on", "at a crossing", "past one that stands"],
+)
+def test_robots_that_meet_keep_apart_and_get_through(first, second):
+    one, other = runners(first, second)
+    assert least_distance(one, other) > TOUCHING
+    assert {*one.outcomes, *other.outcomes} == {"arrived"}
+
+
+def test_a_goal_that_an_opponent_stands_on_is_given_up():
+    one, other = runners((crossing(3, 5), crossing(6, 5)), (crossing(6, 5),))
+    assert least_distance(one, other) > TOUCHING
+    assert one.outcomes == ["an opponent is in the way"]
+
+
+def test_cells_are_in_doubt_where_an_opponent_lingered_but_not_where_it_passed():
+    one, other = runners((crossing(3, 3),), (crossing(7, 2), crossing(7, 5.5)))
+    other.script = itertools.chain(other.script, other.pilot.rest(1.5))
+    least_distance(one, other)
+    visited = np.flatnonzero(np.isfinite(one.lookout.visited))
+    assert {
+        cell_at(6.5 * CELL_SIZE, 5.5 * CELL_SIZE),
+        cell_at(7.5 * CELL_SIZE, 5.5 * CELL_SIZE),
+    } <= {*visited}
+    assert all(math.dist(cell_centre(cell), other.pose.point) < 1.6 for cell in visited)
+
+
+def test_the_robot_stops_when_its_scanners_go_silent():
+    one, other = runners((crossing(1, 5), crossing(9, 5)), (crossing(9, 9),))
+    poll = one.scanner.poll
+    one.scanner.poll = lambda: one.world.time < 0.8 and poll()
+    with pytest.raises(MissionError, match="no scans"):
+        least_distance(one, other)
+    assert one.twist.speed < 0.06
+    assert one.pose.x < 5 * CELL_SIZE

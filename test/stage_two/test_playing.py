@@ -1,0 +1,83 @@
+"""The whole robot in stage two, on small fields."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from rm_cli.main import main
+from rm_common.field import Colour
+from rm_common.geometry import Twist
+from rm_common.messages import DriveCommand, Driver, Stage
+from rm_common.robot import STAGE_TWO_REFIT
+from rm_common.settings import with_values
+from rm_common.supply import START_POSES
+from rm_planner.adviser import Build, Take, Unload
+from rm_planner.rules import BUILDING_SECONDS, Pile, Side
+from rm_sim.settings import MatchSettings
+from rm_sim.stage_two.layout import after_stage_one
+from rm_sim.stage_two.match import StageTwo
+from rm_sim.stage_two.trial import COLOUR, Trial
+from rm_sim.stage_two.umpire import strip_at
+
+SETTINGS = with_values(MatchSettings(), STAGE_TWO_REFIT | {"sim.camera_rate": 15.0})
+
+
+def test_a_road_cell_becomes_a_castle_whose_top_brick_is_carried_home():
+    trial = Trial(SETTINGS, seed=1, roads=[48])
+    assert not trial.play(Build(48, (COLOUR,) * 3, 2)).problem
+    assert trial.umpire.position().piles == {48: Pile.castle([COLOUR])}
+    top = {brick.number for brick in trial.umpire.in_cells()[48][2:]}
+    assert not trial.play(Take(48, (COLOUR,))).problem
+    assert not trial.play(Unload(COLOUR, (COLOUR,))).problem
+    assert trial.umpire.position().piles == {48: Pile((COLOUR,) * 3)}
+    strips = {strip_at(brick.pose) for brick in trial.umpire.lying() if brick.number in top}
+    assert strips == {None, COLOUR}
+
+
+def test_the_robot_acts_in_a_blackout_yields_to_the_sticks_and_hands_back():
+    random, starts = np.random.default_rng(0), [START_POSES["yellow-blue"]]
+    scene = after_stage_one({}, {27: Colour.GREEN}, starts, SETTINGS.sim, random)
+    match = StageTwo(scene, starts, SETTINGS, random, clock=BUILDING_SECONDS + 9.0)
+    robot, driver = match.teams[Side.DEFENDERS]
+    copilot, chassis = robot.copilot, robot.bench.chassis
+    driver.describe_field(0.0)
+    driver.act = lambda now, video: None  # never tells it to carry on
+
+    match.play_until(BUILDING_SECONDS + 9.2)
+    assert copilot.stage is Stage.PLAYING
+    chassis.drive(DriveCommand(match.world.time, Driver.REMOTE, Twist()))
+    match.play_until(BUILDING_SECONDS + 9.3)
+    assert copilot.activity == "a person took over"
+
+    match.play_until(BUILDING_SECONDS + 14.9)
+    assert copilot.activity.startswith("build cell")
+    assert chassis.odometry().twist.speed > 0.3
+    match.play_until(BUILDING_SECONDS + 16.5)
+    assert copilot.activity == "handed back"
+    assert chassis.state().driver is None
+    assert chassis.odometry().twist.speed < 0.01
+
+
+def test_the_command_writes_a_position_that_scores_the_same(tmp_path, capsys):
+    assert main(["sim", "--stage", "2", "--time-limit", "0.5", "--out", str(tmp_path)]) == 0
+    assert "Score sheet" in capsys.readouterr().out
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert (report["castles"], report["road_cells"], report["attackers"]) == (16, 48, 0)
+    assert cv2.imread(str(tmp_path / "field.png")) is not None
+    (tmp_path / "position.json").write_text(json.dumps(report["position"]))
+    assert main(["score", str(tmp_path / "position.json"), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["defenders"] == report["defenders"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--robots 2", "--robots is for stage one only"),
+        ("--set robot.gripper.open_stop=0.26", "refitted robot, with robot.gripper.open_stop=0.31"),
+    ],
+)
+def test_what_stage_two_cannot_do_is_refused(tmp_path, capsys, options, cause):
+    assert main(["sim", "--stage", "2", "--out", str(tmp_path), *options.split()]) == 2
+    assert cause in capsys.readouterr().err
