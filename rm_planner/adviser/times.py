@@ -11,16 +11,16 @@ MOST_CARRIED = 12
 
 @dataclass(frozen=True)
 class TimeModel:
-    """The simulated robot's times, in seconds. Both sides are taken to have this robot."""
+    """The simulated robot's times in seconds, by `rmbot bench castles`, for both sides."""
 
-    speed: float = 2.0  # m/s
-    acceleration: float = 2.0  # m/s², braking too
-    detour: float = 1.25  # metres driven for each metre of straight distance
-    pick: float = 2.5  # line up with a loose brick and lift it
-    stow: float = 1.3  # gripper to store or back; one of these at each stop is done while driving
-    place: float = 1.2  # set a loose brick down
-    stack: float = 6.0  # set a brick flush beside or on others (an estimate)
-    prise: float = 7.0  # part a brick from others (an estimate)
+    speed: float = 2.9  # m/s
+    acceleration: float = 3.5  # m/s², braking too
+    detour: float = 1.9  # metres for each metre of straight distance, with the time lost in bends
+    pick: float = 1.2  # line up with a loose brick and lift it
+    stow: float = 1.5  # gripper to store or back; one of these at each stop is done while driving
+    place: float = 1.3  # set a loose brick down
+    stack: float = 4.8  # set a brick flush beside or on others, and go round between layers
+    prise: float = 1.9  # part a brick from others
     capacity: int = 5  # bricks carried; the last in is the first out
     most_layers: int = 4  # the highest castle that the lift can build or take from
 

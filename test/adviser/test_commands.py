@@ -89,11 +89,11 @@ def test_an_impossible_position_is_refused_with_the_cause(rmbot, content, cause)
 
 
 def test_advice_is_given_in_words_and_as_json(rmbot):
-    options = "--side", "attackers", "--left", 5, "--attacker", 39, "--nodes", 1000
+    options = "--side", "attackers", "--left", 3, "--attacker", 39, "--nodes", 1000
     status, out, _ = rmbot("advise", EXAMPLE, *options)
     assert status == 0
     assert "g 48*" in out
-    assert "Advice for the attackers: take 1 green from cell 31 (4 s).\nFeared reply: none." in out
+    assert "Advice for the attackers: take 1 green from cell 31 (3 s).\nFeared reply: none." in out
     advice = json.loads(rmbot("advise", EXAMPLE, *options, "--json")[1])
     assert advice["expected"] == {"defenders": 410 - 48 - 46 - 44, "attackers": 0}
     assert (advice["move"]["action"], advice["move"]["cell"], advice["exact"]) == ("take", 31, True)

@@ -34,7 +34,7 @@ def test_on_small_positions_the_advice_is_that_of_exhaustive_minimax():
 
 
 def test_attackers_cut_a_road_at_its_root_when_there_is_no_time_for_more():
-    advice = advise(red_road(5, attacker=11), Side.ATTACKERS, Budget())
+    advice = advise(red_road(3, attacker=11), Side.ATTACKERS, Budget())
     assert (advice.move, advice.feared) == (Take(19, (RED,)), None)
     assert (advice.expected.defenders, advice.exact) == (10, True)
 

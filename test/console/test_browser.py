@@ -175,7 +175,7 @@ def test_a_position_is_entered_scored_advised_on_and_kept(open_phone, server):
     phone.see("[data-square='3'] small:text-is('6')")
     use("attacker", 11)
     phone.tap("[data-side=attackers]")
-    phone.page.fill("#left", "5")
+    phone.page.fill("#left", "3")
     phone.tap("#advise")
     phone.see("#advised:text-is('Take 1 red from cell 19')")
     phone.see("[data-square='19'].advised")

@@ -26,7 +26,7 @@ def ask(graph, values, *more):
 
 def test_the_planner_advises_on_a_given_position_or_its_own_plan_and_refuses_nonsense(graph):
     graph.start("planner")
-    question = RED_ROAD | {"side": "attackers", "seconds_left": 5.0, "attacker": 11}
+    question = RED_ROAD | {"side": "attackers", "seconds_left": 3.0, "attacker": 11}
     answer = ask(graph, question)
     assert answer.successful
     assert "take 1 red from cell 19" in answer.reason
