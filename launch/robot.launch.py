@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rm_cli.ros.launching import LAYOUT_ARGUMENTS, RECORD_ARGUMENTS, Stack, describe
+from rm_common.robot import STAGE_TWO_REFIT
 from rm_console.phone.settings import EVERY_ADDRESS
 
 NODES = ("chassis", "arm", "vision", "planner", "localiser", "mission", "remote", "console")
@@ -11,6 +12,7 @@ ARGUMENTS = {
     **LAYOUT_ARGUMENTS,
     **RECORD_ARGUMENTS,
     "number": ("", "1 or 2, to play in an alliance"),
+    "side": ("", "defenders or attackers, to play stage two with the refitted robot"),
     "map": ("", "A ROS map's YAML file, for the console's obstacle guard"),
     "camera_device": ("/dev/video0", "The camera's V4L2 device"),
     "camera_config": ("", "A parameter file for v4l2_camera"),
@@ -24,6 +26,11 @@ def build(stack: Stack) -> Iterator[Any]:
     stack.take("number", "mission.number")
     if number := stack.settings.mission.number:
         stack = stack.member(number)
+    if stack.arguments["side"]:
+        stack.take("side", "copilot.side")
+        stack.values = STAGE_TWO_REFIT | stack.values
+        stack.arguments = {**stack.arguments, "mission": "false"}
+        yield stack.node("copilot", shared=("mission.", "vision.colours."))
     yield from stack.model_and_rviz()
     yield from stack.nodes(NODES)
     yield from stack.recorder()

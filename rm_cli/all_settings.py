@@ -8,6 +8,7 @@ from rm_common.settings import with_values
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.settings import RemoteSettings
 from rm_drivers.settings import check_layout
+from rm_mission.settings import CopilotSettings
 from rm_planner.settings import PlannerSettings
 from rm_sim.settings import MatchSettings, SimNodeSettings
 
@@ -16,6 +17,7 @@ from rm_sim.settings import MatchSettings, SimNodeSettings
 class AllSettings(MatchSettings):
     sim: SimNodeSettings = field(default_factory=SimNodeSettings)
     planner: PlannerSettings = field(default_factory=PlannerSettings)
+    copilot: CopilotSettings = field(default_factory=CopilotSettings)
     remote: RemoteSettings = field(default_factory=RemoteSettings)
     console: ConsoleSettings = field(default_factory=ConsoleSettings)
 

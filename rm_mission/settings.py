@@ -1,11 +1,11 @@
-"""Settings of the localiser and the mission."""
+"""Settings of the localiser, the mission and stage two's copilot."""
 
 from dataclasses import dataclass
 
 from rm_common.alliance import MOST_ROBOTS
 from rm_common.settings import setting
 from rm_common.supply import StartSettings
-from rm_planner.rules import MATCH_SECONDS
+from rm_planner.rules import MATCH_SECONDS, Side
 
 
 @dataclass(frozen=True)
@@ -59,3 +59,12 @@ class MissionSettings:
     )
     pick_attempts: int = setting(2, "", "Tries at one brick before taking another", (1, 10))
     max_failed_picks: int = setting(8, "", "Failed picks in a row that end the mission", (1, 100))
+
+
+@dataclass(frozen=True)
+class CopilotSettings:
+    """The node also takes the mission's settings, and the vision node's colours."""
+
+    side: str = setting(
+        "defenders", "", "Whom the robot plays for", choices=[s.value for s in Side], live=False
+    )

@@ -8,7 +8,6 @@ from rm_common.compiled import cached
 from rm_common.field import BRICK_LENGTH, BRICK_WIDTH
 from rm_sim.world import World
 
-_FROM_REAR = 0.05  # m from the rear end of a stored brick, where the jaws never come
 _LENGTH = 2 * BRICK_WIDTH
 _TICKS_PER_REPORT = 50
 
@@ -16,8 +15,7 @@ _TICKS_PER_REPORT = 50
 class Beam:
     def __init__(self, world: World, body: int) -> None:
         robot = world.robot
-        ahead = robot.shelf_x - BRICK_LENGTH / 2 + _FROM_REAR
-        self._emitter = np.array([ahead, -_LENGTH / 2, robot.beam_height])
+        self._emitter = np.array([robot.beam_x, -_LENGTH / 2, robot.beam_height])
         self._world, self._body = world, body
 
     def broken(self) -> bool:

@@ -25,9 +25,8 @@ from rm_common.robot import Robot
 from rm_common.ros import convert, images, topics
 from rm_common.ros.node import ERROR, OK, Health, RobotNode
 from rm_common.ros.topics import Qos, Topic
-from rm_common.settings import setting
 from rm_mission.pilot import Inputs, Outputs
-from rm_mission.settings import MissionSettings
+from rm_mission.settings import CopilotSettings, MissionSettings
 from rm_mission.stage_two.blackouts import blacked_out
 from rm_mission.stage_two.copilot import Copilot
 from rm_mission.stage_two.survey import Survey
@@ -43,13 +42,6 @@ _SOURCES = {
     "arm": topics.ARM_STATE,
 }
 _SILENCE = 1.0  # s
-
-
-@dataclass(frozen=True)
-class CopilotSettings(MissionSettings):
-    side: str = setting(
-        "defenders", "", "Whom the robot plays for", choices=[s.value for s in Side], live=False
-    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,9 +90,10 @@ class CopilotNode(RobotNode[CopilotSettings]):
     def __init__(self, **options: Any) -> None:
         super().__init__(CopilotSettings(), live=False, **options)
         self._robot = self.declare_group(Robot(), "robot.")
-        self._colours = self.declare_group(ColourSettings(), "colours.")
+        self._colours = self.declare_group(ColourSettings(), "vision.colours.")
+        mission = self.declare_group(MissionSettings(), "mission.")
         self._side = Side(self.settings.side)
-        self._copilot = Copilot(self._robot, self.settings, self._side)
+        self._copilot = Copilot(self._robot, mission, self._side)
         self._gauge: Gauge | None = None
         self._heard: dict[str, Any] = {}
         self._scan: Scan | None = None

@@ -32,7 +32,6 @@ class Contender:
     ) -> None:
         robot, self._world, self.side = settings.robot, world, side
         self.bench = Bench(world, settings, random, number)
-        self.bench.hardware._beam._emitter[0] = robot.beam_x  # the refit moves it forward
         self.camera, self.scanner = Camera(world, random, number), Scanner(world, number, random)
         self.detector = Detector(robot.camera, self.camera.intrinsics, settings.vision)
         self.gauge = Gauge(robot.camera, self.camera.intrinsics, settings.vision.colours)

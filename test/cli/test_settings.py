@@ -47,7 +47,7 @@ def test_a_parameter_file_reads_however_it_was_saved(tmp_path, content):
     ("old", "new", "message"),
     [
         ("speed:", "sped:", "line 12: unknown setting 'mission.sped'; did you mean mission.speed?"),
-        ("15e-1", "9", "line 12: mission.speed is 9.0, outside its range of 0.1 to 2.3 m/s"),
+        ("15e-1", "9", "line 12: mission.speed is 9.0, outside its range of 0.1 to 3.1 m/s"),
         ("15e-1", "nan", "line 12: mission.speed is nan, outside its range"),
         ("15e-1", "1,5", "line 12: mission.speed must be a number, not '1,5'"),
         ("15e-1", "", "line 12: mission.speed must be a number, not ''"),

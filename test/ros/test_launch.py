@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from rcl_interfaces.srv import GetParameters
 
 from rm_common.messages import Driver, Outcome
 from rm_common.ros import topics
@@ -60,6 +61,22 @@ def test_the_robot_launches_without_its_hardware_and_says_what_is_missing(graph,
     assert_clean(launch)
 
 
+def test_naming_a_side_launches_the_copilot_in_the_missions_place(graph, workspace):
+    (config := graph.folder / "robot.yaml").write_text(
+        "/**/mission:\n  ros__parameters: {speed: 1.0}\n"
+    )
+    off = dict.fromkeys(
+        ("camera", "console", "remote", "chassis", "arm", "vision", "planner"), False
+    )
+    launch = graph.launch(workspace, "robot.launch.py", side="attackers", config=config, **off)
+    graph.health("copilot", "nothing is heard from the chassis")
+    request = GetParameters.Request(names=["side", "mission.speed"])
+    side, speed = graph.call("copilot/get_parameters", request, GetParameters).values
+    assert (side.string_value, speed.double_value) == ("attackers", 1.0)
+    assert "[mission-" not in launch.output
+    assert_clean(launch)
+
+
 def test_an_overloaded_bus_is_refused_at_launch(graph, workspace):
     (config := graph.folder / "robot.yaml").write_text(
         "/**:\n  ros__parameters: {can.channel: absent0}\n"
@@ -95,7 +112,8 @@ def test_a_namespaced_stack_matches_its_manual_and_its_rviz_view(graph, workspac
     launch = graph.launch(workspace, "sim.launch.py", remote=True, autostart=False)
     frames = Buffer()
     TransformListener(frames, graph.node)
-    nodes = [node for node in NODES if node != "console" and not node.startswith("packing_")]
+    apart = ("console", "copilot", "packing_coordinator", "packing_worker")
+    nodes = [node for node in NODES if node not in apart]
     for node in nodes:
         graph.health(node)
 
