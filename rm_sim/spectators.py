@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
+import numpy as np
 from PIL import Image
 
 from rm_common.errors import InputError
@@ -53,7 +54,8 @@ def time_lapse(match: Match, path: Path) -> Iterator[Callable[[], None]]:
     yield record
     shoot()
     # With one palette for all frames, each stores only what has changed.
-    palette = frames[-1].quantize(_LAPSE_COLOURS, Image.Quantize.FASTOCTREE)
+    ends = Image.fromarray(np.vstack([np.asarray(frames[0]), np.asarray(frames[-1])]))
+    palette = ends.quantize(_LAPSE_COLOURS, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     milliseconds = [1000 // FRAME_RATE] * len(rest) + [3000]
     first.save(path, save_all=True, append_images=rest, duration=milliseconds, loop=0)
