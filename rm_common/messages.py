@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
-from typing import NamedTuple
 
 from rm_common.field import Colour
 from rm_common.geometry import Point, Pose, Twist
 
 
-class CanFrame(NamedTuple):  # made thousands of times a second, where a dataclass is slow
+@dataclass(frozen=True, slots=True)
+class CanFrame:
     stamp: float
     identifier: int
     data: bytes

@@ -36,7 +36,10 @@ def plan_for_time(
     best = min(map(timed, tilings), key=_rank)
     if best[0].full and not best[1].points_missed:
         return best
-    reason = best[0].reason or f"laying one would take about {best[1].seconds:.0f} s"
+    reason = (
+        best[0].reason
+        or f"there is no time for one, which would take about {best[1].seconds:.0f} s"
+    )
     shortened = (replace(with_short_roads(plan), reason=reason) for plan in tilings)
     return min([best, *map(timed, shortened)], key=_rank)
 
