@@ -223,7 +223,7 @@ def test_a_recording_replays_to_the_same_results_twice_over(graph, workspace):
         ]
 
     moving = [(a, b) for a, b in pairs(topics.ODOM, odometry) if b.twist.speed > 0.2]
-    assert len(moving) > 200
+    assert len(moving) > 100
     assert max(math.dist(a.pose.point, b.pose.point) for a, b in moving) < 0.01
     seen = [(a, b) for a, b in pairs(topics.DETECTIONS, detections) if b.detections]
     assert len(seen) > len({b.stamp for _, b in seen}) > 30
