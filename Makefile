@@ -8,6 +8,8 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PIP
 demo: $(VENV)/.has-package
 	$(BIN)/rmbot sim --board 2
 
+# Our matrices are tiny, and idle BLAS threads would spin on the cores that the tests need.
+test: export OPENBLAS_NUM_THREADS = 1
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal --ignore test/ros
 
