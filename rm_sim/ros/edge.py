@@ -45,6 +45,9 @@ class Edge:
         self._camera = Camera(world, random[1], number)
         self._meter = PowerMeter(world, self._hardware, settings.chassis.power)
         self._beam = BeamReports()
+        # These compile on the first run. A node that had found its bus would report dead motors.
+        self._hardware.beam_broken()
+        self._camera.expose()
         buses = {settings.chassis.can.channel: CHASSIS_BUS, settings.arm.can.channel: ARM_BUS}
         if len(buses) == 1:
             buses[settings.arm.can.channel] = slice(None)
