@@ -32,6 +32,8 @@ from rm_mission.trajectory import Trajectory
 
 _ON_TRACK = 0.03  # m
 _SETTLING_TIMEOUT = 2.0  # s
+_START_TIMEOUT = 3.0  # s to find a first landmark
+_BUSY_TIMEOUT = 30.0  # s; the arm's own timeouts come first
 _ANSWER_TIMEOUT = 2.0  # s for the arm or the aligner to take up a request
 _OCCUPATIONS = {
     ArmAction.PICK: Occupation.PICKING,
@@ -121,6 +123,21 @@ class Pilot:
         if self.pausing:
             yield Outputs(self._steer())
             raise Paused
+
+    def await_idle_arm(self) -> Skill[None]:
+        """Let an action end that someone else, or an earlier start, has begun."""
+        yield from self.wait(
+            lambda: self.inputs.arm.progress.outcome is not Outcome.RUNNING,
+            _BUSY_TIMEOUT,
+            "the arm is busy",
+        )
+
+    def await_landmark(self, complaint: str) -> Skill[None]:
+        yield from self.wait(
+            lambda: math.isfinite(self.inputs.localisation.blind_distance),
+            _START_TIMEOUT,
+            complaint,
+        )
 
     def regain_chassis(self) -> Skill[None]:
         """The aligner's last command goes before ours until it lapses."""

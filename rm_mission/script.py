@@ -1,7 +1,6 @@
 """Stage one as a script: trips between the supplies and the field until every brick is laid."""
 
 import itertools
-import math
 
 from rm_common.field import Colour, cell_centre
 from rm_common.geometry import Point, Pose
@@ -19,8 +18,6 @@ from rm_mission.stock import Stock
 from rm_planner.rules import FloorBrick, cell_of
 from rm_planner.trips import Trip
 
-_START_TIMEOUT = 3.0  # s to find a first landmark
-_BUSY_TIMEOUT = 30.0  # s; the arm's own timeouts come first
 _ALIGN_LEAD = 0.16  # s before arriving; the aligner brakes for about so long before it steers
 _PLACE_LEAD = 0.3  # s before arriving; the brick stays above the castles for longer
 _ROUND_TRIP = 0.3  # s for a report to reach the ally and one to come back
@@ -83,21 +80,15 @@ class Script:
     def _set_out(self) -> Skill[None]:
         pilot = self._pilot
         self.activity = "getting ready"
-        yield from pilot.wait(
-            lambda: pilot.inputs.arm.progress.outcome is not Outcome.RUNNING,
-            _BUSY_TIMEOUT,
-            "the arm is busy",
-        )
+        yield from pilot.await_idle_arm()
         self._note_placement()
         if not pilot.inputs.arm.homed:
             if start_corner(pilot.pose) is None:  # homing lowers the gripper, onto what is there
                 raise MissionError("home the arm first, where its gripper has room")
             self.activity = "homing the arm"
             yield from pilot.start_arm(ArmAction.HOME)
-        yield from pilot.wait(
-            lambda: math.isfinite(pilot.inputs.localisation.blind_distance),
-            _START_TIMEOUT,
-            "the camera sees no grid line, castle or supply brick; check it and the start corner",
+        yield from pilot.await_landmark(
+            "the camera sees no grid line, castle or supply brick; check it and the start corner"
         )
         yield from pilot.start_arm(ArmAction.PARK)
         yield from pilot.require_arm()

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
+
 from rm_common.field import BRICK_MASS, CELL_SIZE, GRAVITY, Colour
 from rm_common.robot import Robot
 from rm_common.supply import ROWS_FROM_WALL
 from rm_drivers.dji import M2006, M3508
 from rm_planner.board import Board
+from rm_planner.pace import Pace
 from rm_planner.trips import CAPACITY
 
 
@@ -49,5 +52,4 @@ def _lift_time(robot: Robot, angle: float) -> float:
 
 
 def _rest_to_rest(distance: float, speed: float, acceleration: float) -> float:
-    ramps = min(distance, speed**2 / acceleration)
-    return 2 * math.sqrt(ramps / acceleration) + (distance - ramps) / speed
+    return float(Pace(speed, acceleration).straight(np.array(distance)))

@@ -1,12 +1,11 @@
 """Takes over when the driver's screen goes black, and hands back when the picture returns."""
 
-import math
 from collections import deque
 from dataclasses import dataclass, replace
 
 from rm_common.errors import InputError
 from rm_common.field import BRICK_LENGTH
-from rm_common.messages import ArmAction, LookRequest, Outcome, Stage
+from rm_common.messages import ArmAction, LookRequest, Stage
 from rm_common.robot import STAGE_TWO_REFIT, Robot
 from rm_mission.mission import unreadiness
 from rm_mission.paths import start_corner
@@ -23,8 +22,6 @@ from rm_planner.adviser import Move, TimeModel, Wait
 from rm_planner.adviser.words import describe
 from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS, Side
 
-_START_TIMEOUT = 3.0  # s to find a first landmark
-_BUSY_TIMEOUT = 30.0  # s; the arm's own timeouts come first
 _JAW_PLAY = 0.01  # m
 _MAST_ROOM = 0.04  # m beside an open jaw, for the lift's link and the camera's mast
 _TICK = 0.01  # s
@@ -124,20 +121,14 @@ class Copilot:
 
     def _get_ready(self) -> Skill[None]:
         pilot, self.activity = self.pilot, "getting ready"
-        yield from pilot.wait(
-            lambda: pilot.inputs.arm.progress.outcome is not Outcome.RUNNING,
-            _BUSY_TIMEOUT,
-            "the arm is busy",
-        )
+        yield from pilot.await_idle_arm()
         if not pilot.inputs.arm.homed and start_corner(pilot.pose) is None:
             raise MissionError("home the arm first, where its gripper has room")
         for action in (ArmAction.HOME, ArmAction.PARK)[pilot.inputs.arm.homed :]:
             yield from pilot.start_arm(action)
         yield from pilot.require_arm()
-        yield from pilot.wait(
-            lambda: math.isfinite(pilot.inputs.localisation.blind_distance),
-            _START_TIMEOUT,
-            "the camera sees no grid line; check it and the start corner",
+        yield from pilot.await_landmark(
+            "the camera sees no grid line; check it and the start corner"
         )
         if self._mason.description is None:
             raise MissionError("the driver has not described the field")
