@@ -1,4 +1,4 @@
-"""The arm controller: requests, feedback frames and the beam in, a command frame out."""
+"""The arm controller: requests, feedback frames and the beam in, command frames out."""
 
 from collections.abc import Iterable
 
@@ -61,7 +61,9 @@ class Arm:
             chain_travel=arm.store.axis.position,
         )
 
-    def step(self, now: float, feedback: Iterable[CanFrame], beam_broken: bool | None) -> CanFrame:
+    def step(
+        self, now: float, feedback: Iterable[CanFrame], beam_broken: bool | None
+    ) -> list[CanFrame]:
         dt, arm, safety = self._timer.tick(now), self.mechanism, self.safety
         self._stamp = now
         self.motors.read(feedback)

@@ -1,16 +1,21 @@
 """One motor-driven joint that can move to a position or push until it stalls."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 
 from rm_arm.settings import GripSettings, LiftSettings, StoreSettings
 from rm_common.control import Integrator, Ramp, clamp
+from rm_drivers.delay import USUAL_DELAY
 from rm_drivers.motors import Motor
+from rm_drivers.settings import LOOP_RATE
 
 _STALL_TIME = 0.06  # s
 _STALL_SHARE = 0.1  # of the pushing speed
-_PUSH_STIFFNESS = 4.0  # full current once the joint is a quarter below its pushing speed
 _SETTLING_TIME = 0.05  # s; an arrived joint would stay within tolerance for this long
+_SMOOTHING = 0.25  # of each new speed, so that noise does not decide whether a joint stands
+_BREAKAWAY_TIME = 0.08  # s in which a stuck joint's current grows by its friction current
+_TICKS_OF_DELAY = round(USUAL_DELAY * LOOP_RATE)
 
 
 class Axis:
@@ -29,8 +34,11 @@ class Axis:
         self._motors = motors
         self._scale = travel_per_rad / len(motors)
         self._offset = 0.0
+        self._smooth_velocity = 0.0
         self._ramp = Ramp()
+        self._recent_setpoints: deque[tuple[float, float]] = deque(maxlen=_TICKS_OF_DELAY + 1)
         self._integrator = Integrator()
+        self._breakaway = 0.0
         self._push: tuple[float, float] | None = None  # speed and current
         self._slow_for = 0.0
 
@@ -40,7 +48,7 @@ class Axis:
 
     @property
     def arrived(self) -> bool:
-        error = abs(self.target - self.position) + abs(self.velocity) * _SETTLING_TIME
+        error = abs(self.target - self.position) + abs(self._smooth_velocity) * _SETTLING_TIME
         return self._push is None and error < self.settings.tolerance
 
     @property
@@ -64,6 +72,7 @@ class Axis:
             speed += motor.speed
         self.position = self._offset + self._scale * angle
         self.velocity = self._scale * speed
+        self._smooth_velocity += _SMOOTHING * (self.velocity - self._smooth_velocity)
 
     def set_position(self, position: float) -> None:
         self._offset += position - self.position
@@ -74,7 +83,9 @@ class Axis:
         """Brake, and stay where that ends."""
         self._push = None
         self._ramp = Ramp(self.position, self.velocity)
+        self._recent_setpoints.clear()
         self._integrator.reset()
+        self._breakaway = 0.0
         braking_distance = self.velocity * abs(self.velocity) / (2 * self.settings.acceleration)
         self.target = self.position + braking_distance
 
@@ -102,23 +113,41 @@ class Axis:
 
     def current(self, dt: float, load_current: float = 0.0) -> float:
         """This tick's current for each motor. `load_current` carries a known weight."""
-        settings = self.settings
         if self._push is not None:
-            speed, limit = self._push
-            slow = abs(self.velocity) < _STALL_SHARE * abs(speed)
-            self._slow_for = self._slow_for + dt if slow else 0.0
-            return limit * clamp(_PUSH_STIFFNESS * (speed - self.velocity) / abs(speed), 1.0)
-        ramp = self._ramp
-        slow = abs(self.velocity) * _SETTLING_TIME < settings.tolerance / 2
+            return self._pushing_current(*self._push, dt)
+        settings, ramp = self.settings, self._ramp
+        slow = abs(self._smooth_velocity) * _SETTLING_TIME < settings.tolerance / 2
         ended = abs(self.target - ramp.position) < settings.tolerance
         self._slow_for = self._slow_for + dt if slow and ended else 0.0
-        error, speed_error = ramp.position - self.position, ramp.velocity - self.velocity
+        # The feedback answers an earlier command, so it is held against the setpoint of then.
+        self._recent_setpoints.append((ramp.position, ramp.velocity))
+        position, velocity = self._recent_setpoints[0]
+        error = position - self.position
         ramp.advance(self.target, settings.speed, settings.acceleration, dt)
-        direct = settings.kp * error + settings.kd * speed_error
+        direct = settings.kp * error + settings.kd * (velocity - self.velocity)
         direct += settings.feedforward * ramp.acceleration + load_current
-        # Paying for friction up front leaves the integral no shortfall to creep in on.
-        if abs(ramp.velocity) > settings.tolerance:
-            direct += math.copysign(settings.friction_current, ramp.velocity)
+        direct += self._friction_current(error, slow, dt)
         # Integrating an error that friction holds fast would only heat the motor.
-        increment = settings.ki * error * dt if abs(error) > settings.tolerance / 8 else 0.0
+        increment = settings.ki * error * dt if abs(error) > settings.tolerance / 2 else 0.0
         return self._integrator.output(direct, increment, settings.current_limit)
+
+    def _pushing_current(self, speed: float, limit: float, dt: float) -> float:
+        slow = abs(self._smooth_velocity) < _STALL_SHARE * abs(speed)
+        self._slow_for = self._slow_for + dt if slow else 0.0
+        if self._slow_for >= _STALL_TIME / 2:  # it has stalled only if all the current is in vain
+            return math.copysign(limit, speed)
+        friction = math.copysign(self.settings.friction_current, speed)
+        return clamp(self.settings.kd * (speed - self.velocity) + friction, limit)
+
+    def _friction_current(self, error: float, slow: bool, dt: float) -> float:
+        """The delay keeps the gains too low to overcome dry friction, so it is paid for apart."""
+        settings = self.settings
+        if abs(self._ramp.velocity) > settings.tolerance:
+            self._breakaway = 0.0
+            return math.copysign(settings.friction_current, self._ramp.velocity)
+        if abs(error) < settings.tolerance / 2 or error * self._breakaway < 0.0:
+            self._breakaway = 0.0
+        elif slow:  # stuck beside its target: push harder until it moves, whatever the friction
+            growth = math.copysign(settings.friction_current, error) * dt / _BREAKAWAY_TIME
+            self._breakaway = clamp(self._breakaway + growth, 2 * settings.friction_current)
+        return self._breakaway

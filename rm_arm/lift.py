@@ -12,6 +12,7 @@ from rm_drivers.motors import Motor
 _PARKING_CLEARANCE = 0.03  # m from the shelves
 _INTERLOCK_CLEARANCE = 0.015
 _MOST_SLIP = 0.045  # rad; 14 mm at the floor and 8 mm at the shelf, which is less than a lip
+_MOST_OVERRUN = 0.1  # rad
 _RELEASE_HEIGHT = 0.0015  # m; a brick is let go this high, so that it is never pressed down
 
 
@@ -78,6 +79,10 @@ class Lift:
             return [self.axis.current(dt, weight)] * len(self.motors)
         for axis in self._solo:
             axis.measure()
+            # One motor may not stop the arm in time. It then stays, and does not swing back.
+            returning = axis.velocity * (axis.target - axis.position) > 0.0
+            if returning and axis.lag > _MOST_OVERRUN:
+                axis.hold()
         return [axis.current(dt) for axis in self._solo]
 
     def _move_above(self, angle: float, holding: bool) -> None:

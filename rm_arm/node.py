@@ -31,7 +31,7 @@ class ArmNode(MotorNode[ArmSettings, Arm]):
         self._gpio: GpioBeam | None = None
         beam = self.settings.beam
         if beam.source == "gpio":
-            self._gpio = GpioBeam(beam.chip, beam.line, beam.active_low)
+            self._gpio = GpioBeam(beam.chip, beam.line, beam.active_low, beam.bias)
             self._beam_outlet = self.outlet(topics.BEAM)  # so that bags have it
         elif beam.source == "topic":
             self.listen(topics.BEAM, self._hear_beam)
@@ -45,7 +45,7 @@ class ArmNode(MotorNode[ArmSettings, Arm]):
     def new_controller(self) -> Arm:
         return Arm(self.robot, self.settings)
 
-    def step(self, now: float, feedback: list[CanFrame]) -> CanFrame:
+    def step(self, now: float, feedback: list[CanFrame]) -> list[CanFrame]:
         if self._gpio is not None:
             self._beam_broken = self._gpio.broken()
         elif abs(now - self._beam_heard) > _BEAM_TIMEOUT:

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from rm_common.robot import Robot
 from rm_common.settings import setting
+from rm_drivers.delay import gain_warnings
+from rm_drivers.dji import M2006, M3508
 from rm_drivers.settings import ArmBusSettings, MotorSettings
 
 
@@ -10,10 +13,10 @@ from rm_drivers.settings import ArmBusSettings, MotorSettings
 class LiftSettings:
     speed: float = setting(5.5, "rad/s", "Top speed of the links", (0.5, 8.0))
     acceleration: float = setting(12.0, "rad/s²", "Acceleration of the links", (1.0, 30.0))
-    kp: float = setting(100.0, "A/rad", "Position loop, proportional gain", (0.0, 500.0))
-    ki: float = setting(400.0, "A/(rad s)", "Position loop, integral gain", (0.0, 5000.0))
-    kd: float = setting(7.0, "A s/rad", "Position loop, derivative gain", (0.0, 50.0))
-    feedforward: float = setting(0.15, "A s²/rad", "Current for a unit of acceleration", (0.0, 1.0))
+    kp: float = setting(42.0, "A/rad", "Position loop, proportional gain", (0.0, 500.0))
+    ki: float = setting(150.0, "A/(rad s)", "Position loop, integral gain", (0.0, 5000.0))
+    kd: float = setting(3.3, "A s/rad", "Position loop, derivative gain", (0.0, 50.0))
+    feedforward: float = setting(0.13, "A s²/rad", "Current for a unit of acceleration", (0.0, 1.0))
     friction_current: float = setting(0.0, "A", "Current that overcomes dry friction", (0.0, 2.0))
     current_limit: float = setting(3.0, "A", "Most current for each motor", (0.0, 10.0))
     tolerance: float = setting(0.006, "rad", "Error at which a move has arrived", (0.001, 0.05))
@@ -42,10 +45,10 @@ class GripSettings:
     )
     speed: float = setting(0.5, "m/s", "Top speed when opening", (0.05, 1.0))
     acceleration: float = setting(1.9, "m/s²", "Acceleration when opening", (0.2, 5.0))
-    kp: float = setting(1500.0, "A/m", "Position loop, proportional gain", (0.0, 10000.0))
-    ki: float = setting(3000.0, "A/(m s)", "Position loop, integral gain", (0.0, 50000.0))
-    kd: float = setting(80.0, "A s/m", "Position loop, derivative gain", (0.0, 500.0))
-    feedforward: float = setting(1.4, "A s²/m", "Current for a unit of acceleration", (0.0, 5.0))
+    kp: float = setting(450.0, "A/m", "Position loop, proportional gain", (0.0, 10000.0))
+    ki: float = setting(1000.0, "A/(m s)", "Position loop, integral gain", (0.0, 50000.0))
+    kd: float = setting(36.0, "A s/m", "Position loop, derivative gain", (0.0, 500.0))
+    feedforward: float = setting(1.07, "A s²/m", "Current for a unit of acceleration", (0.0, 5.0))
     friction_current: float = setting(0.1, "A", "Current that overcomes dry friction", (0.0, 2.0))
     current_limit: float = setting(3.0, "A", "Most current when opening", (0.0, 3.0))
     tolerance: float = setting(0.002, "m", "Error at which the jaws are open", (0.0005, 0.01))
@@ -57,10 +60,10 @@ class GripSettings:
 class StoreSettings:
     speed: float = setting(0.8, "m/s", "Top speed of the chain", (0.1, 1.5))
     acceleration: float = setting(3.5, "m/s²", "Acceleration of the chain", (0.3, 6.0))
-    kp: float = setting(3000.0, "A/m", "Position loop, proportional gain", (0.0, 20000.0))
-    ki: float = setting(20000.0, "A/(m s)", "Position loop, integral gain", (0.0, 200000.0))
-    kd: float = setting(130.0, "A s/m", "Position loop, derivative gain", (0.0, 1000.0))
-    feedforward: float = setting(2.1, "A s²/m", "Current for a unit of acceleration", (0.0, 10.0))
+    kp: float = setting(220.0, "A/m", "Position loop, proportional gain", (0.0, 20000.0))
+    ki: float = setting(500.0, "A/(m s)", "Position loop, integral gain", (0.0, 200000.0))
+    kd: float = setting(16.0, "A s/m", "Position loop, derivative gain", (0.0, 1000.0))
+    feedforward: float = setting(0.55, "A s²/m", "Current for a unit of acceleration", (0.0, 10.0))
     friction_current: float = setting(
         5.0, "A", "Current that overcomes the chain's dry friction", (0.0, 12.0)
     )
@@ -82,6 +85,13 @@ class BeamSettings:
     chip: str = setting("/dev/gpiochip0", "", "The GPIO chip", live=False)
     line: int = setting(17, "", "The line on that chip", (0, 1023), live=False)
     active_low: bool = setting(True, "", "The line is low while the beam is broken", live=False)
+    bias: str = setting(
+        "pull_up",
+        "",
+        "The chip's resistor on the line; `default` leaves it as it is",
+        choices=("pull_up", "pull_down", "disable", "default"),
+        live=False,
+    )
 
 
 @dataclass(frozen=True)
@@ -93,3 +103,10 @@ class ArmSettings(MotorSettings):
     store: StoreSettings = field(default_factory=StoreSettings)
     timeout: float = setting(2.5, "s", "Longest that one state of an action may last", (0.2, 30.0))
     homing_timeout: float = setting(8.0, "s", "The same for a state of homing", (1.0, 60.0))
+
+    def gain_warnings(self, robot: Robot) -> list[str]:
+        return [
+            *gain_warnings("arm.lift.kd", self.lift.kd, M2006, 1 / robot.lift.reduction),
+            *gain_warnings("arm.grip.kd", self.grip.kd, M2006, 2 * robot.gripper.pinion_radius),
+            *gain_warnings("arm.store.kd", self.store.kd, M3508, robot.store.sprocket_radius),
+        ]

@@ -1,4 +1,4 @@
-"""The chassis controller: drive commands and feedback frames in, a command frame out."""
+"""The chassis controller: drive commands and feedback frames in, command frames out."""
 
 import math
 from collections.abc import Iterable
@@ -52,7 +52,11 @@ class Chassis:
 
     @property
     def has_gyro(self) -> bool:
-        return self._odometer.gyro.latest is not None
+        return self._odometer.gyro.rate is not None
+
+    @property
+    def gyro_bias(self) -> float | None:
+        return self._odometer.gyro.bias.rate
 
     def configure(self, settings: ChassisSettings) -> None:
         self.settings = settings
@@ -76,12 +80,13 @@ class Chassis:
 
     def state(self) -> ChassisState:
         power = sum(BENCH_FIT.watts(motor.current, motor.speed) for motor in self.motors.motors)
-        problem = self.safety.problem or self._arbiter.notice(self._stamp)
+        notice = self._arbiter.notice(self._stamp) or self._odometer.gyro.problem
+        problem = self.safety.problem or notice
         return ChassisState(
             self._stamp, self.safety.mode, problem, self._driver, power, self._energy.reading
         )
 
-    def step(self, now: float, feedback: Iterable[CanFrame]) -> CanFrame:
+    def step(self, now: float, feedback: Iterable[CanFrame]) -> list[CanFrame]:
         dt, settings, motors = self._timer.tick(now), self.settings, self.motors.motors
         self._stamp = now
         self.motors.read(feedback)
@@ -95,16 +100,16 @@ class Chassis:
 
         previous, self._mode = self._mode, self.safety.mode
         if self._mode is Mode.RUNNING:
-            return self.safety.command(now, self._drive(now, dt, speeds))
+            return self.safety.command(now, self._drive(now, dt))
         # Commands from before a stop must not move the robot after it.
         self._arbiter.clear()
         self._aids.rest()
         self._driver = None
         if self._mode is not Mode.HOLDING or previous is not Mode.HOLDING:
-            self._loops.restart(speeds)
-        return self.safety.command(now, self._loops.currents(_STOP, speeds, settings, dt))
+            self._loops.restart(motors)
+        return self.safety.command(now, self._loops.currents(_STOP, motors, settings, dt))
 
-    def _drive(self, now: float, dt: float, speeds: list[float]) -> list[float]:
+    def _drive(self, now: float, dt: float) -> list[float]:
         settings, aids = self.settings, self._aids
         command = self._arbiter.choose(now, settings.command_timeout)
         self._driver = command.driver if command else None
@@ -119,7 +124,7 @@ class Chassis:
             frame_rate = self._odometer.twist.yaw_rate
         self._loops.relax(dt)
         watts = self._energy.allowance(settings.power, boost)
-        return self._loops.currents(twist, speeds, settings, dt, frame_rate, watts)
+        return self._loops.currents(twist, self.motors.motors, settings, dt, frame_rate, watts)
 
     def _check_tilt(self, dt: float) -> None:
         sample = self._odometer.gyro.latest

@@ -6,12 +6,13 @@ from functools import partial
 from typing import Any
 
 from rm_chassis.chassis import Chassis
+from rm_chassis.imu_mount import ImuMount
 from rm_chassis.settings import ChassisSettings
 from rm_common.geometry import Twist
-from rm_common.messages import CanFrame, DriveCommand, DriveMode, Driver, EnergyReading, ImuSample
+from rm_common.messages import CanFrame, DriveCommand, DriveMode, Driver, EnergyReading, ImuReading
 from rm_common.robot import WHEEL_JOINTS
 from rm_common.ros import topics
-from rm_common.ros.node import OK, WARN, Health, Outlet
+from rm_common.ros.node import ERROR, WARN, Health, Outlet
 from rm_drivers.node import MotorNode
 
 _STATE_INTERVAL = 0.1  # s, unless the state changes
@@ -35,7 +36,9 @@ class ChassisNode(MotorNode[ChassisSettings, Chassis]):
             self.listen(
                 topics.CMD_VEL, lambda twist: self._drive(Driver.CMD_VEL, (0, twist)), depth=1
             )
-        self.listen(topics.IMU, self._add_imu, depth=100)
+        self._mount, self._reads_tf = ImuMount(self.settings.imu_up), False
+        for topic in (topics.IMU, topics.IMU_RAW):
+            self.listen(topic, partial(self._add_imu, topic.name), depth=100)
         self.listen(topics.ENERGY, self._add_energy, depth=1)
         self.listen(topics.DRIVE_MODE, self._set_mode)
         # For tools that would rather call than publish. Both nodes hear the topics.
@@ -46,7 +49,7 @@ class ChassisNode(MotorNode[ChassisSettings, Chassis]):
     def new_controller(self) -> Chassis:
         return Chassis(self.robot.base, self.settings)
 
-    def step(self, now: float, feedback: list[CanFrame]) -> CanFrame:
+    def step(self, now: float, feedback: list[CanFrame]) -> list[CanFrame]:
         return self.controller.step(now, feedback)
 
     def report(self) -> None:
@@ -65,11 +68,17 @@ class ChassisNode(MotorNode[ChassisSettings, Chassis]):
     def health(self) -> Health:
         level, summary, figures = super().health()
         with self.lock:
-            state, gyro = self.controller.state(), self.controller.has_gyro
-        figures |= {"heading from": "gyro" if gyro else "encoders", "power [W]": state.power}
+            chassis = self.controller
+            state, gyro, bias = chassis.state(), chassis.has_gyro, chassis.gyro_bias
+        figures |= {
+            "heading from": "gyro" if gyro else "encoders",
+            "gyro bias [rad/s]": "unknown" if bias is None else bias,
+            "IMU mounting": self._mount.description,
+            "power [W]": state.power,
+        }
         return (
             (WARN, state.problem, figures)
-            if level == OK and state.problem
+            if level != ERROR and state.problem
             else (level, summary, figures)
         )
 
@@ -79,7 +88,12 @@ class ChassisNode(MotorNode[ChassisSettings, Chassis]):
             sent = stamp - self.to_ros_time if stamp else self.loop_time  # no stamp means now
             self.controller.drive(DriveCommand(sent, driver, twist))
 
-    def _add_imu(self, sample: ImuSample) -> None:
+    def _add_imu(self, topic: str, reading: ImuReading) -> None:
+        if not self._reads_tf and self._mount.needs_tf(reading):  # most robots never need it
+            self._reads_tf = True
+            self.listen(topics.TF_STATIC, self._mount.add_transforms, depth=100)
+        if (sample := self._mount.sample(topic, reading)) is None:
+            return
         with self.lock:
             self.controller.add_imu(
                 dataclasses.replace(sample, stamp=sample.stamp - self.to_ros_time)

@@ -1,12 +1,13 @@
 """Dead reckoning from the wheel encoders and the yaw gyro."""
 
+import math
 from collections.abc import Sequence
 
 from rm_chassis.gyro import Gyro
 from rm_chassis.kinematics import Mecanum
 from rm_common.geometry import Pose, Twist, rotate, wrap
 
-_STILL_WHEEL_SPEED = 0.02  # rad/s
+_TREMBLING = 0.02  # rad that standing wheels may move together; speeds are too noisy to go by
 _SETTLING_TIME = 0.1  # s at rest before the gyro is taken to read its bias alone
 
 
@@ -20,6 +21,7 @@ class Odometer:
         self._x = self._y = 0.0
         self._angles: Sequence[float] = (0.0,) * 4
         self._speeds: Sequence[float] = (0.0,) * 4
+        self._resting_angles: Sequence[float] = self._angles
         self._still_for = 0.0
 
     @property
@@ -37,11 +39,10 @@ class Odometer:
         steps = [new - old for new, old in zip(angles, self._angles, strict=True)]
         moved = self._mecanum.twist(steps)
         self._angles, self._speeds = angles, speeds
-        still = max(map(abs, speeds)) < _STILL_WHEEL_SPEED
-        self._still_for = self._still_for + dt if still else 0.0
-        turned = self.gyro.turned(now, standing=self._still_for >= _SETTLING_TIME)
-        if turned is None:
-            turned = moved.yaw_rate
+        self._still_for += dt
+        if math.dist(angles, self._resting_angles) > _TREMBLING:
+            self._resting_angles, self._still_for = angles, 0.0
+        turned = self.gyro.turned(now, dt, moved, standing=self._still_for >= _SETTLING_TIME)
         dx, dy = rotate(moved.vx, moved.vy, self.yaw + turned / 2)
         self._x += dx
         self._y += dy

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from rm_common.robot import Robot
 from rm_common.settings import setting
+from rm_drivers.delay import gain_warnings
+from rm_drivers.dji import M3508
 from rm_drivers.settings import BusSettings, MotorSettings
 
 
@@ -29,15 +32,28 @@ class ChassisSettings(MotorSettings):
     command_timeout: float = setting(
         0.25, "s", "Age at which a drive command lapses and the robot brakes", (0.02, 2.0)
     )
-    kp: float = setting(4.0, "A s/rad", "Wheel speed loop, proportional gain", (0.0, 30.0))
-    ki: float = setting(40.0, "A/rad", "Wheel speed loop, integral gain", (0.0, 500.0))
+    kp: float = setting(0.85, "A s/rad", "Wheel speed loop, proportional gain", (0.0, 30.0))
+    ki: float = setting(8.0, "A/rad", "Wheel speed loop, integral gain", (0.0, 500.0))
     feedforward: float = setting(
-        0.17, "A s²/rad", "Current for a unit of wheel acceleration", (0.0, 1.0)
+        0.1, "A s²/rad", "Current for a unit of wheel acceleration", (0.0, 1.0)
+    )
+    turn_feedforward: float = setting(
+        0.052, "A s²/rad", "The same where the wheels turn the robot on the spot", (0.0, 1.0)
     )
     current_limit: float = setting(15.0, "A", "Most current for a wheel", (0.0, 20.0))
     heading_gain: float = setting(
         6.0, "1/s", "Holds the heading while a person does not turn; 0 for off", (0.0, 20.0)
     )
     spin_rate: float = setting(3.0, "rad/s", "Turning rate in spin mode", (-6.0, 6.0))
+    imu_up: str = setting(
+        "tf",
+        "",
+        "The IMU's axis that points up; `tf` asks TF, and takes z if it does not know the frame",
+        choices=("tf", "x", "y", "z", "-x", "-y", "-z"),
+        live=False,
+    )
     max_tilt: float = setting(0.6, "rad", "Tilt at which the robot has tipped over", (0.3, 1.5))
     power: PowerSettings = field(default_factory=PowerSettings)
+
+    def gain_warnings(self, robot: Robot) -> list[str]:
+        return gain_warnings("chassis.kp", self.kp, M3508)

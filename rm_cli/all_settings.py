@@ -8,13 +8,14 @@ from rm_common.settings import with_values
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.settings import RemoteSettings
 from rm_drivers.settings import check_layout
-from rm_mission.settings import CopilotSettings
+from rm_mission.settings import CopilotSettings, MissionSettings
 from rm_planner.settings import PlannerSettings
 from rm_sim.settings import MatchSettings, SimNodeSettings
 
 
 @dataclass(frozen=True)
 class AllSettings(MatchSettings):
+    mission: MissionSettings = field(default_factory=MissionSettings)  # a real field has people
     sim: SimNodeSettings = field(default_factory=SimNodeSettings)
     planner: PlannerSettings = field(default_factory=PlannerSettings)
     copilot: CopilotSettings = field(default_factory=CopilotSettings)

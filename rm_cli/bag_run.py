@@ -3,26 +3,37 @@
 import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from rm_chassis.chassis import Chassis
+from rm_chassis.imu_mount import ImuMount
 from rm_common.camera import Image
 from rm_common.can_records import split_ticks
 from rm_common.errors import InputError
-from rm_common.messages import CanFrame, Intrinsics, Observation, Odometry
+from rm_common.messages import CanFrame, ImuReading, Intrinsics, Observation, Odometry
 from rm_common.ros import images, topics
 from rm_common.ros.bags import Bag
 from rm_common.settings import unknown
 from rm_sim.settings import MatchSettings
 from rm_vision.detector import Detector
+from rm_vision.stamp_delay import StampDelayEstimator
 
 _PICTURES = (images.IMAGE, images.COMPRESSED_IMAGE)
-_INPUTS = (topics.CHASSIS_CAN, topics.IMU, topics.ODOM, topics.CAMERA_INFO, *_PICTURES)
+_IMUS = (topics.IMU, topics.IMU_RAW)
+_INPUTS = (
+    topics.CHASSIS_CAN,
+    *_IMUS,
+    topics.TF_STATIC,
+    topics.ODOM,
+    topics.CAMERA_INFO,
+    *_PICTURES,
+)
 
 
 def parse_remaps(rules: Iterable[str]) -> dict[str, str]:
     """The bag's name for each of our topics that a FROM:=TO rule names."""
-    remap, ours = {}, [topic.name for topic in _INPUTS]
+    remap, ours = {}, [topic.name.lstrip("/") for topic in _INPUTS]
     for rule in rules:
         theirs, separator, name = rule.partition(":=")
         if not separator:
@@ -41,13 +52,16 @@ class BagRun:
         self.notes: list[str] = []
         self._settings = settings
         self._chassis = Chassis(settings.robot.base, settings.chassis)
+        self._mount = ImuMount(settings.chassis.imu_up)
+        self._stamp_delay = StampDelayEstimator()
         self._lens: Intrinsics | None = None
         self._detector: Detector | None = None
         self._unusable_images = 0
         handlers: dict[topics.Topic, Callable[[Any], None]] = {
             topics.CHASSIS_CAN: self._add_frames,
-            topics.IMU: self._chassis.add_imu,
-            topics.ODOM: self.recorded.append,
+            **{topic: partial(self._add_imu, topic.name) for topic in _IMUS},
+            topics.TF_STATIC: self._mount.add_transforms,
+            topics.ODOM: self._add_recorded,
             topics.CAMERA_INFO: self._set_lens,
             **dict.fromkeys(_PICTURES, self._see),
         }
@@ -84,12 +98,25 @@ class BagRun:
                 f"Odometry {source}: {length:.2f} m in {track[-1].stamp - track[0].stamp:.1f} s."
             )
         found = sum(len(observation.detections) for observation in self.observations)
-        return [*lines, f"Vision: {found} detections in {len(self.observations)} images."]
+        lines.append(f"Vision: {found} detections in {len(self.observations)} images.")
+        if self._stamp_delay.measured:
+            lines.append(f"Images are stamped {self._stamp_delay.estimate.delay:.3f} s late.")
+        return lines
 
     def _add_frames(self, frames: list[CanFrame]) -> None:
         for now, feedback in split_ticks(frames):
             self._chassis.step(now, feedback)
         self.computed.append(self._chassis.odometry())
+        self._stamp_delay.add_odometry(self.computed[-1])
+
+    def _add_imu(self, topic: str, reading: ImuReading) -> None:
+        if (sample := self._mount.sample(topic, reading)) is not None:
+            self._chassis.add_imu(sample)
+
+    def _add_recorded(self, odometry: Odometry) -> None:
+        self.recorded.append(odometry)
+        if not self.computed:
+            self._stamp_delay.add_odometry(odometry)
 
     def _set_lens(self, lens: Intrinsics) -> None:
         if lens != self._lens:
@@ -99,6 +126,7 @@ class BagRun:
     def _see(self, picture: tuple[float, Image]) -> None:
         (stamp, image), lens = picture, self._lens
         if lens and self._detector and image.shape[:2] == (lens.height, lens.width):
-            self.observations.append(self._detector.observe(stamp, image))
+            seen = self._detector.observe(stamp, image)
+            self.observations.append(self._stamp_delay.at_exposure(seen))
         else:
             self._unusable_images += 1

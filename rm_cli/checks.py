@@ -57,7 +57,7 @@ def check_beam(settings: BeamSettings) -> Finding:
     if finding := _check_device(subject, settings.chip, remedy):
         return finding
     try:
-        beam = GpioBeam(settings.chip, settings.line, settings.active_low)
+        beam = GpioBeam(settings.chip, settings.line, settings.active_low, settings.bias)
     except InputError as error:
         return Finding(subject, False, str(error), remedy)
     broken = beam.broken()

@@ -1,6 +1,8 @@
 """The `--config` and `--set` options."""
 
 import argparse
+import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,9 +26,18 @@ def add_settings_options(parser: argparse.ArgumentParser) -> None:
 
 def settings_from(options: argparse.Namespace) -> "AllSettings":
     """The defaults, then the file, then each `--set`."""
+    return settings_with(values_from(options))
+
+
+def settings_with(values: Mapping[str, Any]) -> "AllSettings":
+    """The defaults with these values, which are obeyed even if they earn a warning."""
     from rm_cli.all_settings import checked
 
-    return checked(values_from(options))
+    settings = checked(values)
+    for group in (settings.chassis, settings.arm):
+        for warning in group.gain_warnings(settings.robot):
+            print(f"rmbot: warning: {warning}", file=sys.stderr)
+    return settings
 
 
 def values_from(options: argparse.Namespace) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """A step on one control loop, and the figures that describe the response."""
 
+import statistics
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -17,6 +19,7 @@ from rm_drivers.settings import LOOP_RATE
 _DURATION = 1.5  # s
 _REST = 1.0  # s before the step, and for braking after it
 _SETTLED = 0.02  # of the step
+_AVERAGED = 8  # ticks; the noise on one reading of the speed is as wide as that band
 
 
 @dataclass(frozen=True)
@@ -57,10 +60,13 @@ class StepTest:
         self.response = Response(step, [], [], [])
 
     def wheels(self, chassis: Chassis) -> Iterator[None]:
+        speeds: deque[float] = deque(maxlen=_AVERAGED)
+
         def drive(speed: float) -> float:
             odometry = chassis.odometry()
             chassis.drive(DriveCommand(odometry.stamp, Driver.CMD_VEL, Twist(speed)))
-            return odometry.twist.vx
+            speeds.append(odometry.twist.vx)
+            return statistics.fmean(speeds)
 
         chassis.safety.enable(True)
         yield from self._record(

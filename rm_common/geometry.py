@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 
 Point = tuple[float, float]
+Vector = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]  # x, y, z, w, of length 1
 
 
 def wrap(angle: float, period: float = math.tau) -> float:
@@ -59,3 +61,18 @@ class Twist:
     @property
     def speed(self) -> float:
         return math.hypot(self.vx, self.vy)
+
+
+def dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def rotate_by(rotation: Quaternion, vector: Vector) -> Vector:
+    axis, w = rotation[:3], rotation[3]
+    once = cross(axis, vector)
+    x, y, z = (v + 2 * (w * a + b) for v, a, b in zip(vector, once, cross(axis, once), strict=True))
+    return x, y, z

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 
 from rm_common.field import Colour
-from rm_common.geometry import Point, Pose, Twist
+from rm_common.geometry import Point, Pose, Quaternion, Twist, Vector
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,28 @@ class DriveMode:
 
 
 @dataclass(frozen=True, slots=True)
+class ImuReading:
+    """What an IMU measures, in its own frame."""
+
+    stamp: float
+    frame: str
+    angular_velocity: Vector
+    up: Vector  # against gravity, of any length; zero if it is not measured
+
+
+@dataclass(frozen=True, slots=True)
+class StaticTransform:
+    """How one frame is turned against another."""
+
+    parent: str
+    child: str
+    rotation: Quaternion
+
+
+@dataclass(frozen=True, slots=True)
 class ImuSample:
+    """An IMU's reading, in the robot's frame."""
+
     stamp: float
     yaw_rate: float
     tilt: float = 0.0  # of the deck from level
@@ -213,6 +234,14 @@ class Observation:
     stamp: float
     detections: tuple[Detection, ...]
     line_points: tuple[Point, ...]  # on the floor's grid lines, in `base_link`
+
+
+@dataclass(frozen=True, slots=True)
+class StampDelay:
+    """Seconds by which the camera's driver stamps an image later than it was exposed."""
+
+    delay: float
+    sigma: float
 
 
 @dataclass(frozen=True, slots=True)

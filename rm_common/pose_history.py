@@ -3,6 +3,9 @@
 from bisect import bisect_left
 from collections import deque
 
+import numpy as np
+
+from rm_common.camera import Floats
 from rm_common.geometry import Pose, wrap
 from rm_common.messages import Odometry
 
@@ -44,3 +47,12 @@ class PoseHistory:
             before.pose.y + share * (after.pose.y - before.pose.y),
             before.pose.yaw + share * wrap(after.pose.yaw - before.pose.yaw),
         )
+
+    def at_each(self, stamps: Floats) -> tuple[Floats, Floats, Floats] | None:
+        """The x, y and unwrapped yaw at many times, or None unless the history covers them all."""
+        samples = self._samples
+        if not samples or stamps.min() < samples[0].stamp or stamps.max() > samples[-1].stamp:
+            return None
+        times, x, y, yaw = np.array([(s.stamp, s.pose.x, s.pose.y, s.pose.yaw) for s in samples]).T
+        x, y, yaw = (np.interp(stamps, times, values) for values in (x, y, np.unwrap(yaw)))
+        return x, y, yaw

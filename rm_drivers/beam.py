@@ -6,10 +6,11 @@ from rm_common.errors import InputError
 
 
 class GpioBeam:
-    def __init__(self, chip: str, line: int, active_low: bool) -> None:
+    def __init__(self, chip: str, line: int, active_low: bool, bias: str) -> None:
+        """Most receivers only pull the line low, so without a pull-up it would float."""
         try:
             self._line = periphery.GPIO(
-                chip, line, "in", inverted=active_low, label="rm_robot beam"
+                chip, line, "in", bias=bias, inverted=active_low, label="rm_robot beam"
             )
         except periphery.GPIOError as error:
             raise InputError(

@@ -2,7 +2,7 @@
 
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rm_common.messages import CanFrame
@@ -29,6 +29,7 @@ class MotorModel:
     resistance: float  # ohm
     no_load_speed: float  # rad / s
     time_constant: float  # s, mechanical
+    speed_gradient: float  # rad/s lost for each N m of load
     rated_current: float  # A
     max_current: float  # A
     raw_per_amp: float
@@ -36,8 +37,8 @@ class MotorModel:
 
     @property
     def inertia(self) -> float:
-        """In kg m², as the data sheet's mechanical time constant implies."""
-        return self.time_constant * self.torque_constant * self.back_emf / self.resistance
+        """In kg m². Working it out from the phase resistance would give up to 4.5 times this."""
+        return self.time_constant / self.speed_gradient
 
 
 M3508 = MotorModel(
@@ -48,6 +49,7 @@ M3508 = MotorModel(
     resistance=0.194,
     no_load_speed=482 * RAD_PER_S_PER_RPM,
     time_constant=0.049,
+    speed_gradient=72 * RAD_PER_S_PER_RPM,
     rated_current=10.0,
     max_current=20.0,
     raw_per_amp=16384 / 20,
@@ -61,6 +63,7 @@ M2006 = MotorModel(
     resistance=0.461,
     no_load_speed=500 * RAD_PER_S_PER_RPM,
     time_constant=0.0528,
+    speed_gradient=110 * RAD_PER_S_PER_RPM,
     rated_current=3.0,
     max_current=10.0,
     raw_per_amp=1000.0,
@@ -101,11 +104,10 @@ def command_slot(motor_id: int) -> tuple[int, int]:
     return COMMAND_IDENTIFIERS[group], place
 
 
-def zero_current(now: float, identifier: int) -> CanFrame:
-    return CanFrame(now, identifier, bytes(FRAME_LENGTH))
+def command_identifiers(motor_ids: Iterable[int]) -> tuple[int, ...]:
+    """The one or two frames that command these motors."""
+    return tuple(sorted({command_slot(motor_id)[0] for motor_id in motor_ids}, reverse=True))
 
 
-def command_identifier(wiring: Sequence[Wiring]) -> int:
-    """The one frame that commands all of these motors."""
-    (identifier,) = {command_slot(motor.motor_id)[0] for motor in wiring}
-    return identifier
+def zero_currents(now: float, identifiers: Iterable[int]) -> list[CanFrame]:
+    return [CanFrame(now, identifier, bytes(FRAME_LENGTH)) for identifier in identifiers]

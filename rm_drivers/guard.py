@@ -4,30 +4,23 @@ A speed controller may hold its last current for ever. The loop writes a byte to
 standard input every few ticks: silence means that it hangs, and the end of input that it is dead.
 """
 
-import contextlib
 import os
 import select
 import signal
 import subprocess
 import sys
-import time
 
-import can
-
-from rm_drivers import dji
-from rm_drivers.bus import BUS_ERRORS, open_bus, to_message
 from rm_drivers.settings import BusSettings
+from rm_drivers.zeroer import REPEAT_INTERVAL, Zeroer, send_farewells
 
 HANG_TIMEOUT = 0.06  # s
-_REPEAT_INTERVAL = 0.005  # s between zero frames
-_FAREWELLS = 5  # zero frames after the loop's death, in case one is lost
 
 
 class Guard:
     """The loop's end of it."""
 
-    def __init__(self, settings: BusSettings, identifier: int, timeout: float) -> None:
-        arguments = settings.interface, settings.channel, str(identifier), str(timeout)
+    def __init__(self, settings: BusSettings, timeout: float) -> None:
+        arguments = settings.interface, settings.channel, settings.ids, str(timeout)
         # In a session of its own, the guard outlives a signal to the node's whole process group.
         self._process = subprocess.Popen(
             [sys.executable, "-m", __name__, *arguments],
@@ -56,31 +49,10 @@ class Guard:
         self._process.wait()
 
 
-class _Zeroer:
-    def __init__(self, settings: BusSettings, identifier: int) -> None:
-        self._settings = settings
-        self._zero = to_message(dji.zero_current(0.0, identifier))
-        self._bus: can.BusABC | None = None
-
-    def send(self) -> None:
-        try:
-            # Opened only when needed, since some adapters belong to one process at a time.
-            self._bus = self._bus or open_bus(self._settings)
-            self._bus.send(self._zero, timeout=_REPEAT_INTERVAL)
-        except BUS_ERRORS:
-            self.close()
-
-    def close(self) -> None:
-        bus, self._bus = self._bus, None
-        if bus is not None:
-            with contextlib.suppress(*BUS_ERRORS):
-                bus.shutdown()
-
-
-def _watch(interface: str, channel: str, identifier: str, timeout: str) -> None:
+def _watch(interface: str, channel: str, ids: str, timeout: str) -> None:
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.SIG_IGN)  # it ends when its loop has
-    zeroer = _Zeroer(BusSettings(interface, channel), int(identifier))
+    zeroer = Zeroer(BusSettings(interface, channel, ids=ids))
     zeroer.send()  # loads the interface now, and clears whatever a predecessor left
     zeroer.close()
     os.close(sys.stdout.fileno())  # ready
@@ -88,16 +60,13 @@ def _watch(interface: str, channel: str, identifier: str, timeout: str) -> None:
     while True:
         if not select.select([sys.stdin], [], [], patience)[0]:
             zeroer.send()
-            patience = _REPEAT_INTERVAL
+            patience = REPEAT_INTERVAL
         elif os.read(sys.stdin.fileno(), 4096):
             zeroer.close()
             patience = float(timeout)
         else:
             break
-    for _ in range(_FAREWELLS):
-        zeroer.send()
-        time.sleep(_REPEAT_INTERVAL)
-    zeroer.close()
+    send_farewells([zeroer])
 
 
 if __name__ == "__main__":

@@ -1,19 +1,17 @@
 """Where a motor loop's ticks come from: the computer's clock, the simulator, or a recording."""
 
-import math
 import queue
 import time
 from typing import Protocol
 
 from rm_common.can_records import TICK_IDENTIFIER, split_ticks, tick_frame
 from rm_common.messages import CanFrame
+from rm_common.steady_clock import StampConverter, SteadyClock
 from rm_drivers.bus import MotorBus
 from rm_drivers.settings import LOOP_RATE
 
 Tick = tuple[float, list[CanFrame]]  # the time, and the frames since the last tick
 _PATIENCE = 0.1  # s that `next_tick` may block, so that the loop can end
-_CLOCK_DRIFT = 1e-3  # that an adapter's clock may have against ours
-_CLOCK_STEP = 1.0  # s; frames later than this mean that their clock was set back
 
 
 class Link(Protocol):
@@ -22,33 +20,39 @@ class Link(Protocol):
     def next_tick(self) -> Tick | None:
         """Wait for the next tick, or give None if it is long in coming."""
 
-    def send(self, frame: CanFrame) -> None: ...
+    def send(self, frames: list[CanFrame]) -> None: ...
 
 
 class SteadyLink:
-    """Ticks at 500 Hz on the monotonic clock, and puts the frames' stamps on that clock too."""
+    """Ticks at 500 Hz on the steady clock, and puts the frames' stamps on that clock too."""
 
-    def __init__(self, bus: MotorBus) -> None:
+    def __init__(self, bus: MotorBus, clock: SteadyClock) -> None:
         self.bus: MotorBus | None = bus
-        self._bus = bus
-        self._deadline = time.monotonic()
-        self._shift = math.inf
+        self._bus, self._clock = bus, clock
+        self._to_steady = StampConverter(clock)
+        self._deadline = clock.now()
+        self._motors_answer = False
 
     def next_tick(self) -> Tick:
-        now = time.monotonic()
+        now = self._clock.now()
         self._deadline = max(self._deadline + 1 / LOOP_RATE, now)  # missed ticks are not made up
         time.sleep(self._deadline - now)
-        frames = self._bus.receive()
-        now = time.monotonic()
-        if frames:
-            # The least delay seen links the two clocks, so that a late frame shows as late.
-            delay = now - max(frame.stamp for frame in frames)
-            creeping = self._shift + _CLOCK_DRIFT / LOOP_RATE
-            self._shift = delay if delay > creeping + _CLOCK_STEP else min(delay, creeping)
-        return now, [CanFrame(f.stamp + self._shift, f.identifier, f.data) for f in frames]
+        frames = [
+            CanFrame(self._to_steady(frame.stamp), frame.identifier, frame.data)
+            for frame in self._bus.receive()
+        ]
+        ours = self._bus.settings.feedback_identifiers
+        self._motors_answer = any(frame.identifier in ours for frame in frames)
+        return self._clock.now(), frames
 
-    def send(self, frame: CanFrame) -> None:
-        self._bus.send(frame)
+    def send(self, frames: list[CanFrame]) -> None:
+        """A current goes out only in answer to feedback.
+
+        Unpowered motors acknowledge nothing, so the kernel would keep it until they return.
+        """
+        for frame in frames:
+            if self._motors_answer or not any(frame.data):
+                self._bus.send(frame)
 
 
 class LockstepLink:
@@ -70,9 +74,9 @@ class LockstepLink:
         # Frames from before we joined have the wall clock's stamps.
         return now, [frame for frame in frames[:-1] if frame.stamp == now]
 
-    def send(self, frame: CanFrame) -> None:
-        self._bus.send(frame)
-        self._bus.send(tick_frame(frame.stamp))
+    def send(self, frames: list[CanFrame]) -> None:
+        for frame in (*frames, tick_frame(frames[0].stamp)):
+            self._bus.send(frame)
 
 
 class ReplayLink:
@@ -93,5 +97,5 @@ class ReplayLink:
         except queue.Empty:
             return None
 
-    def send(self, frame: CanFrame) -> None:
+    def send(self, frames: list[CanFrame]) -> None:
         """Commands go nowhere."""

@@ -41,13 +41,13 @@ class MotorLoop:
         self,
         link: Link,
         settings: BusSettings,
-        tick: Callable[[float, list[CanFrame], str], CanFrame],
+        tick: Callable[[float, list[CanFrame], str], list[CanFrame]],
     ) -> None:
         self.error: BaseException | None = None
         self._link, self._tick = link, tick
-        self._identifier = settings.command_identifier
+        self._zeros = dji.zero_currents(0.0, settings.command_identifiers)
         timeout = HANG_TIMEOUT if isinstance(link, SteadyLink) else _LOCKSTEP_HANG_TIMEOUT
-        self._guard = Guard(settings, self._identifier, timeout) if link.bus else None
+        self._guard = Guard(settings, timeout) if link.bus else None
         self._periods: deque[float] = deque(maxlen=round(LOOP_RATE))
         self._last_tick = time.monotonic()
         self._ending = threading.Event()
@@ -91,5 +91,6 @@ class MotorLoop:
             self.error = error  # for the main thread to raise
         finally:
             if link.bus is not None:
-                link.bus.send(dji.zero_current(0.0, self._identifier))
+                for zero in self._zeros:
+                    link.bus.send(zero)
                 link.bus.close()

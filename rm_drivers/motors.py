@@ -1,4 +1,4 @@
-"""A group of motors as a controller sees it: feedback frames in, one command frame out."""
+"""A group of motors as a controller sees it: feedback frames in, command frames out."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -50,13 +50,13 @@ class Motor:
 
 
 class MotorGroup:
-    """Up to four motors that share a command frame."""
+    """One controller's motors. It owns their command frames, and sends zero in spare places."""
 
     def __init__(self, wiring: Sequence[dji.Wiring]) -> None:
         self.motors = tuple(Motor(motor) for motor in wiring)
         self.ignored_frames = 0
-        self.identifier = dji.command_identifier(wiring)
-        self._places = [dji.command_slot(motor.motor_id)[1] for motor in wiring]
+        self._identifiers = dji.command_identifiers(motor.motor_id for motor in wiring)
+        self._slots = [dji.command_slot(motor.motor_id) for motor in wiring]
         self._senders = {dji.FEEDBACK_BASE + motor.wiring.motor_id: motor for motor in self.motors}
 
     def read(self, frames: Iterable[CanFrame]) -> None:
@@ -81,11 +81,13 @@ class MotorGroup:
         oldest = now - FEEDBACK_TIMEOUT
         return [motor for motor in self.motors if motor.stamp < oldest or motor.interrupted]
 
-    def command(self, now: float, currents: Iterable[float]) -> CanFrame:
-        raw = [0] * dji.MOTORS_PER_COMMAND
-        for place, motor, amps in zip(self._places, self.motors, currents, strict=True):
-            raw[place] = motor.raw_command(amps)
-        return CanFrame(now, self.identifier, dji.COMMAND.pack(*raw))
+    def command(self, now: float, currents: Iterable[float]) -> list[CanFrame]:
+        raw = {identifier: [0] * dji.MOTORS_PER_COMMAND for identifier in self._identifiers}
+        for (identifier, place), motor, amps in zip(
+            self._slots, self.motors, currents, strict=True
+        ):
+            raw[identifier][place] = motor.raw_command(amps)
+        return [CanFrame(now, identifier, dji.COMMAND.pack(*raw[identifier])) for identifier in raw]
 
-    def coast(self, now: float) -> CanFrame:
-        return dji.zero_current(now, self.identifier)
+    def coast(self, now: float) -> list[CanFrame]:
+        return dji.zero_currents(now, self._identifiers)

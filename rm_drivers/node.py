@@ -6,7 +6,6 @@ import math
 import queue
 import sys
 import threading
-import time
 from typing import Any, Generic, Protocol, TypeVar
 
 from std_srvs.srv import SetBool
@@ -26,7 +25,7 @@ from rm_drivers.settings import LOCAL, REPLAY, BusSettings, MotorSettings
 
 REPORT_INTERVAL = 0.02  # s
 _SWITCH_INTERVAL = 0.0002  # s; by default Python lets another thread hold the loop up for 5 ms
-_CLOCK_STEP = 0.02  # s by which ROS time must move against the loop's before we follow it
+_CLOCK_STEP = 0.02  # s by which simulated time must move against the loop's before we follow it
 _EARLY = 1e-6  # s, so that rounding never costs a whole tick
 
 
@@ -73,7 +72,7 @@ class MotorNode(RobotNode[Settings], Generic[Settings, Controlled]):
     def new_controller(self) -> Controlled:
         raise NotImplementedError
 
-    def step(self, now: float, feedback: list[CanFrame]) -> CanFrame:
+    def step(self, now: float, feedback: list[CanFrame]) -> list[CanFrame]:
         raise NotImplementedError
 
     def report(self) -> None:
@@ -88,6 +87,8 @@ class MotorNode(RobotNode[Settings], Generic[Settings, Controlled]):
         return dataclasses.replace(value, stamp=value.stamp + self.to_ros_time)
 
     def start(self) -> None:
+        for warning in self.settings.gain_warnings(self.robot):
+            self.get_logger().warning(warning)
         sys.setswitchinterval(_SWITCH_INTERVAL)
         self._look_around()
         self._postman.start()
@@ -130,11 +131,11 @@ class MotorNode(RobotNode[Settings], Generic[Settings, Controlled]):
         if bus is not None:
             figures["ignored frames"] = motors.ignored_frames + bus.foreign_frames
             figures |= {"error frames": bus.error_frames, "failed sends": bus.failed_sends}
-        return (
-            (ERROR if problem else OK if mode is Mode.RUNNING else WARN),
-            problem or mode.value,
-            figures,
-        )
+        if problem:
+            return ERROR, problem, figures
+        if warning := "; ".join(self.settings.gain_warnings(self.robot)):
+            return WARN, f"{mode.value}; {warning}", figures
+        return OK if mode is Mode.RUNNING else WARN, mode.value, figures
 
     def _open_link(self, can_topic: topics.Topic) -> Link:
         settings = self._bus_settings
@@ -146,18 +147,18 @@ class MotorNode(RobotNode[Settings], Generic[Settings, Controlled]):
         # Real motors never wait for a clock that can be paused.
         if settings.interface == LOCAL and self.get_parameter("use_sim_time").value:
             return LockstepLink(MotorBus(settings))
-        return SteadyLink(MotorBus(settings))
+        return SteadyLink(MotorBus(settings), self.steady_clock)
 
     def _look_around(self) -> None:
         if isinstance(self._link, SteadyLink):
-            shift = self.now() - time.monotonic()
+            shift = self.now() - self.steady_clock.now()
             if abs(shift - self.to_ros_time) > _CLOCK_STEP:
                 self.to_ros_time = shift
         recording = self._can_outlet is not None and self._can_outlet.wanted
         with self.lock:
             self._recorded = (self._recorded or []) if recording else None
 
-    def _tick(self, now: float, feedback: list[CanFrame], problem: str) -> CanFrame:
+    def _tick(self, now: float, feedback: list[CanFrame], problem: str) -> list[CanFrame]:
         with self.lock:
             if now < self.loop_time:
                 self._restart()

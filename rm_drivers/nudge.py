@@ -26,7 +26,7 @@ class Nudge:
         self._limit = _CURRENTS.get(motor.name.split()[-1], _SHARE * motor.model.rated_current)
         self._pushing = False
 
-    def step(self, now: float, feedback: list[CanFrame]) -> CanFrame:
+    def step(self, now: float, feedback: list[CanFrame]) -> list[CanFrame]:
         self._group.read(feedback)
         currents = [0.0] * len(self.turned)
         if self._pushing:

@@ -81,8 +81,8 @@ class Safety:
                     "check for a jam, or lower its current limit"
                 )
 
-    def command(self, now: float, currents: Iterable[float]) -> CanFrame:
-        """The frame for the currents that a controller wants, less what the latch forbids."""
+    def command(self, now: float, currents: Iterable[float]) -> list[CanFrame]:
+        """The frames for the currents that a controller wants, less what the latch forbids."""
         if not self._enabled:
             return self._group.coast(now)
         if self.problem:

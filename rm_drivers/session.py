@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from rm_common.errors import InputError
 from rm_common.messages import CanFrame
+from rm_common.steady_clock import SteadyClock
 from rm_drivers import dji
 from rm_drivers.bus import MotorBus, rival_commands
 from rm_drivers.links import SteadyLink
@@ -15,14 +16,16 @@ _WARM_UP = 0.1  # s of listening before the first command
 
 
 def run_on_bus(
-    settings: BusSettings, step: Callable[[float, list[CanFrame]], CanFrame], script: Iterator[None]
+    settings: BusSettings,
+    step: Callable[[float, list[CanFrame]], list[CanFrame]],
+    script: Iterator[None],
 ) -> None:
     """Each tick, call `step` and then advance the script, until that ends. Then zero current."""
-    identifier = settings.command_identifier
+    identifiers = settings.command_identifiers
     finished = threading.Event()
     began: float | None = None
 
-    def tick(now: float, frames: list[CanFrame], problem: str) -> CanFrame:
+    def tick(now: float, frames: list[CanFrame], problem: str) -> list[CanFrame]:
         nonlocal began
         began = now if began is None else began
         if problem := problem or rival_commands(frames, settings):
@@ -30,9 +33,9 @@ def run_on_bus(
         command = step(now, frames)
         if now - began > _WARM_UP and next(script, finished) is finished:
             finished.set()
-        return dji.zero_current(now, identifier) if finished.is_set() else command
+        return dji.zero_currents(now, identifiers) if finished.is_set() else command
 
-    loop = MotorLoop(SteadyLink(MotorBus(settings)), settings, tick)
+    loop = MotorLoop(SteadyLink(MotorBus(settings), SteadyClock()), settings, tick)
     try:
         loop.start()
         while loop.error is None and not finished.wait(0.05):

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from rm_common.messages import CanFrame
 from rm_drivers import dji
-from rm_drivers.bus import MotorBus
+from rm_drivers.bus import MotorBus, interface_refusal
 from rm_drivers.settings import BITRATE, BusSettings
 
+_NETWORK_DEVICES = Path("/sys/class/net")
 _INTERFACE_UP = 0x1
 _RATE_TOLERANCE = 0.3
 
@@ -27,11 +28,13 @@ def survey_bus(
     settings: BusSettings, standard: Sequence[dji.Wiring], node: str, seconds: float
 ) -> list[Finding]:
     subject = f"{node} bus {settings.channel}"
+    if refusal := interface_refusal(settings):
+        return [Finding(subject, False, *refusal.split("; ", 1))]
     if settings.interface == "socketcan" and (finding := _check_link(subject, settings.channel)):
         return [finding]
     bus, frames = MotorBus(settings), []
     try:
-        bus.receive()  # opening takes some adapters seconds
+        bus.receive()  # opens it
         end = time.monotonic() + seconds
         while not bus.problem and time.monotonic() < end:
             frames += bus.receive(0.02)
@@ -48,20 +51,27 @@ def survey_bus(
 
 
 def _check_link(subject: str, channel: str) -> Finding | None:
-    flags = Path("/sys/class/net", channel, "flags")
-    if not flags.exists():
+    link = _NETWORK_DEVICES / channel
+    if not (link / "flags").exists():
         remedy = "plug the adapter in, and find its name with: ip -brief link show type can"
         return Finding(subject, False, "there is no such interface", remedy)
-    if not int(flags.read_text(), 16) & _INTERFACE_UP:
-        remedy = f"sudo ip link set {channel} up type can bitrate {BITRATE} restart-ms 100"
-        return Finding(subject, False, "the interface is down", remedy)
+    # No `restart-ms`: candleLight adapters refuse it, and the link then stays down. A link that
+    # slcand made has no device of its own, and got its bit rate from slcand.
+    bit_rate = f" type can bitrate {BITRATE}" if (link / "device").exists() else ""
+    bring_up = f"sudo ip link set {channel} up{bit_rate}"
+    if not int((link / "flags").read_text(), 16) & _INTERFACE_UP:
+        return Finding(subject, False, "the interface is down", bring_up)
+    if (link / "carrier").read_text().strip() == "0":
+        remedy = f"check its wiring and termination; sudo ip link set {channel} down && {bring_up}"
+        return Finding(subject, False, "the adapter is bus-off", remedy)
     return None
 
 
 def _judge_bus(
     subject: str, frames: list[CanFrame], wiring: Sequence[dji.Wiring], errors: int, seconds: float
 ) -> Finding:
-    if any(frame.identifier == dji.command_identifier(wiring) for frame in frames):
+    commands = dji.command_identifiers(motor.motor_id for motor in wiring)
+    if any(frame.identifier in commands for frame in frames):
         remedy = "stop the robot's nodes, and run this again"
         return Finding(subject, False, "another program is commanding the motors", remedy)
     if errors:
@@ -83,7 +93,7 @@ def _judge_motors(
         if not rate:
             remedy = (
                 f"check its power and cable, and that its LED blinks {motor.motor_id} times; "
-                "its SET button changes the id"
+                f"its SET button changes the id, and {node}.can.ids says which motor has which"
             )
             yield Finding(
                 subject, False, f"silent; the ids that answer are {heard or 'none'}", remedy

@@ -74,7 +74,7 @@ class Dispatcher:
             [road for road in self.plan.roads if self.out_of_reach.isdisjoint(road)],
             seconds_left if seconds_left > 0.0 else math.inf,  # in practice, play on
             len(self.out_of_reach),
-            Pace(settings.speed, settings.acceleration),
+            Pace(settings.path_speed, settings.acceleration),
         )
         self._schedule = schedule(work, starts, self._schedule)
         self.trip = next(iter(self._schedule.trips[0]), Trip())

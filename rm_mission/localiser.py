@@ -18,6 +18,7 @@ _MIN_LINE_POINTS = 10
 # Images from one spot share their errors, so they would make the filter too sure of itself.
 _MAX_IMAGES_PER_SPOT = 5
 _SPOT = 0.02  # m or rad
+_MOST_SMEAR = 0.025  # m or rad that the robot may move within the doubt about an image's time
 
 # Rows of measurements along x or y: residual, its derivatives by x, y and yaw, and its sigma.
 _Rows = Floats
@@ -30,6 +31,7 @@ class Localiser:
         self, castles: Mapping[int, Colour], start: Pose, settings: LocaliserSettings
     ) -> None:
         self.settings = settings
+        self.stamp_sigma = 0.0  # s; how well the time of an exposure is known
         self._history = PoseHistory()
         self._landmarks = {
             (Kind.BRICK, colour): [s.pose.point for s in supply_slots() if s.colour is colour]
@@ -62,6 +64,10 @@ class Localiser:
     def add_observation(self, observation: Observation) -> None:
         odom_pose = self._history.at(observation.stamp)
         if odom_pose is None or self._odom_pose is None:
+            return
+        sooner = self._history.at(observation.stamp - self.stamp_sigma) or odom_pose
+        smear = odom_pose.relative_to(sooner)
+        if math.hypot(smear.x, smear.y) + abs(smear.yaw) > _MOST_SMEAR:
             return
         self._predict(odom_pose.relative_to(self._odom_pose))
         self._odom_pose = odom_pose

@@ -62,6 +62,13 @@ class Mission:
         self.stage, self._playing = Stage.PLAYING, self._script.play()
         return ""
 
+    def configure(self, settings: MissionSettings) -> None:
+        """If the robot must now be slower, it brakes along its path and sets off again."""
+        slower = settings.path_speed < self.pilot.settings.path_speed
+        self.pilot.settings = settings
+        if slower and self._script and self.stage is Stage.PLAYING and not self.pilot.pausing:
+            self._revision, self.pilot.pausing = self._script.dispatcher.plan, True
+
     def revise(self, plan: FieldPlan) -> None:
         """Take up marks or new roads. If they change its work, the robot brakes and goes on."""
         script, self._outdated = self._script, not self._same_field(plan)

@@ -5,14 +5,15 @@ import math
 from rm_common.geometry import Pose, Twist, rotate
 from rm_mission.trajectory import Trajectory
 
-_LEAD = 0.03  # s by which the chassis lags behind its commands
+_LEAD = 0.038  # s by which the chassis lags behind its commands
 _ARRIVED = 0.01  # m or rad
 _RESTING_SPEED = 0.05  # m/s
 
 
 class Motion:
-    def __init__(self, trajectory: Trajectory, start_time: float) -> None:
-        self.trajectory, self.start_time = trajectory, start_time
+    def __init__(self, trajectory: Trajectory, start_time: float, top_speed: float) -> None:
+        """`top_speed` also holds for a robot that has fallen behind."""
+        self.trajectory, self.start_time, self._top_speed = trajectory, start_time, top_speed
 
     def time_left(self, now: float) -> float:
         return self.start_time + self.trajectory.duration - now
@@ -35,4 +36,6 @@ class Motion:
         error = self.trajectory.at(elapsed)[0].relative_to(pose)
         along_x, along_y, yaw_rate = self.trajectory.at(elapsed + _LEAD)[1]
         vx, vy = rotate(along_x, along_y, -pose.yaw - yaw_rate * _LEAD)
-        return Twist(vx + gain * error.x, vy + gain * error.y, yaw_rate + gain * error.yaw)
+        vx, vy = vx + gain * error.x, vy + gain * error.y
+        excess = max(math.hypot(vx, vy) / self._top_speed, 1.0)
+        return Twist(vx / excess, vy / excess, yaw_rate + gain * error.yaw)

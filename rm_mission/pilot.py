@@ -27,7 +27,7 @@ from rm_common.messages import (
 )
 from rm_common.piles import Stack
 from rm_mission.motion import Motion
-from rm_mission.settings import MissionSettings
+from rm_mission.settings import CAUTIOUS_SPEED, MissionSettings
 from rm_mission.trajectory import Trajectory
 
 _ON_TRACK = 0.03  # m
@@ -148,7 +148,8 @@ class Pilot:
         )
 
     def set_off(self, trajectory: Trajectory) -> Motion:
-        self.motion = Motion(trajectory, self.inputs.now)
+        top_speed = math.inf if self.settings.field_clear else CAUTIOUS_SPEED
+        self.motion = Motion(trajectory, self.inputs.now, top_speed)
         return self.motion
 
     def travel(self, lead: float = 0.0, halt: Callable[[], bool] = lambda: False) -> Skill[bool]:

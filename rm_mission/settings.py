@@ -7,6 +7,9 @@ from rm_common.settings import setting
 from rm_common.supply import StartSettings
 from rm_planner.rules import MATCH_SECONDS, Side
 
+CAUTIOUS_SPEED = 1.0  # m/s, the most while people may be about
+_FEEDBACK_ROOM = 0.05  # m/s of that, left for keeping to the path
+
 
 @dataclass(frozen=True)
 class LocaliserSettings(StartSettings):
@@ -41,6 +44,9 @@ class MissionSettings:
     ally_timeout: float = setting(
         5.0, "s", "Silence after which the other robot is taken for dead", (1.0, 600.0)
     )
+    field_clear: bool = setting(
+        False, "", "Nobody is on the field; until then the robot keeps to 1 m/s, whatever `speed`"
+    )
     speed: float = setting(2.9, "m/s", "Top speed of any wheel's rim on a path", (0.1, 3.1))
     acceleration: float = setting(3.5, "m/s²", "Most acceleration of any wheel's rim", (0.2, 3.8))
     yaw_rate: float = setting(4.0, "rad/s", "Top turning rate", (0.2, 5.0))
@@ -59,6 +65,11 @@ class MissionSettings:
     )
     pick_attempts: int = setting(2, "", "Tries at one brick before taking another", (1, 10))
     max_failed_picks: int = setting(8, "", "Failed picks in a row that end the mission", (1, 100))
+
+    @property
+    def path_speed(self) -> float:
+        """The speed that paths are planned for. The robot cannot see people."""
+        return self.speed if self.field_clear else min(self.speed, CAUTIOUS_SPEED - _FEEDBACK_ROOM)
 
 
 @dataclass(frozen=True)

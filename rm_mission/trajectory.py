@@ -36,7 +36,7 @@ class Trajectory:
         squares: list[float] = np.minimum.reduce(
             [
                 settings.acceleration / (np.maximum(sharpness[1:], sharpness[:-1]) + _TINY),
-                (settings.speed / (abs(rims).max(axis=1) + _TINY)) ** 2,
+                (settings.path_speed / (abs(rims).max(axis=1) + _TINY)) ** 2,
                 (settings.yaw_rate / (turning + _TINY)) ** 2,
             ]
         ).tolist()

@@ -81,13 +81,14 @@ class Camera:
         self._darker = np.clip(np.rint(-pool), 0, 255).astype(np.uint8)
 
     def poll(self) -> tuple[float, Image] | None:
-        """Call every tick. Gives an image, with its time of exposure, when one arrives."""
+        """Call every tick. Gives an image when one arrives, with the stamp that a driver would."""
         now, settings = self._world.time + _EARLY, self._world.settings
         if now * settings.camera_rate >= self._exposures:
             self._exposures += 1
             self._in_transit.append((self._world.time, self.expose()))
-        if self._in_transit and now >= self._in_transit[0][0] + settings.camera_delay:
-            return self._in_transit.popleft()
+        if self._in_transit and now >= self._in_transit[0][0] + settings.image_delay:
+            exposed, image = self._in_transit.popleft()
+            return exposed + settings.stamp_delay, image
         return None
 
     def expose(self) -> Image:

@@ -1,7 +1,8 @@
 """One simulated robot's hardware edge: CAN frames, a gyro rate and the beam."""
 
 import math
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from operator import add, mul
 
 import mujoco
@@ -34,10 +35,17 @@ class Hardware:
     ) -> None:
         self._world, self._random, self._prefix = world, random, name_prefix(number)
         self._body = world.robot_bodies[number]
+        settings = world.settings
+        lag = settings.can_delay + settings.motor_lag
         self.speed_controllers = [
-            SpeedController(motor, int(random.integers(dji.COUNTS_PER_TURN))) for motor in wiring
+            SpeedController(motor, int(random.integers(dji.COUNTS_PER_TURN)), lag)
+            for motor in wiring
         ]
-        self._gyro_bias = random.uniform(-world.settings.gyro_bias, world.settings.gyro_bias)
+        self._speed_noise = [settings.speed_noise / motor.model.gear_ratio for motor in wiring]
+        # Feedback left its motor between two steps, whose angles and speeds are the oldest here.
+        whole_steps, self._part_step = divmod(settings.can_delay / TIME_STEP, 1.0)
+        self._past: deque[tuple[list[float], list[float]]] = deque(maxlen=int(whole_steps) + 2)
+        self._gyro_bias = random.uniform(-settings.gyro_bias, settings.gyro_bias)
         self._loose_shaft: list[float] | None = None  # angle and speed
         self._beam = Beam(world, self._body)
         self._shaft_angles = [0.0] * len(wiring)
@@ -46,13 +54,18 @@ class Hardware:
         world.attach(self)
 
     def feedback(self, bus: slice) -> list[CanFrame]:
-        """One frame from each motor of `CHASSIS_BUS` or `ARM_BUS`."""
-        now = self._world.time
-        motors = self.speed_controllers[bus], self._shaft_angles[bus], self._shaft_speeds[bus]
+        """One frame from each motor of `CHASSIS_BUS` or `ARM_BUS`, stamped on arrival."""
+        now, back = self._world.time, self._part_step
+        (old_angles, old_speeds), (angles, speeds) = self._past[0], self._past[1]
+        noise = self._random.standard_normal(len(angles)).tolist()
         return [
-            controller.feedback(now, angle, speed)
-            for controller, angle, speed in zip(*motors, strict=True)
-            if not controller.silent
+            controller.feedback(
+                now,
+                angles[n] + back * (old_angles[n] - angles[n]),
+                speeds[n] + back * (old_speeds[n] - speeds[n]) + noise[n] * self._speed_noise[n],
+            )
+            for n in range(len(angles))[bus]
+            if not (controller := self.speed_controllers[n]).silent
         ]
 
     def imu(self) -> ImuSample | None:
@@ -83,10 +96,11 @@ class Hardware:
     def beam_broken(self) -> bool:
         return self._beam.broken()
 
-    def deliver(self, frame: CanFrame, bus: slice) -> None:
-        for controller in self.speed_controllers[bus]:
-            if frame.identifier == controller.command_identifier:
-                controller.receive(frame.data)
+    def deliver(self, frames: Iterable[CanFrame], bus: slice) -> None:
+        for frame in frames:
+            for controller in self.speed_controllers[bus]:
+                if frame.identifier == controller.command_identifier:
+                    controller.receive(frame.data)
 
     def before_step(self) -> None:
         *wheels, lift_a, lift_b, grip, chain = (
@@ -94,7 +108,8 @@ class Hardware:
             for controller, speed in zip(self.speed_controllers, self._shaft_speeds, strict=True)
         )
         if (loose := self._loose_shaft) is not None:
-            loose[1] += lift_b / dji.M2006.inertia * TIME_STEP
+            inertia = self._world.settings.rotor_inertia * dji.M2006.inertia
+            loose[1] += lift_b / inertia * TIME_STEP
             loose[0] += loose[1] * TIME_STEP
             lift_b = 0.0
         lift_ratio, _, grip_ratio, chain_ratio = self._ratios[_WHEELS:]
@@ -114,6 +129,7 @@ class Hardware:
         self._shaft_speeds: list[float] = list(map(mul, speeds, self._ratios))
         if self._loose_shaft is not None:
             self._shaft_angles[_RIGHT_LIFT], self._shaft_speeds[_RIGHT_LIFT] = self._loose_shaft
+        self._past.append((self._shaft_angles, self._shaft_speeds))
 
     def _link_drive_train(self) -> None:
         robot, model, prefix = self._world.robot, self._world.model, self._prefix
@@ -143,4 +159,5 @@ class Hardware:
         for name, position in joints.items():
             world.data.joint(self._prefix + name).qpos[0] = position
         mujoco.mj_forward(world.model, world.data)
-        self.after_step()
+        for _ in range(self._past.maxlen or 0):
+            self.after_step()

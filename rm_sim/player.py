@@ -15,6 +15,7 @@ from rm_sim.settings import MatchSettings
 from rm_sim.world import World
 from rm_vision.alignment import Aligner
 from rm_vision.detector import Detector
+from rm_vision.stamp_delay import StampDelayEstimator
 
 TICKS_PER_DECISION = 10  # the mission and the aligner run at 50 Hz
 
@@ -36,10 +37,12 @@ class Player:
         self.chassis, self.arm = self.bench.chassis, self.bench.arm
         self.camera = Camera(world, pixels, number)
         self.detector = Detector(robot.camera, self.camera.intrinsics, settings.vision)
+        self.stamp_delay = StampDelayEstimator()
         self.aligner = Aligner(robot.lift.reach, settings.vision.align)
         self.localiser = Localiser(world.scene.castles, start, settings.localiser)
         self.mission = Mission(robot, settings.mission)
         self.last_sight: tuple[Image, Observation] | None = None
+        self.last_stamp = 0.0  # of that image, as the camera gave it
         self.ally: AllyReport | None = None  # the latest that has arrived
 
     def control(self) -> None:
@@ -51,13 +54,15 @@ class Player:
             self._decide(self._world.time)
 
     def _see(self, stamp: float, image: Image) -> None:
-        observation = self.detector.observe(stamp, image)
+        observation = self.stamp_delay.at_exposure(self.detector.observe(stamp, image))
+        self.localiser.stamp_sigma = self.stamp_delay.estimate.sigma
         self.localiser.add_observation(observation)
         self.aligner.add_observation(observation)
-        self.last_sight = image, observation
+        self.last_sight, self.last_stamp = (image, observation), stamp
 
     def _decide(self, now: float) -> None:
         odometry = self.chassis.odometry()
+        self.stamp_delay.add_odometry(odometry)
         self.localiser.add_odometry(odometry)
         self.aligner.add_odometry(odometry)
         alignment = self.aligner.step(now)

@@ -36,8 +36,10 @@ class Recorder:
             bag.write(topics.BEAM, now, bench.beam_broken)
         if match.player.last_sight is not None and match.player.last_sight is not self._sight:
             self._sight = image, observation = match.player.last_sight
-            bag.write(topics.CAMERA_INFO, now, (observation.stamp, match.player.camera.intrinsics))
-            bag.write(images.COMPRESSED_IMAGE, now, (observation.stamp, image))
+            stamp = match.player.last_stamp
+            bag.write(topics.CAMERA_INFO, now, (stamp, match.player.camera.intrinsics))
+            bag.write(images.COMPRESSED_IMAGE, now, (stamp, image))
+            bag.write(topics.STAMP_DELAY, now, match.player.stamp_delay.estimate)
             bag.write(topics.DETECTIONS, now, observation)
         self._frames[topics.CHASSIS_CAN] += (*bench.wheel_feedback, tick_frame(now))
         self._frames[topics.ARM_CAN] += (*bench.arm_feedback, tick_frame(now))

@@ -49,7 +49,7 @@ def add_robot(
     _add_hull(body, robot)
     for name, sides, radius in zip(WHEEL_JOINTS, WHEEL_SIDES, wheel_radii, strict=True):
         _add_wheel(body, robot, settings, name, sides, radius)
-    _add_gripper(_add_lift(body, robot), robot, settings)
+    _add_gripper(_add_lift(body, robot, settings), robot, settings)
     _add_shelves(body, robot, settings)
     prefix = name_prefix(number)
     for part in body.iter():
@@ -94,7 +94,8 @@ def _add_wheel(
     ahead, left = sides
     centre = (ahead * robot.base.wheelbase / 2, left * robot.base.track / 2, radius)
     hub = add(body, "body", pos=centre)
-    add(hub, "joint", name=name, axis=(0, 1, 0), armature=M3508.inertia, damping=0.004)
+    rotor = settings.rotor_inertia * M3508.inertia
+    add(hub, "joint", name=name, axis=(0, 1, 0), armature=rotor, damping=0.004)
     add_geom(
         hub, "cylinder", 0, _METAL, size=(radius, 0.031), euler=(math.pi / 2, 0, 0),
         mass=0.9 * _WHEEL_MASS,
@@ -107,7 +108,7 @@ def _add_wheel(
     )  # fmt: skip
 
 
-def _add_lift(body: Element, robot: Robot) -> Element:
+def _add_lift(body: Element, robot: Robot, settings: WorldSettings) -> Element:
     """The links. Returns the gripper's body, which an equality keeps level."""
     lift = robot.lift
     pivot_z = BRICK_HEIGHT / 2 + _CROSSBAR_Z + lift.underside(0.0)
@@ -115,7 +116,7 @@ def _add_lift(body: Element, robot: Robot) -> Element:
     add(
         links, "joint", name="lift", axis=(0, -1, 0),
         range=(lift.lower_stop, lift.shelf_angle + 0.05),
-        armature=2 * M2006.inertia * lift.reduction**2, frictionloss=0.1,
+        armature=2 * settings.rotor_inertia * M2006.inertia * lift.reduction**2, frictionloss=0.1,
         solreflimit=_RIGID, solimplimit=_RIGID_IMPEDANCE,
     )  # fmt: skip
     for side, ((x, z), length, slope) in itertools.product((-1, 1), lift.bars):
@@ -139,8 +140,8 @@ def _add_gripper(body: Element, robot: Robot, settings: WorldSettings) -> None:
         add(
             jaw, "joint", name=name, type="slide", axis=(0, side, 0),
             range=(gripper.closed_stop / 2, gripper.open_stop / 2),
-            armature=M2006.inertia / gripper.pinion_radius**2 / 2, frictionloss=0.75,
-            solreflimit=_RIGID, solimplimit=_RIGID_IMPEDANCE,
+            armature=settings.rotor_inertia * M2006.inertia / gripper.pinion_radius**2 / 2,
+            frictionloss=0.75, solreflimit=_RIGID, solimplimit=_RIGID_IMPEDANCE,
         )  # fmt: skip
         add_box(
             jaw, GRIPPER, _METAL, (0, side * _BAR / 2, -height / 2),
@@ -156,7 +157,7 @@ def _add_shelves(body: Element, robot: Robot, settings: WorldSettings) -> None:
     add(
         rack, "joint", name="chain", type="slide", axis=(0, 0, 1),
         range=(-store.overtravel, store.upper_stop),
-        armature=M3508.inertia / store.sprocket_radius**2,
+        armature=settings.rotor_inertia * M3508.inertia / store.sprocket_radius**2,
         frictionloss=settings.chain_friction / store.sprocket_radius,
         solreflimit=_RIGID, solimplimit=_RIGID_IMPEDANCE,
         solreffriction=_RIGID, solimpfriction=_RIGID_IMPEDANCE,

@@ -9,10 +9,14 @@ from rm_common.alliance import MOST_ROBOTS
 from rm_common.robot import Robot
 from rm_common.settings import setting
 from rm_common.supply import StartSettings
+from rm_drivers.dji import RAD_PER_S_PER_RPM
 from rm_mission.settings import LocaliserSettings, MissionSettings
 from rm_planner.rules import MATCH_SECONDS
 from rm_planner.settings import LayoutSettings
 from rm_vision.settings import VisionSettings
+
+# What a simulated match says, unless the user's own settings differ. The rules keep people off.
+SIMULATED_MATCH = {"mission.field_clear": True}
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,14 @@ class WorldSettings:
     jaw_friction: float = setting(0.6, "", "Friction of a jaw on a brick", (0.01, 2.0))
     brick_friction: float = setting(0.4, "", "Friction of a brick on anything else", (0.05, 2.0))
     chain_friction: float = setting(1.5, "N m", "Dry friction at the chain's gearbox", (0.0, 6.0))
+    rotor_inertia: float = setting(1.0, "", "Multiple of the data sheets' inertia", (0.25, 4.0))
+    motor_lag: float = setting(0.0065, "s", "From a motor's command to its torque", (0.0, 0.03))
+    speed_noise: float = setting(
+        27 * RAD_PER_S_PER_RPM, "rad/s", "Noise on a rotor's reported speed", (0.0, 20.0)
+    )
+    can_delay: float = setting(0.001, "s", "Time that a CAN frame takes, each way", (0.0, 0.01))
     wheel_radius_error: float = setting(0.01, "", "Most that a wheel's radius is off", (0.0, 0.1))
-    gyro_bias: float = setting(math.radians(0.1), "rad/s", "Most that the gyro is off", (0.0, 0.1))
+    gyro_bias: float = setting(math.radians(0.1), "rad/s", "Most that the gyro is off", (0.0, 0.4))
     gyro_noise: float = setting(math.radians(0.1), "rad/s", "Noise on the gyro", (0.0, 0.1))
     position_error: float = setting(
         0.02, "m", "Most that the start pose or a supply brick is off", (0.0, 0.02)
@@ -30,6 +40,9 @@ class WorldSettings:
     heading_error: float = setting(math.radians(3), "rad", "The same for headings", (0.0, 0.1))
     camera_rate: float = setting(30.0, "Hz", "Images a second", (1.0, 60.0))
     camera_delay: float = setting(0.06, "s", "From exposure to the image's arrival", (0.0, 0.5))
+    stamp_delay: float = setting(
+        0.06, "s", "From exposure to the image's stamp; it never arrives before that", (0.0, 0.5)
+    )
     camera_noise: float = setting(4.0, "", "Noise on a pixel, in grey levels", (0.0, 40.0))
     camera_brightness: float = setting(1.0, "", "Gain on the image; 0 blanks it", (0.0, 2.0))
     pick_failures: float = setting(0.0, "", "Share of the picks in which the jaws slip", (0.0, 1.0))
@@ -47,6 +60,11 @@ class WorldSettings:
         "grey", "", "Colour of the floor in the supply strips", choices=("grey", "blue", "yellow")
     )
     map: str = setting("", "", "A ROS map's YAML file, whose obstacles are built as walls")
+
+    @property
+    def image_delay(self) -> float:
+        """From exposure to arrival."""
+        return max(self.camera_delay, self.stamp_delay)
 
 
 @dataclass(frozen=True)
@@ -70,5 +88,5 @@ class MatchSettings:
     arm: ArmSettings = field(default_factory=ArmSettings)
     vision: VisionSettings = field(default_factory=VisionSettings)
     localiser: LocaliserSettings = field(default_factory=LocaliserSettings)
-    mission: MissionSettings = field(default_factory=MissionSettings)
+    mission: MissionSettings = field(default_factory=lambda: MissionSettings(field_clear=True))
     sim: WorldSettings = field(default_factory=WorldSettings)

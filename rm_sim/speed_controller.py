@@ -1,6 +1,7 @@
 """A simulated C620 or C610 with its motor: CAN bytes on one side, a shaft on the other."""
 
 import math
+from collections import deque
 
 from rm_common.control import clamp
 from rm_common.messages import CanFrame
@@ -13,7 +14,8 @@ _AMBIENT = 30  # degrees Celsius
 class SpeedController:
     """Shaft angles, speeds and torques are in the joint's direction."""
 
-    def __init__(self, wiring: dji.Wiring, rotor_offset: int) -> None:
+    def __init__(self, wiring: dji.Wiring, rotor_offset: int, lag: float = 0.0) -> None:
+        """A command takes effect `lag` seconds after it is received."""
         self.wiring = wiring
         self.command_identifier, self._place = dji.command_slot(wiring.motor_id)
         model = wiring.model
@@ -26,6 +28,8 @@ class SpeedController:
         self._identifier = dji.FEEDBACK_BASE + wiring.motor_id
         self.current = 0.0
         self.commanded = 0.0
+        self._lag, self._clock, self._in_effect = lag, 0.0, 0.0
+        self._waiting: deque[tuple[float, float]] = deque()  # when each is due, and its current
         # Ways to misbehave.
         self.silent = False
         self.temperature = _AMBIENT
@@ -38,11 +42,14 @@ class SpeedController:
             return
         amps = dji.COMMAND.unpack(data)[self._place] / self._raw_per_amp
         self.commanded, self._since_command = clamp(amps, self.wiring.model.max_current), 0.0
+        self._waiting.append((self._clock + self._lag, self.commanded))
 
     def torque(self, speed: float, dt: float) -> float:
         model = self.wiring.model
         self._since_command += dt
-        current = self.commanded if self._since_command < self.command_timeout else 0.0
+        current = self._mean_command(dt)
+        if self._since_command >= self.command_timeout:
+            current = 0.0
         if self._bursts:
             if abs(current) <= model.rated_current:
                 self.overloaded_for = max(self.overloaded_for - dt, 0.0)
@@ -63,3 +70,13 @@ class SpeedController:
             self.temperature if self.wiring.model.reports_temperature else 0,
         )
         return CanFrame(now, self._identifier, data)
+
+    def _mean_command(self, dt: float) -> float:
+        """Over the coming step, so that the lag need not be a whole number of steps."""
+        self._clock += dt
+        mean = self._in_effect
+        while self._waiting and self._waiting[0][0] < self._clock:
+            due, amps = self._waiting.popleft()
+            mean += (amps - self._in_effect) * (self._clock - due) / dt
+            self._in_effect = amps
+        return mean

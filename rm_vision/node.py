@@ -20,6 +20,7 @@ from rm_vision.detector import Detector, warm_up
 from rm_vision.images import check_has_colour, check_image
 from rm_vision.offset import OffsetFinder
 from rm_vision.settings import VisionSettings
+from rm_vision.stamp_delay import StampDelayEstimator
 
 _STALE = 1.0  # s
 _LINK_HEARTBEAT = 0.1  # s between frames while there are no images
@@ -35,6 +36,7 @@ class VisionNode(RobotNode[VisionSettings]):
         self._intrinsics: Intrinsics | None = None
         self._detector: Detector | None = None
         self._aligner = Aligner(self._robot.lift.reach, self.settings.align)
+        self._stamp_delay = StampDelayEstimator()
         self._offsets = OffsetFinder(self._robot.lift.reach, self.settings.align)
         link = self.settings.link
         self._link = SerialLink(link.port, link.baud_rate) if link.port else None
@@ -42,6 +44,7 @@ class VisionNode(RobotNode[VisionSettings]):
         self._frames = 0
         self._told: Progress | None = None
         self._detections = self.outlet(topics.DETECTIONS)
+        self._tell_delay = self.outlet(topics.STAMP_DELAY)
         self._debug_image = self.outlet(images.DEBUG_IMAGE)
         self._drive = self.outlet(topics.DRIVE[Driver.ALIGNMENT])
         self._align_state = self.outlet(topics.ALIGN_STATE)
@@ -72,10 +75,15 @@ class VisionNode(RobotNode[VisionSettings]):
         self._detector = None
 
     def health(self) -> Health:
-        figures: dict[str, object] = {"images": self._frames}
+        timing = self._stamp_delay
+        figures: dict[str, object] = {
+            "images": self._frames,
+            "stamp delay [s]": timing.estimate.delay,
+            "stamp delay sigma [s]": timing.estimate.sigma,
+        }
         if time.monotonic() - self._last_image > _STALE:
             return WARN, "no images arrive from the camera", figures
-        return OK, "detecting", figures
+        return WARN if timing.problem else OK, timing.problem or "detecting", figures
 
     def _set_intrinsics(self, intrinsics: Intrinsics) -> None:
         if intrinsics != self._intrinsics:
@@ -88,12 +96,14 @@ class VisionNode(RobotNode[VisionSettings]):
         check_image(image, lens)
         check_has_colour(image)
         self._detector = self._detector or Detector(self._robot.camera, lens, self.settings)
-        observation = self._detector.observe(stamp, image)
+        as_stamped = self._detector.observe(stamp, image)
+        observation = self._stamp_delay.at_exposure(as_stamped)
         self._frames, self._last_image = self._frames + 1, time.monotonic()
+        self._tell_delay(self._stamp_delay.estimate)
         self._detections(observation)
         self._aligner.add_observation(observation)
         if self._link:
-            self._send(self._offsets.update(observation) or Status.NO_BRICK)
+            self._send(self._offsets.update(as_stamped) or Status.NO_BRICK)
         if self._debug_image.wanted:
             self._debug_image((stamp, annotate(image, observation)))
 
@@ -110,6 +120,7 @@ class VisionNode(RobotNode[VisionSettings]):
         if odometry.stamp < self._odometry_stamp:
             self._cancel()  # a bag has looped
         self._odometry_stamp = odometry.stamp
+        self._stamp_delay.add_odometry(odometry)
         self._aligner.add_odometry(odometry)
         if (command := self._aligner.step(odometry.stamp)) is not None:
             self._drive((command.stamp, command.twist))

@@ -33,7 +33,7 @@ class AlignSettings:
         choices=("any", *(c.value for c in Colour)),
     )
     gain: float = setting(12.0, "1/s", "Speed for each unit of remaining error", (0.5, 20.0))
-    speed: float = setting(1.5, "m/s", "Top speed at the wheels' rims", (0.02, 2.0))
+    speed: float = setting(0.95, "m/s", "Top speed at the wheels' rims", (0.02, 2.0))
     braking: float = setting(3.0, "m/s²", "Their deceleration toward the brick", (0.2, 6.0))
     yaw_rate: float = setting(1.5, "rad/s", "Top turning rate", (0.05, 4.0))
     tolerance: float = setting(0.004, "m", "Offset at which the robot is lined up", (0.001, 0.03))

@@ -47,14 +47,14 @@ class Tracker:
         self._stamp, self._robot = stamp, robot
         updated = []
         for detection in observation.detections:
-            pose = robot.compose(detection.pose)
+            pose, variance = robot.compose(detection.pose), sighting_variance(detection)
             track = _nearest(unmatched, detection, pose)
             if track is None:
-                kind, colour, variance = detection.kind, detection.colour, _variance(detection)
+                kind, colour = detection.kind, detection.colour
                 updated.append(Track(next(self._numbers), kind, colour, pose, variance, 1, stamp))
             else:
                 unmatched.remove(track)
-                updated.append(_corrected(track, pose, _variance(detection), stamp, speed))
+                updated.append(_corrected(track, pose, variance, stamp, speed))
         self.tracks = {track.number: track for track in (*updated, *unmatched)}
 
 
@@ -68,7 +68,7 @@ def _nearest(tracks: list[Track], detection: Detection, pose: Pose) -> Track | N
     return nearest
 
 
-def _variance(detection: Detection) -> float:
+def sighting_variance(detection: Detection) -> float:
     sigma = _SIGHTING_SIGMA * (detection.pose.x**2 + detection.pose.y**2)
     return (sigma / max(detection.confidence, 0.1) ** 2) ** 2
 

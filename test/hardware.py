@@ -11,6 +11,30 @@ from rm_drivers.loop import raise_priority
 from rm_sim.bus_server import BusServer
 from rm_sim.speed_controller import SpeedController
 
+# A motor loop that asks every motor for current. It prints its guard's id, and crashes on a line.
+DRIVER = """
+import sys, threading
+from rm_common.messages import CanFrame
+from rm_common.steady_clock import SteadyClock
+from rm_drivers.bus import MotorBus
+from rm_drivers.links import SteadyLink
+from rm_drivers.loop import MotorLoop
+from rm_drivers.settings import BusSettings
+
+crash = threading.Event()
+def tick(now, frames, problem):
+    assert not crash.is_set()
+    return [CanFrame(now, each, bytes([1, 0] * 4)) for each in settings.command_identifiers]
+
+settings = BusSettings("rm_local", sys.argv[1], ids=" ".join(sys.argv[2:]) or "1-4")
+loop = MotorLoop(SteadyLink(MotorBus(settings), SteadyClock()), settings, tick)
+loop.start()
+print(loop._guard._process.pid, flush=True)
+input()
+crash.set()
+input()
+"""
+
 
 def remote_frame(
     channels=(1024,) * 4, right=3, left=3, mouse=(0, 0), buttons=(0, 0), keys=0, dial=0
@@ -24,7 +48,7 @@ class RaisedMotors:
 
     def __init__(self, wiring=dji.WHEEL_MOTORS, channel=None):
         self.channel = channel or f"test-{os.getpid()}-{uuid.uuid4().hex[:8]}"
-        self.controllers = [SpeedController(motor, 0) for motor in wiring]
+        self.controllers = [SpeedController(motor, 0, lag=0.0065) for motor in wiring]
         self.angles, self.speeds = [0.0] * len(wiring), [0.0] * len(wiring)
         self.extra_frames = []
         self.last_live_command = self.last_command = None  # wall times

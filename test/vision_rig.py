@@ -17,6 +17,7 @@ from rm_sim.staging import Stage
 from rm_sim.studio import Studio
 from rm_vision.alignment import Aligner
 from rm_vision.detector import Detector
+from rm_vision.stamp_delay import StampDelayEstimator
 
 MOUNT = CameraMount()
 needs_gl = pytest.mark.skipif(
@@ -63,16 +64,20 @@ class Eyes:
         self.camera = Camera(rig.world, rig.random)
         vision = rig.settings.vision
         self.detector = Detector(rig.settings.robot.camera, self.camera.intrinsics, vision)
+        self.stamp_delay = StampDelayEstimator()
         self.aligner = Aligner(REACH, vision.align)
 
     def tick(self):
         rig = self.rig
         if rig.world.ticks % 10 == 0:
+            self.stamp_delay.add_odometry(rig.chassis.odometry())
             self.aligner.add_odometry(rig.chassis.odometry())
             if command := self.aligner.step(rig.world.time):
                 rig.chassis.drive(command)
         if (delivery := self.camera.poll()) and not self.lens_cap:
-            self.aligner.add_observation(self.detector.observe(*delivery))
+            self.aligner.add_observation(
+                self.stamp_delay.at_exposure(self.detector.observe(*delivery))
+            )
         rig.tick()
 
     def align(self, request, during=lambda: None):

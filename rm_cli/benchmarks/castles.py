@@ -19,6 +19,7 @@ from rm_common.robot import STAGE_TWO_REFIT
 from rm_planner.adviser import Build, Take, TimeModel, Unload
 from rm_planner.pace import CELLS, FIRST_STATION, Pace, driving_times
 from rm_planner.rules import Pile
+from rm_sim.settings import SIMULATED_MATCH
 from rm_sim.stage_two.album import Album
 from rm_sim.stage_two.trial import COLOUR, Moment, Trial
 from rm_sim.stage_two.umpire import strip_at
@@ -36,7 +37,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     cv2.setNumThreads(1)
-    settings = checked(STAGE_TWO_REFIT | values_from(options))
+    settings = checked(STAGE_TWO_REFIT | SIMULATED_MATCH | values_from(options))
     print(f"| Seed | Result | Off centre, mm | {' | '.join(_TIMES)} |\n{'|---' * 8}|")
     measured = []
     for seed in range(options.seeds):

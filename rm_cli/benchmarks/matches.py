@@ -1,4 +1,4 @@
-"""Whole matches, each in a process of its own: one robot, two, faults and deadlines (40 min)."""
+"""Whole matches, each in a process of its own: one robot, two, faults, deadlines, stamps (1 h)."""
 
 import argparse
 import json
@@ -24,6 +24,7 @@ _FAULTS = "--set sim.pick_failures=0.1" + "".join(
     for noise in ("camera_noise", "gyro_noise", "gyro_bias")
 )
 _MIXED = [*(f"--board {n}" for n in (2, 3, 10, 13)), "--random 11", "--random 12"]
+_SIX = [*(f"--board {n}" for n in (2, 3, 10)), *(f"--random {n}" for n in (1, 2, 3))]
 # Each series has its layouts, and the options that all of its matches share.
 SERIES = {
     "single": (
@@ -38,6 +39,10 @@ SERIES = {
         "--robots 2",
     ),
     "deadline": ([f"--board 2 --time-limit {seconds}" for seconds in (60, 120, 210)], ""),
+    "stamps": (
+        [f"{layout} --set sim.stamp_delay={late}" for late in (0.0, 0.03, 0.12) for layout in _SIX],
+        "",
+    ),
 }
 
 

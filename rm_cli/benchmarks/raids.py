@@ -11,6 +11,7 @@ from rm_common.robot import STAGE_TWO_REFIT
 from rm_common.supply import START_POSES
 from rm_planner.board import builtin_board
 from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS
+from rm_sim.settings import SIMULATED_MATCH
 from rm_sim.stage_two.match import whole_match
 from rm_sim.stage_two.report import make_report
 
@@ -31,7 +32,9 @@ def run(options: argparse.Namespace) -> None:
     for seed in options.seeds:
         board, began = _BOARDS[seed % len(_BOARDS)], time.process_time()
         start = starts[seed % len(starts)]
-        match = whole_match(builtin_board(board), start, checked(STAGE_TWO_REFIT), seed)
+        match = whole_match(
+            builtin_board(board), start, checked(STAGE_TWO_REFIT | SIMULATED_MATCH), seed
+        )
         scores = []
         for clock in (0.0, BUILDING_SECONDS, STAGE_TWO_SECONDS):
             match.play_until(clock)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rm_cli.board_options import add_board_options, boards_from
-from rm_cli.configuration import add_settings_options, settings_from
+from rm_cli.configuration import add_settings_options, settings_with, values_from
 from rm_common.errors import InputError
 from rm_planner.castle_file import one_board
 
@@ -47,10 +47,12 @@ def add_parser(
 
 
 def run(options: argparse.Namespace) -> int:
+    from rm_sim.settings import SIMULATED_MATCH
+
     for option, name in _SHORTHANDS.items():
         if (value := getattr(options, option)) is not None:
             options.set = [*options.set, f"{name}={value}"]
-    settings, boards = settings_from(options), boards_from(options)
+    settings, boards = settings_with(SIMULATED_MATCH | values_from(options)), boards_from(options)
     board = one_board(boards, options.castles) if boards else None
     if options.map and not options.sim:
         raise InputError("--map needs --sim, as there is no robot to guard otherwise")

@@ -93,6 +93,6 @@ def _check_directions(node: str, bus: "BusSettings", standard: Sequence[Wiring])
         else:
             flipped = motor.sign != standard[index].sign
             change = f"take {motor.motor_id} out of" if flipped else f"add {motor.motor_id} to"
-            remedy = f"{change} {node}.can.reversed; if another motor moved, swap their ids"
+            remedy = f"{change} {node}.can.reversed; if another motor moved, correct {node}.can.ids"
             findings.append(Finding(str(motor), False, "it turns the wrong way", remedy))
     return _show(findings)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rm_cli.board_options import add_board_options, boards_from
-from rm_cli.configuration import add_settings_options, values_from
+from rm_cli.configuration import add_settings_options, settings_with, values_from
 from rm_common.alliance import MOST_ROBOTS, alliance_starts
 from rm_common.errors import InputError
 from rm_common.robot import STAGE_TWO_REFIT
@@ -103,7 +103,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     starts = alliance_starts(start, own.robots)
     plan, trips = plan_for_time(
-        board, starts, mission.time_limit, Pace(mission.speed, mission.acceleration)
+        board, starts, mission.time_limit, Pace(mission.path_speed, mission.acceleration)
     )
     console.print(draw_plan(board, plan))
     count, points = sum(map(len, trips.trips)), plan.score.total - trips.points_missed
@@ -115,7 +115,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _settings(options: argparse.Namespace) -> "AllSettings":
-    from rm_cli.all_settings import checked
+    from rm_sim.settings import SIMULATED_MATCH
 
     for name in ("time_limit", "kill"):
         if (seconds := getattr(options, name)) is not None and not 0 < seconds < math.inf:
@@ -124,7 +124,7 @@ def _settings(options: argparse.Namespace) -> "AllSettings":
             )
     if options.seed is not None and options.seed < 0:
         raise InputError(f"--seed must be 0 or more, not {options.seed}")
-    values = values_from(options)
+    values = SIMULATED_MATCH | values_from(options)
     if options.stage == 2:
         values = STAGE_TWO_REFIT | values
         for name in ("robots", "kill", "video", "gif", "bag", "view"):
@@ -134,7 +134,7 @@ def _settings(options: argparse.Namespace) -> "AllSettings":
         if (value := getattr(options, name)) is not None:
             values[f"sim.{name}"] = value
     values.setdefault("mission.time_limit", values.get("sim.time_limit", MATCH_SECONDS))
-    return checked(values)
+    return settings_with(values)
 
 
 def _play(

@@ -36,19 +36,18 @@ class Bag:
 
     def find(self, topic: Topic, remap: Mapping[str, str]) -> str | None:
         """The bag's name for one of our topics, in whichever namespace it was recorded."""
-        if (name := remap.get(topic.name)) is not None:
+        ours = topic.name.lstrip("/")
+        if (name := remap.get(ours)) is not None:
             if self.types.get(name) != topic.type:
                 raise InputError(f"{self.path} has no topic {name} of type {topic.type}")
             return name
         names = [
             name
             for name, kind in sorted(self.types.items())
-            if kind == topic.type and f"/{name}".endswith(f"/{topic.name}")
+            if kind == topic.type and f"/{name}".endswith(f"/{ours}")
         ]
-        if len(names) > 1 and f"/{topic.name}" not in names:
-            raise InputError(
-                f"{self.path} has both {names[0]} and {names[1]}; remap one to {topic.name}"
-            )
+        if len(names) > 1 and f"/{ours}" not in names:
+            raise InputError(f"{self.path} has both {names[0]} and {names[1]}; remap one to {ours}")
         return min(names, key=len, default=None)
 
     def read(self, topics: Mapping[str, Topic]) -> Iterator[tuple[Topic, Any]]:

@@ -16,18 +16,20 @@ from rm_common import can_records
 from rm_common.camera import DISTORTION_MODELS, checked_intrinsics, distortion_coefficients
 from rm_common.errors import InputError
 from rm_common.field import BRICK_HEIGHT, CASTLE_HEIGHT, GRAVITY, PAINT, SIDE, Colour, cell_centre
-from rm_common.geometry import Pose, Twist
+from rm_common.geometry import Pose, Twist, Vector
 from rm_common.messages import (
     Attitude,
     CanFrame,
     Detection,
     FieldPlan,
+    ImuReading,
     ImuSample,
     Intrinsics,
     Jog,
     Kind,
     Observation,
     Odometry,
+    StaticTransform,
 )
 from rm_common.ros import records
 
@@ -61,12 +63,13 @@ class Context:
 
     new: Callable[[str], Message]
     frame_prefix: str = ""
+    clock_lead: Callable[[], float] = lambda: 0.0  # of the stamps' clock over our own, in seconds
 
     def frame(self, name: str) -> str:
         return name if name == "map" else self.frame_prefix + name
 
     def stamp(self, message: Message, seconds: float, frame: str = "") -> None:
-        write_time(message.header.stamp, seconds)
+        write_time(message.header.stamp, seconds and seconds + self.clock_lead())  # 0 is no stamp
         message.header.frame_id = self.frame(frame) if frame else ""
 
 
@@ -154,6 +157,17 @@ def write_transform(
     message.transforms = [link]
 
 
+def read_static_transforms(message: Message) -> list[StaticTransform]:
+    transforms = []
+    for link in message.transforms:
+        q, child = link.transform.rotation, link.child_frame_id.lstrip("/")
+        if not 0.0 < (length := math.hypot(q.x, q.y, q.z, q.w)) < math.inf:
+            raise InputError(f"the rotation of {child} is not a quaternion")
+        rotation = q.x / length, q.y / length, q.z / length, q.w / length
+        transforms.append(StaticTransform(link.header.frame_id.lstrip("/"), child, rotation))
+    return transforms
+
+
 def write_path(message: Message, value: tuple[float, Sequence[Pose]], context: Context) -> None:
     context.stamp(message, value[0], "map")
     message.poses = [context.new("geometry_msgs/msg/PoseStamped") for _ in value[1]]
@@ -170,14 +184,19 @@ def write_imu(message: Message, sample: ImuSample, context: Context) -> None:
     message.linear_acceleration.z = GRAVITY * math.cos(sample.tilt)
 
 
-def read_imu(message: Message) -> ImuSample:
-    """The tilt is the orientation's where there is one, and otherwise the accelerometer's."""
-    q, push = message.orientation, message.linear_acceleration
+def read_imu(message: Message) -> ImuReading:
+    """Up is the orientation's where there is one, and otherwise the accelerometer's."""
+    q, push, rate = message.orientation, message.linear_acceleration, message.angular_velocity
+    up = push.x, push.y, push.z
     if message.orientation_covariance[0] >= 0.0 and (q.x or q.y):
-        tilt = 2 * math.atan2(math.hypot(q.x, q.y), math.hypot(q.z, q.w))
-    else:
-        tilt = math.atan2(math.hypot(push.x, push.y), push.z + 0.0)
-    return ImuSample(read_stamp(message), message.angular_velocity.z, tilt)
+        up = _up_by(q)
+    frame = message.header.frame_id.lstrip("/")
+    return ImuReading(read_stamp(message), frame, (rate.x, rate.y, rate.z), up)
+
+
+def _up_by(q: Message) -> Vector:
+    level = q.w * q.w - q.x * q.x - q.y * q.y + q.z * q.z
+    return 2 * (q.x * q.z - q.w * q.y), 2 * (q.y * q.z + q.w * q.x), level
 
 
 def read_attitude(message: Message) -> Attitude:
@@ -186,8 +205,7 @@ def read_attitude(message: Message) -> Attitude:
     raw = (q.x, q.y, q.z, q.w, push.x, push.y, push.z, rate.x, rate.y, rate.z)
     up = push.x, push.y, push.z
     if message.orientation_covariance[0] >= 0.0 and (q.x or q.y or not any(up)):
-        level = q.w * q.w - q.x * q.x - q.y * q.y + q.z * q.z
-        up = 2 * (q.x * q.z - q.w * q.y), 2 * (q.y * q.z + q.w * q.x), level
+        up = _up_by(q)
     if not (math.isfinite(sum(up)) and any(up)):
         raise InputError("the sensor gives neither an orientation nor an acceleration")
     return Attitude(read_stamp(message), up, tuple(filter(math.isfinite, raw)))
@@ -228,8 +246,8 @@ def read_camera_info(message: Message) -> Intrinsics:
     return checked_intrinsics(size, message.k, message.distortion_model, message.d)
 
 
-def write_can(message: Message, frames: Sequence[CanFrame], _: Context) -> None:
-    message.data = array.array("B", can_records.pack_frames(frames))
+def write_can(message: Message, frames: Sequence[CanFrame], context: Context) -> None:
+    message.data = array.array("B", can_records.pack_frames(frames, context.clock_lead()))
 
 
 def read_can(message: Message) -> list[CanFrame]:

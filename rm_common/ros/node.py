@@ -1,5 +1,6 @@
 """The base of every node: settings as parameters, values as topics, and diagnostics."""
 
+import dataclasses
 import importlib
 from collections.abc import Callable
 from functools import cache
@@ -21,6 +22,7 @@ from rm_common.errors import InputError
 from rm_common.ros import convert
 from rm_common.ros.topics import Qos, Topic
 from rm_common.settings import Declaration, declarations, with_values
+from rm_common.steady_clock import StampConverter, SteadyClock
 
 Settings = TypeVar("Settings")
 Group = TypeVar("Group")
@@ -44,18 +46,21 @@ class Outlet:
 
 
 class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
+    """Its times are ROS's, less any step of the wall clock. Stamps are converted both ways."""
+
     NAME: ClassVar[str]
 
     def __init__(self, defaults: Settings, live: bool = True, **options: Any) -> None:
         super().__init__(self.NAME, **options)
         about = ParameterDescriptor(description="Put before every frame but map", read_only=True)
         prefix = self.declare_parameter("frame_prefix", "", about).value.strip("/")
-        self.conversion = convert.Context(_blank_message, f"{prefix}/" if prefix else "")
+        self.steady_clock = SteadyClock()
+        self.conversion = convert.Context(_blank_message, prefix and f"{prefix}/", self._clock_lead)
         self._declared = declarations(defaults)
         self.settings = self.declare_group(defaults, "", live)
         self.add_on_set_parameters_callback(self._set_parameters)
-        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
-        self._complaints: dict[str, tuple[int, str]] = {}
+        self._timer_clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self._complaints: dict[str, tuple[float, str]] = {}
         self._logged_health = (OK, "")
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.every(1.0, self._publish_diagnostics)
@@ -74,7 +79,9 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         raise NotImplementedError
 
     def now(self) -> float:
-        return float(self.get_clock().now().nanoseconds * 1e-9)
+        if self._on_sim_time:
+            return float(self.get_clock().now().nanoseconds * 1e-9)
+        return self.steady_clock.now()
 
     def declare_group(self, defaults: Group, prefix: str, live: bool = False) -> Group:
         """Declare settings as parameters. Those that nodes share must not be `live`."""
@@ -93,7 +100,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         publisher = self.create_publisher(_message_class(topic.type), topic.name, qos)
         self._drop_qos_warnings(publisher)
         prefix = self.conversion.frame_prefix + (frames and f"{frames}/")
-        return Outlet(publisher, topic, convert.Context(_blank_message, prefix))
+        return Outlet(publisher, topic, dataclasses.replace(self.conversion, frame_prefix=prefix))
 
     def listen(
         self,
@@ -103,8 +110,12 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         best_effort: bool | None = None,
     ) -> None:
         """Call back with each message's value. A bad message is reported, and otherwise ignored."""
+        to_steady = StampConverter(self.steady_clock)
 
         def receive(message: Any) -> None:
+            stamp = hasattr(message, "header") and convert.read_stamp(message)
+            if stamp and not self._on_sim_time and (steady := to_steady(stamp)) != stamp:
+                convert.write_time(message.header.stamp, steady)
             try:
                 callback(topic.read(message))
             except InputError as error:
@@ -131,12 +142,19 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
 
     def every(self, seconds: float, callback: Callable[[], None]) -> None:
         """A timer on wall time, which goes on while a simulator or a bag is paused."""
-        self.create_timer(seconds, callback, clock=self._steady_clock)
+        self.create_timer(seconds, callback, clock=self._timer_clock)
 
     def complain(self, source: str, cause: str) -> None:
         if not self._complaints:
             self.get_logger().warning(f"{source}: {cause}", throttle_duration_sec=_COMPLAINT_TIME)
-        self._complaints[source] = self._steady_clock.now().nanoseconds, cause
+        self._complaints[source] = self.steady_clock.now(), cause
+
+    @property
+    def _on_sim_time(self) -> bool:
+        return bool(self.get_clock().ros_time_is_active)
+
+    def _clock_lead(self) -> float:
+        return 0.0 if self._on_sim_time else self.steady_clock.lead().seconds
 
     def _drop_qos_warnings(self, endpoint: Any) -> None:
         """For an endpoint that suits any peer. The executor pays for each handler on every wake."""
@@ -158,7 +176,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
 
     def _publish_diagnostics(self) -> None:
         level, summary, figures = self.health()
-        oldest = self._steady_clock.now().nanoseconds - _COMPLAINT_TIME * 1e9
+        oldest = self.steady_clock.now() - _COMPLAINT_TIME
         self._complaints = {key: got for key, got in self._complaints.items() if got[0] > oldest}
         if self._complaints and level != ERROR:
             level, summary = (

@@ -52,6 +52,7 @@ CLOCK = Topic(
     "/clock", "rosgraph_msgs/msg/Clock", lambda m, now, _: convert.write_time(m.clock, now)
 )
 TF = Topic("/tf", "tf2_msgs/msg/TFMessage", convert.write_transform)
+TF_STATIC = Topic("/tf_static", TF.type, read=convert.read_static_transforms, qos=Qos.LATCHED)
 JOINT_STATES = Topic("joint_states", "sensor_msgs/msg/JointState", convert.write_joints)
 ESTOP = _plain("estop", "Bool")
 RESET = Topic("estop/reset", "std_msgs/msg/Empty", lambda *_: None)
@@ -81,6 +82,7 @@ CHASSIS_CAN = Topic(
 )
 ODOM = Topic("odom", "nav_msgs/msg/Odometry", convert.write_odometry, convert.read_odometry)
 IMU = Topic("imu/data", "sensor_msgs/msg/Imu", convert.write_imu, convert.read_imu, Qos.SENSOR)
+IMU_RAW = replace(IMU, name="imu/data_raw")
 
 ARM_REQUEST = _record("arm/request", messages.ArmRequest)
 ARM_STATE = _record("arm/state", messages.ArmState)
@@ -100,6 +102,7 @@ CAMERA_INFO = Topic(
 DETECTIONS = Topic(
     "detections", "sensor_msgs/msg/PointCloud2", convert.write_observation, convert.read_observation
 )
+STAMP_DELAY = _record("vision/stamp_delay", messages.StampDelay)
 ALIGN_REQUEST = _record("align/request", messages.AlignRequest)
 ALIGN_STATE = _record("align/state", messages.Progress, Qos.LATCHED)
 

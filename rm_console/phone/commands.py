@@ -127,7 +127,7 @@ class Commands:
         self._set_clock("start")
 
     def _set_clock(self, action: str) -> None:
-        clock, now = self._sheet.clock, time.time()
+        clock, now = self._sheet.clock, self._console.steady_clock.now()
         clocks = {"start": clock.started(now), "pause": clock.paused(now), "reset": MatchClock()}
         self._sheet.clock = clocks[action]
         self._console.changed()

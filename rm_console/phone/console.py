@@ -8,6 +8,7 @@ from pathlib import Path
 from rm_common.field import Colour
 from rm_common.messages import FieldPlan
 from rm_common.robot import Robot
+from rm_common.steady_clock import SteadyClock
 from rm_common.supply import DEFAULT_CORNER, START_POSES
 from rm_common.wall_map import read_map
 from rm_console.phone import storage, views
@@ -36,6 +37,7 @@ class Console:
         self.folder = Path(settings.folder).expanduser()
         self.walls = read_map(Path(settings.map)) if settings.map else ()
         self.driving = Driving(link, robot, settings, self.walls) if link else None
+        self.steady_clock = SteadyClock()
         self.placements = PlacementWatch(robot.lift.reach)
         # Practice must not overwrite the marks of a real match.
         self._path = self.folder / ("simulated-match.json" if simulated else "match.json")
@@ -47,7 +49,7 @@ class Console:
         self.watchers: set[asyncio.Event] = set()  # each is set when `match` is worth sending now
         self.solved = asyncio.Event()
         self._unsolved, self._unsaved = asyncio.Event(), asyncio.Event()
-        self._saved = storage.encode_sheet(self.sheet)
+        self._saved = self._encoded()
         self._storage_problem = ""
         self._robots_castles: Mapping[int, Colour] = {}
         self.changed()
@@ -82,7 +84,9 @@ class Console:
         view: Json = {
             "time": now,
             "score": views.score(self.sheet, status),
-            "seconds_left": round(max(MATCH_SECONDS - clock.elapsed(time.time()), 0.0), 1),
+            "seconds_left": round(
+                max(MATCH_SECONDS - clock.elapsed(self.steady_clock.now()), 0.0), 1
+            ),
             "clock_running": clock.running_since is not None,
             "storage_problem": self._storage_problem,
             "robot": None,
@@ -118,24 +122,28 @@ class Console:
         try:
             while await self._unsaved.wait():
                 self._unsaved.clear()
-                writing = asyncio.create_task(
-                    asyncio.to_thread(self._save, storage.encode_sheet(self.sheet))
-                )
+                writing = asyncio.create_task(asyncio.to_thread(self._save, self._encoded()))
                 try:
                     await asyncio.shield(writing)
                 finally:
                     await writing  # or it could overwrite the last save
         finally:
-            self._save(storage.encode_sheet(self.sheet))
+            self._save(self._encoded())
 
     async def keep_driving(self) -> None:
+        lead = self.steady_clock.lead()
         while True:
             began = time.monotonic()
+            if lead != (lead := self.steady_clock.lead()):
+                self._unsaved.set()  # the file gives the match's start by the wall clock
             if self.driving is not None:
                 status = self.status()
                 self.driving.step(status, began)
                 self._note_placements(status)
             await asyncio.sleep(max(began + TICK - time.monotonic(), TICK / 4))
+
+    def _encoded(self) -> bytes:
+        return storage.encode_sheet(self.sheet, self.steady_clock.lead().seconds)
 
     def _note_placements(self, status: RobotStatus) -> None:
         if self.plan is None and not self.solved.is_set():

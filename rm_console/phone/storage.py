@@ -26,13 +26,15 @@ def write_private(path: Path, content: bytes) -> None:
         Path(draft).unlink(missing_ok=True)
 
 
-def encode_sheet(sheet: Sheet) -> bytes:
+def encode_sheet(sheet: Sheet, clock_lead: float = 0.0) -> bytes:
+    """The next console starts from the wall clock, which is `clock_lead` ahead of this one's."""
+    since = sheet.clock.running_since
     content = {
         "format": FORMAT,
         "castles": coloured_cells_json(sheet.castles),
         "laid": coloured_cells_json(sheet.laid),
         "clock_banked": sheet.clock.banked,
-        "clock_running_since": sheet.clock.running_since,
+        "clock_running_since": None if since is None else since + clock_lead,
     }
     return json.dumps(content).encode() + b"\n"
 

@@ -35,6 +35,7 @@ from rm_planner.rules import Side
 from rm_planner.rules.stage_two import ALL_BRICKS
 from rm_vision.gauge import Gauge
 from rm_vision.settings import ColourSettings
+from rm_vision.stamp_delay import FIRST_GUESS
 
 _SOURCES = {
     "chassis": topics.CHASSIS_STATE,
@@ -97,6 +98,7 @@ class CopilotNode(RobotNode[CopilotSettings]):
         self._gauge: Gauge | None = None
         self._heard: dict[str, Any] = {}
         self._scan: Scan | None = None
+        self._stamp_delay = FIRST_GUESS
         self._now = -math.inf
         self._kick_off: float | None = None
         self._told: MissionState | None = None
@@ -105,6 +107,7 @@ class CopilotNode(RobotNode[CopilotSettings]):
         for node, topic in _SOURCES.items():
             self.listen(topic, partial(self._heard.__setitem__, node), depth=1)
         self.listen(SCAN, partial(setattr, self, "_scan"), depth=1)
+        self.listen(topics.STAMP_DELAY, partial(setattr, self, "_stamp_delay"), depth=1)
         self.listen(FIELD, self._describe)
         self.listen(topics.CAMERA_INFO, self._set_intrinsics, depth=1)
         self.listen(images.IMAGE, self._see, depth=1)
@@ -133,7 +136,7 @@ class CopilotNode(RobotNode[CopilotSettings]):
 
     def _see(self, picture: tuple[float, Image]) -> None:
         if self._gauge is not None:
-            self._gauge.add_image(*picture)
+            self._gauge.add_image(picture[0] - self._stamp_delay.delay, picture[1])
 
     def _step(self, odometry: Odometry) -> None:
         heard, gauge, now = self._heard, self._gauge, odometry.stamp

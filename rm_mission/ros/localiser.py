@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from rm_common.geometry import Pose
-from rm_common.messages import FieldPlan, Localisation, Odometry
+from rm_common.messages import FieldPlan, Localisation, Odometry, StampDelay
 from rm_common.ros import topics
 from rm_common.ros.node import OK, WARN, Health, RobotNode
 from rm_mission.localiser import Localiser
@@ -29,6 +29,7 @@ class LocaliserNode(RobotNode[LocaliserSettings]):
         self._tf = self.outlet(topics.TF) if self.settings.publish_tf else None
         self.listen(topics.ODOM, self._add_odometry)
         self.listen(topics.DETECTIONS, lambda seen: self._localiser.add_observation(seen))
+        self.listen(topics.STAMP_DELAY, self._set_stamp_delay, depth=1)
         self.listen(topics.PLAN, self._set_plan)
         self.listen(topics.INITIAL_POSE, self._set_pose)
 
@@ -44,6 +45,9 @@ class LocaliserNode(RobotNode[LocaliserSettings]):
         if self._told.blind_distance > _LONG_BLIND:
             return WARN, "the camera sees no landmark", figures
         return OK, "localised", figures
+
+    def _set_stamp_delay(self, estimate: StampDelay) -> None:
+        self._localiser.stamp_sigma = estimate.sigma
 
     def _set_plan(self, plan: FieldPlan) -> None:
         self._plan = plan

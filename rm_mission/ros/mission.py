@@ -60,11 +60,13 @@ class MissionNode(RobotNode[MissionSettings]):
         self._send(Outputs())
 
     def configure(self, settings: MissionSettings) -> None:
-        self._mission.pilot.settings = settings
+        self._mission.configure(settings)
 
     def health(self) -> Health:
         state = self._mission.state
         figures: dict[str, object] = {"laid": len(state.laid), "failed picks": state.failed_picks}
+        figures["field clear"] = self.settings.field_clear
+        figures["top speed [m/s]"] = self.settings.path_speed
         summary = (self._obstacle() if state.stage is Stage.WAITING else "") or state.activity
         return ERROR if state.stage is Stage.FAILED else OK, summary, figures
 

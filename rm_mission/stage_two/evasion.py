@@ -182,5 +182,6 @@ class Evader:
 
     def _way(self, goal: int, curve: Curve, gear: float) -> _Way:
         settings = self._pilot.settings
-        limits = replace(settings, speed=gear * settings.speed, acceleration=self._acceleration)
+        speed = gear * settings.path_speed
+        limits = replace(settings, speed=speed, acceleration=self._acceleration)
         return _Way(goal, curve, gear, Trajectory(curve, self._robot.base, limits))

@@ -19,6 +19,7 @@ from rm_sim.power_meter import PowerMeter
 from rm_sim.ros.pacer import Pacer
 from rm_sim.settings import MatchSettings
 from rm_sim.world import World
+from rm_vision.stamp_delay import FIRST_GUESS
 
 _SLACK = 0.045  # s by which any node may lag: two clock steps, so that they work side by side
 _COMMANDS = topics.DRIVE[Driver.MISSION]
@@ -57,12 +58,14 @@ class Edge:
         self._outlets = {
             topic: node.outlet(self._own(topic), frames=name) for topic in (*_SENSORS, *_IMAGES)
         }
+        sim = settings.sim
+        overestimate = max(FIRST_GUESS.delay - sim.stamp_delay, 0.0)  # until the robot has moved
         lags = {
             topics.ODOM: 0.0,
             _COMMANDS: 0.0,
             topics.LOCALISATION: 0.06,
             topics.ARM_STATE: 0.06,
-            topics.DETECTIONS: settings.sim.camera_delay + 1 / settings.sim.camera_rate,
+            topics.DETECTIONS: sim.image_delay + 1 / sim.camera_rate + overestimate,
         }
         for topic, lag in lags.items():
             stamps = topics.Topic(self._own(topic).name, topic.type, read=convert.read_stamp)
@@ -93,8 +96,7 @@ class Edge:
         """Wait for this tick's commands."""
         for server, motors in self._servers.items():
             while True:
-                for frame in server.receive(0.1 if server.waiting else 0.0):
-                    self._hardware.deliver(frame, motors)
+                self._hardware.deliver(server.receive(0.1 if server.waiting else 0.0), motors)
                 if not server.waiting or give_up():
                     break
 

@@ -16,6 +16,7 @@ from rm_sim.stage_two.scanner import Scanner
 from rm_sim.world import World
 from rm_vision.detector import Detector
 from rm_vision.gauge import Gauge
+from rm_vision.stamp_delay import StampDelayEstimator
 
 
 class Contender:
@@ -34,6 +35,7 @@ class Contender:
         self.bench = Bench(world, settings, random, number)
         self.camera, self.scanner = Camera(world, random, number), Scanner(world, number, random)
         self.detector = Detector(robot.camera, self.camera.intrinsics, settings.vision)
+        self.stamp_delay = StampDelayEstimator()
         self.gauge = Gauge(robot.camera, self.camera.intrinsics, settings.vision.colours)
         self.localiser = Localiser({}, start, settings.localiser)  # castles come and go
         self.copilot = Copilot(robot, settings.mission, side)
@@ -43,14 +45,17 @@ class Contender:
         self.bench.control()
         self.scanner.poll()
         if (delivery := self.camera.poll()) is not None:
-            self.localiser.add_observation(self.detector.observe(*delivery))
-            self.gauge.add_image(*delivery)
+            observation = self.stamp_delay.at_exposure(self.detector.observe(*delivery))
+            self.localiser.stamp_sigma = self.stamp_delay.estimate.sigma
+            self.localiser.add_observation(observation)
+            self.gauge.add_image(observation.stamp, delivery[1])
         if self._world.ticks % TICKS_PER_DECISION == 0:
             self._decide(self._world.time, clock, video)
 
     def _decide(self, now: float, clock: float, video: bool) -> None:
         chassis, arm = self.bench.chassis, self.bench.arm
         odometry = chassis.odometry()
+        self.stamp_delay.add_odometry(odometry)
         self.localiser.add_odometry(odometry)
         self.gauge.add_odometry(odometry)
         inputs = Inputs(

@@ -176,5 +176,5 @@ def test_a_brick_pulled_from_the_jaws_is_noticed():
 
 def test_silent_motors_get_no_current_and_lose_their_home():
     rig = in_state(PICK, Phase.LOWERING)
-    assert rig.arm.step(rig.world.time + 0.1, [], False).data == bytes(8)
+    assert rig.arm.step(rig.world.time + 0.1, [], False)[0].data == bytes(8)
     assert "no feedback from motor 5" in rig.arm.state().progress.reason

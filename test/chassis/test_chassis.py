@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 from rig import Rig
 
@@ -29,6 +30,7 @@ def test_kinematics_match_values_worked_by_hand(twist, wheels):
 @pytest.mark.parametrize("twist", [Twist(1, 0, 0), Twist(0, 1, 0), Twist(0, 0, 2), Twist(-1, 1, 0)])
 def test_the_robot_moves_as_told_and_odometry_follows(twist):
     rig = Rig()
+    rig.run(0.5)  # to learn the gyro's bias
     rig.run(1.0, twist)
     velocity = rig.world.data.qvel
     wanted = (twist.vx, twist.vy, twist.yaw_rate)
@@ -61,8 +63,8 @@ def test_wheels_get_no_current_while_disabled_or_without_feedback():
     rig = Rig()
     rig.run(0.2, Twist(1, 0, 0))
     now = rig.world.time
-    assert rig.chassis.step(now, []).data != bytes(8)
-    assert rig.chassis.step(now + 0.06, []).data == bytes(8)
+    assert rig.chassis.step(now, [])[0].data != bytes(8)
+    assert rig.chassis.step(now + 0.06, [])[0].data == bytes(8)
     rig = Rig()
     rig.chassis.safety.enable(False)
     rig.run(0.2, Twist(1, 0, 0))
@@ -72,7 +74,7 @@ def test_wheels_get_no_current_while_disabled_or_without_feedback():
 def test_the_gyros_bias_is_learnt_at_rest():
     rig = Rig(seed=3, settings={"sim.gyro_bias": 0.015})
     rig.run(2.0)
-    before = rig.chassis.odometry().pose.yaw
+    before = rig.chassis.odometry().pose.yaw - rig.pose.yaw
     rig.run(4.0, Twist(0.2, 0, 0))
     assert rig.chassis.odometry().pose.yaw - before == pytest.approx(rig.pose.yaw, abs=0.001)
 
@@ -96,9 +98,18 @@ def test_a_command_that_is_not_finite_or_from_the_future_is_a_stop(stamp, twist)
     assert arbiter.notice(0.0).startswith("the mission command")
 
 
+def largest_mean_current(rig, twist):
+    """Over 0.2 s, since the speeds' noise is in every single reading."""
+    currents = []
+    for _ in range(100):
+        rig.tick(twist)
+        currents.append([motor.current for motor in rig.chassis.motors.motors])
+    return abs(np.mean(currents, axis=0)).max()
+
+
 def test_wheels_of_unequal_size_do_not_come_to_fight_each_other():
     rig = Rig(start=Pose(1.0, 4.0))
     rig.run(5.0, Twist(1, 0, 0))
-    assert max(abs(motor.current) for motor in rig.chassis.motors.motors) < 1.0
+    assert largest_mean_current(rig, Twist(1, 0, 0)) < 1.0
     rig.run(2.0, Twist())
-    assert max(abs(motor.current) for motor in rig.chassis.motors.motors) < 0.1
+    assert largest_mean_current(rig, Twist()) < 0.1

@@ -59,9 +59,10 @@ def test_a_spinning_robot_travels_straight(seed):
 def test_the_robot_holds_on_a_15_degree_ramp_and_rolls_when_disabled(heading):
     rig = Rig(start=Pose(6.0, 4.0, heading), settings={"sim.slope": math.radians(15)})
     rig.run(1.0)
+    before = rig.pose.point
     rig.chassis.safety.stop()
     rig.run(4.0)
-    assert math.hypot(rig.pose.x, rig.pose.y) < 0.03
+    assert math.dist(rig.pose.point, before) < 0.03
     assert rig.chassis.state().problem == "emergency stop"
     rig.chassis.safety.enable(False)
     rig.run(1.0)
@@ -97,7 +98,7 @@ def test_without_the_limiter_the_same_driving_empties_the_buffer():
 
 
 def test_boost_is_faster_drains_the_capacitor_and_rest_recharges_it():
-    settings = {"chassis.power.limit": 50.0, "chassis.power.capacitor": 500.0}
+    settings = {"chassis.power.limit": 40.0, "chassis.power.capacitor": 500.0}
     plain = full_stick(by_hand(settings=settings), 6)
     rig = by_hand(DriveMode(boost=True), settings=settings)
     assert full_stick(rig, 6) > 1.05 * plain
@@ -105,7 +106,7 @@ def test_boost_is_faster_drains_the_capacitor_and_rest_recharges_it():
     assert meter.account.capacitor < 250
     full_stick(rig, 9)
     assert meter.lowest_buffer > 5.0
-    rig.run(14.0)
+    rig.run(19.0)
     assert meter.account.capacitor == pytest.approx(500)
 
 

@@ -14,7 +14,7 @@ from rm_cli.all_settings import AllSettings
 from rm_cli.bag_run import BagRun
 from rm_cli.main import main
 from rm_common.errors import InputError
-from rm_common.field import Colour
+from rm_common.field import GRAVITY, Colour
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import (
     AlignRequest,
@@ -23,6 +23,7 @@ from rm_common.messages import (
     ArmState,
     CanFrame,
     Detection,
+    ImuReading,
     ImuSample,
     Jog,
     Kind,
@@ -65,7 +66,9 @@ def test_a_replay_gives_the_same_odometry_and_all_but_the_same_detections(bag):
 
 def test_replay_writes_its_plot_and_tables(bag, tmp_path, capsys):
     assert main(["replay", str(bag), "--out", str(tmp_path)]) == 0
-    assert "Odometry from CAN frames" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Odometry from CAN frames" in said
+    assert "Images are stamped 0.06" in said
     with (tmp_path / "odometry.csv").open() as stream:
         assert len(list(csv.DictReader(stream))) == 350
     assert (tmp_path / "replay.png").stat().st_size > 10_000
@@ -128,6 +131,7 @@ def test_every_value_comes_back_from_a_bag_as_it_went_in(tmp_path):
             writer.write(topic, 1.0, value)
     with open_bag(tmp_path / "bag") as opened:
         read = dict(opened.read({f"/{topic.name}": topic for topic in values}))
+    values[topics.IMU] = ImuReading(1.5, "base_link", (0.0, 0.0, 0.25), (0.0, 0.0, GRAVITY))
     for topic, value in values.items():
         if topic is not topics.DETECTIONS:
             assert read[topic] == value

@@ -7,6 +7,7 @@ import tty
 from contextlib import contextmanager
 
 import cv2
+import periphery
 import pytest
 from hardware import RaisedMotors, remote_frame
 
@@ -147,3 +148,43 @@ def test_tuning_real_wheels_asks_first_and_ends_at_zero_current(
         assert min(motors.angles) > 5.0
         assert not any(motors.currents)
     assert "(measured)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        ({"flags": "0x80", "device": ""}, "-> sudo ip link set can7 up type can bitrate 1000000\n"),
+        ({"flags": "0x80"}, "-> sudo ip link set can7 up\n"),
+        (
+            {"flags": "0x81", "carrier": "0", "device": ""},
+            "sudo ip link set can7 down && sudo ip link set can7 up type can bitrate 1000000\n",
+        ),
+    ],
+    ids=["down", "down, from slcand", "bus-off"],
+)
+def test_a_link_gets_a_command_that_every_adapter_takes(
+    files, command, tmp_path, monkeypatch, capsys
+):
+    (tmp_path / "can7").mkdir()
+    for name, text in files.items():
+        (tmp_path / "can7" / name).write_text(f"{text}\n")
+    monkeypatch.setattr("rm_drivers.survey._NETWORK_DEVICES", tmp_path)
+    doctor("--set", "chassis.can.channel=can7")
+    assert command in capsys.readouterr().out
+
+
+def test_the_doctor_says_how_to_use_a_serial_adapter(capsys):
+    doctor("--set", "chassis.can.interface=slcan", "--set", "chassis.can.channel=/dev/ttyACM0")
+    assert "-> run `sudo slcand -o -c -s8 /dev/ttyACM0 can0`" in capsys.readouterr().out
+
+
+def test_the_beams_line_is_pulled_up(monkeypatch):
+    asked = {}
+
+    def refuse(*_, **options):
+        asked.update(options)
+        raise periphery.GPIOError(16, "busy")
+
+    monkeypatch.setattr(periphery, "GPIO", refuse)
+    check_beam(BeamSettings("gpio", os.devnull))
+    assert asked["bias"] == "pull_up"

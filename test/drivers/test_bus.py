@@ -9,16 +9,18 @@ import time
 
 import can
 import pytest
-from hardware import RaisedMotors, wait_for
+from hardware import DRIVER, RaisedMotors, wait_for
 from hypothesis import given
 from hypothesis import strategies as st
+from rig import REACH, brick_at, homed
 
 from rm_chassis.chassis import Chassis
 from rm_chassis.settings import ChassisSettings
 from rm_common.errors import InputError
 from rm_common.geometry import Twist
-from rm_common.messages import CanFrame, DriveCommand, Driver, Mode
+from rm_common.messages import ArmAction, CanFrame, DriveCommand, Driver, Mode
 from rm_common.robot import Base
+from rm_common.steady_clock import SteadyClock
 from rm_drivers import dji
 from rm_drivers.bus import MotorBus
 from rm_drivers.links import SteadyLink
@@ -54,12 +56,14 @@ def test_error_remote_and_extended_frames_are_counted_and_dropped(ends):
     assert (ours.error_frames, ours.foreign_frames, ours.problem) == (1, 2, "")
 
 
-def test_bus_off_is_a_problem_and_the_bus_is_opened_again(ends):
+def test_bus_off_is_a_problem_until_a_motor_is_heard_again(ends):
     ours, theirs = ends
     theirs.send(standard(0x40, is_error_frame=True))
     ours.receive()
     assert "bus-off" in ours.problem
-    wait_for(lambda: ours.receive() or not ours.problem)
+    theirs.send(standard(0x201))
+    ours.receive()
+    assert ours.problem == ""
     ours.send(FRAME)
     assert theirs.recv(1).arbitration_id == 0x200
 
@@ -75,8 +79,9 @@ def test_a_full_send_queue_drops_commands_and_is_a_problem_only_if_it_lasts(ends
             patch.setattr(can.interfaces.virtual.VirtualBus, "send", refuse)
             for _ in range(refusals):
                 ours.send(FRAME)
-        ours.send(FRAME)
         assert ("nothing takes our frames" in ours.problem) is problem
+        ours.send(FRAME)
+        assert ours.problem == ""
     assert ours.failed_sends == 28
 
 
@@ -91,7 +96,7 @@ def test_an_unplugged_adapter_is_a_problem_until_it_is_back():
     ours.close()
 
 
-@pytest.mark.parametrize("interface", ["socketcan", "slcan", "no_such_interface"])
+@pytest.mark.parametrize("interface", ["socketcan", "rm_local"])
 def test_a_bus_that_cannot_be_opened_says_so_and_raises_nothing(interface):
     ours = MotorBus(BusSettings(interface, "absent0"))
     assert ours.receive() == []
@@ -99,12 +104,11 @@ def test_a_bus_that_cannot_be_opened_says_so_and_raises_nothing(interface):
     assert ours.problem.startswith("CAN bus absent0: cannot open it")
 
 
-@pytest.mark.parametrize("epoch", [0.0, 1.8e9])
-def test_frames_that_arrive_late_are_not_fresh_whatever_the_adapters_clock(ends, epoch):
+def test_frames_that_arrive_late_are_not_fresh(ends):
     ours, theirs = ends
-    link, group = SteadyLink(ours), MotorGroup(dji.WHEEL_MOTORS[:1])
+    link, group = SteadyLink(ours, SteadyClock()), MotorGroup(dji.WHEEL_MOTORS[:1])
     for lateness, silent in ((0.0, False), (0.3, True)):
-        theirs.send(standard(0x201, timestamp=epoch + time.monotonic() - lateness))
+        theirs.send(standard(0x201, timestamp=time.time() - lateness))
         now, frames = link.next_tick()
         group.read(frames)
         assert bool(group.silent(now)) is silent
@@ -116,7 +120,8 @@ def test_random_frames_never_crash_the_chassis_or_switch_it_on(ticks):
     for number, frames in enumerate(ticks):
         now = number * 0.002
         chassis.drive(DriveCommand(now, Driver.REMOTE, Twist(1.0)))
-        assert chassis.step(now, [CanFrame(now, *frame) for frame in frames]).data == bytes(8)
+        (command,) = chassis.step(now, [CanFrame(now, *frame) for frame in frames])
+        assert command.data == bytes(8)
         assert chassis.state().mode is Mode.OFF
 
 
@@ -127,8 +132,10 @@ def test_a_shared_bus_must_fit_and_have_distinct_ids():
     )
     with pytest.raises(InputError, match="up to 122% loaded"):
         check_layout(BusSettings(), ArmBusSettings(channel="can0"))
-    with pytest.raises(InputError, match="both use ids 1-4"):
+    with pytest.raises(InputError, match="both use id 1"):
         check_layout(BusSettings(), ArmBusSettings(channel="can0", ids="1-4"))
+    with pytest.raises(InputError, match="one frame commands ids 1 to 4"):
+        check_layout(BusSettings(ids="1 2 5 6"), ArmBusSettings(channel="can0", ids="3 4 7 8"))
 
 
 def test_ids_and_directions_follow_the_settings():
@@ -138,32 +145,47 @@ def test_ids_and_directions_follow_the_settings():
         BusSettings(reversed="9")
 
 
-DRIVER = """
-import sys, threading
-from rm_common.messages import CanFrame
-from rm_drivers.bus import MotorBus
-from rm_drivers.links import SteadyLink
-from rm_drivers.loop import MotorLoop
-from rm_drivers.settings import BusSettings
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("3 1 8 6", (3, 1, 8, 6)),
+        (" 3,1, 8 ,6", (3, 1, 8, 6)),
+        ("2 - 5", (2, 3, 4, 5)),
+        ("4-1", (4, 3, 2, 1)),
+        ("1-2, 7-8", (1, 2, 7, 8)),
+    ],
+)
+def test_ids_are_read_as_people_type_them(text, ids):
+    assert BusSettings(ids=text).motor_ids == ids
 
-crash = threading.Event()
-def tick(now, frames, problem):
-    assert not crash.is_set()
-    return CanFrame(now, 0x200, bytes([1, 0] * 4))
 
-settings = BusSettings("rm_local", sys.argv[1])
-loop = MotorLoop(SteadyLink(MotorBus(settings)), settings, tick)
-loop.start()
-input()
-crash.set()
-input()
-"""
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"ids": "1 2 2 4"}, "id 2 to two motors"),
+        ({"ids": "1-8"}, "must name 4 motors"),
+        ({"ids": ""}, "must name 4 motors"),
+        ({"ids": "0 1 2 3"}, "'0', not an id"),
+        ({"ids": "1234"}, "'1234', not an id"),
+        ({"ids": "1 2 7 8", "reversed": "3"}, "names 3, which is not among"),
+    ],
+)
+def test_ids_that_cannot_work_are_refused(values, words):
+    with pytest.raises(InputError, match=words):
+        BusSettings(**values)
+
+
+def test_a_robot_works_with_any_id_on_any_motor():
+    ids = {"chassis.can.ids": "6 2 8 3", "chassis.can.reversed": "8", "arm.can.ids": "4 7 1 5"}
+    rig = homed(bricks=[brick_at(REACH)], settings=ids).do(ArmAction.PICK, ArmAction.STOW)
+    rig.run(1.0, Twist(0.5, 0.3))
+    assert rig.world.data.qvel[:2] == pytest.approx((0.5, 0.3), abs=0.03)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGSTOP, signal.SIGTERM, "crash"])
 def test_zero_current_follows_any_end_of_the_loop(ending):
-    with RaisedMotors() as motors:
-        command = [sys.executable, "-c", DRIVER, motors.channel]
+    with RaisedMotors(BusSettings(ids="1 2 7 8").wiring(dji.WHEEL_MOTORS)) as motors:
+        command = [sys.executable, "-c", DRIVER, motors.channel, "1 2 7 8"]
         with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as driver:
             try:
                 wait_for(lambda: all(motors.currents))

@@ -20,13 +20,20 @@ def test_a_real_c620_frame_decodes_to_its_known_values():
 
 
 def test_wheel_commands_are_big_endian_signed_and_clamped():
-    frame = MotorGroup(dji.WHEEL_MOTORS).command(0.0, [10.0, 10.0, 99.0, math.nan])
+    (frame,) = MotorGroup(dji.WHEEL_MOTORS).command(0.0, [10.0, 10.0, 99.0, math.nan])
     assert (frame.identifier, frame.data.hex(" ")) == (0x200, "e0 00 20 00 40 00 00 00")
 
 
 def test_arm_commands_use_the_second_frame_and_each_motors_scale():
-    frame = MotorGroup(dji.ARM_MOTORS).command(0.0, [1.0, 1.0, -2.0, 5.0])
+    (frame,) = MotorGroup(dji.ARM_MOTORS).command(0.0, [1.0, 1.0, -2.0, 5.0])
     assert (frame.identifier, dji.COMMAND.unpack(frame.data)) == (0x1FF, (1000, -1000, -2000, 4096))
+
+
+def test_motors_of_both_groups_take_two_frames_with_zero_in_the_spare_places():
+    group = MotorGroup([dji.Wiring("motor", number, dji.M2006, 1) for number in (8, 2, 5, 1)])
+    frames = group.command(0.0, [1.0, 2.0, 3.0, 4.0])
+    sent = {frame.identifier: dji.COMMAND.unpack(frame.data) for frame in frames}
+    assert sent == {0x200: (4000, 2000, 0, 0), 0x1FF: (3000, 0, 0, 1000)}
 
 
 @given(st.sampled_from(dji.ARM_MOTORS), st.floats(-1, 1), st.integers(0, 8191), st.integers(1, 10))

@@ -131,9 +131,13 @@ def test_a_lift_leant_on_above_its_rating_holds_at_its_rating(action, phase):
 def test_a_broken_lift_belt_is_found_and_the_other_motor_holds(action, phase):
     rig = reach(action, phase)
     rig.hardware.break_lift_belt(kick=4.0)
+    rig.run_until(lambda: rig.arm.state().problem, seconds=1.5)
     rig.run(0.5)
     assert_holds(rig, "the two lift motors disagree")
-    assert abs(rig.arm.motors.motors[1].speed) < 0.1
+    loose = rig.arm.motors.motors[1]
+    before = loose.angle
+    rig.run(0.2)
+    assert abs(loose.angle - before) < 0.02
 
 
 @every_state

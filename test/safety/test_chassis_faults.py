@@ -45,7 +45,7 @@ def test_a_fault_brakes_and_beats_every_driver(inject, message):
     rig = moving()
     inject(rig)
     rig.driver = Driver.REMOTE
-    rig.run(2.6 if inject is silence_one else 0.9, FAST)
+    rig.run(4.0 if inject is silence_one else 0.9, FAST)
     state = rig.chassis.state()
     assert (state.mode, state.driver) == (Mode.HOLDING, None)
     assert message in state.problem

@@ -12,6 +12,7 @@ from rm_common.messages import DriveCommand, Driver, FieldPlan, Stage
 from rm_common.robot import WHEEL_JOINTS
 from rm_common.settings import with_values
 from rm_common.supply import START_POSES
+from rm_mission.settings import MissionSettings
 from rm_planner.board import builtin_board
 from rm_planner.tiling import plan_board
 from rm_sim.match import Match
@@ -162,3 +163,35 @@ def test_a_persons_stick_pauses_the_mission():
         Stage.PAUSED,
         "a person took over",
     )
+
+
+@pytest.mark.parametrize("delay", [0.0, 0.033, 0.15])
+def test_the_robot_finds_how_late_its_images_are_stamped_as_it_plays(delay):
+    match = new_match(settings={"sim.stamp_delay": delay})
+    match.play_until(60)
+    assert (laid(match), match.referee.castle_contacts) == (TWO_BRICKS, 0)
+    assert match.player.stamp_delay.estimate.delay == pytest.approx(delay, abs=0.008)
+
+
+def top_speed(match, seconds):
+    fastest = 0.0
+    while match.playing and match.world.time < seconds:
+        match.tick()
+        fastest = max(fastest, math.hypot(*match.world.data.qvel[:2]))
+    return fastest
+
+
+def test_on_its_own_defaults_the_robot_keeps_to_one_metre_a_second():
+    match = new_match()
+    match.player.mission.configure(MissionSettings())
+    assert 0.9 < top_speed(match, 60) < 1.0
+    assert laid(match) == TWO_BRICKS
+
+
+def test_a_robot_slows_down_as_soon_as_the_field_is_no_longer_clear():
+    match = new_match({63: Colour.BLUE})
+    play_to(match, lambda: match.player.chassis.odometry().twist.speed > 2.0)
+    match.player.mission.configure(MissionSettings())
+    match.play_until(match.world.time + 0.6)
+    assert top_speed(match, 60) < 1.0
+    assert (match.player.mission.stage, match.referee.castle_contacts) == (Stage.DONE, 0)

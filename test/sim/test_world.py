@@ -34,15 +34,23 @@ def test_supply_bricks_are_off_by_up_to_20_mm_and_3_degrees():
     assert 2.9 < max(math.degrees(abs(error.yaw)) for error in errors) <= 3
 
 
-def test_images_come_at_30_hz_60_ms_late_with_noise():
-    rig = Rig()
-    camera, arrivals = Camera(rig.world, rig.random), []
-    for _ in range(530):
+@pytest.mark.parametrize(
+    ("settings", "first_stamp", "first_arrival"),
+    [({}, 0.06, 0.06), ({"sim.stamp_delay": 0.0}, 0.0, 0.06), ({"sim.stamp_delay": 0.1}, 0.1, 0.1)],
+)
+def test_images_come_at_30_hz_late_and_noisy_and_by_default_stamped_on_arrival(
+    settings, first_stamp, first_arrival
+):
+    rig = Rig(settings=settings)
+    camera, arrivals, stamps = Camera(rig.world, rig.random), [], []
+    while rig.world.time < first_arrival + 0.99:
         if delivery := camera.poll():
             stamp, image = delivery
-            arrivals.append(rig.world.time - stamp)
+            arrivals.append(rig.world.time)
+            stamps.append(stamp)
         rig.tick()
-    assert arrivals == pytest.approx([0.06] * 30)
+    assert arrivals == pytest.approx(first_arrival + np.arange(30) / 30, abs=0.002)
+    assert stamps == pytest.approx(first_stamp + np.arange(30) / 30, abs=0.002)
     assert image.shape == (480, 640, 3)
     assert image[300:340, 20:100].std() == pytest.approx(4, abs=0.2)
 

@@ -1,6 +1,7 @@
 """The whole robot in stage two, on small fields."""
 
 import json
+import math
 
 import cv2
 import numpy as np
@@ -53,7 +54,7 @@ def test_the_robot_acts_in_a_blackout_yields_to_the_sticks_and_hands_back():
 
     match.play_until(BUILDING_SECONDS + 14.9)
     assert copilot.activity.startswith("build cell")
-    assert chassis.odometry().twist.speed > 0.3
+    assert math.hypot(*chassis.odometry().pose.point) > 0.3
     match.play_until(BUILDING_SECONDS + 16.5)
     assert copilot.activity == "handed back"
     assert chassis.state().driver is None
