@@ -81,12 +81,11 @@ class Console:
     def live(self, hand: str | None = None) -> Json:
         """What changes by itself, as one phone should see it."""
         now, status, clock = time.monotonic(), self.status(), self.sheet.clock
+        elapsed = clock.elapsed(self.steady_clock.now())
         view: Json = {
             "time": now,
             "score": views.score(self.sheet, status),
-            "seconds_left": round(
-                max(MATCH_SECONDS - clock.elapsed(self.steady_clock.now()), 0.0), 1
-            ),
+            "seconds_left": round(max(MATCH_SECONDS - elapsed, 0.0), 1),
             "clock_running": clock.running_since is not None,
             "storage_problem": self._storage_problem,
             "robot": None,

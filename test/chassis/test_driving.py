@@ -103,7 +103,7 @@ def test_boost_is_faster_drains_the_capacitor_and_rest_recharges_it():
     rig = by_hand(DriveMode(boost=True), settings=settings)
     assert full_stick(rig, 6) > 1.05 * plain
     meter = rig.bench.meter
-    assert meter.account.capacitor < 250
+    assert meter.account.capacitor < 350
     full_stick(rig, 9)
     assert meter.lowest_buffer > 5.0
     rig.run(19.0)

@@ -1,15 +1,22 @@
 """The match's record, its file, and the credentials beside it."""
 
+import asyncio
 import datetime
+import time
 
 import pytest
 
 from rm_cli.main import main
 from rm_common.errors import InputError
 from rm_common.field import Colour
+from rm_common.robot import Robot
 from rm_console.phone import credentials, invitation
+from rm_console.phone.commands import Commands
+from rm_console.phone.console import Console
+from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.sheet import MatchClock, Piece, Sheet
 from rm_console.phone.storage import encode_sheet, read_sheet, write_private
+from rm_planner.fields import Fields
 
 CASTLE, BRICK = Piece(Colour.RED, castle=True), Piece(Colour.BLUE, castle=False)
 NOW = datetime.datetime(2026, 1, 1, tzinfo=datetime.timezone.utc)
@@ -85,3 +92,24 @@ def test_the_qr_code_in_the_terminal_holds_the_link():
     modules = np.concatenate(np.array(drawn, np.uint8).transpose(0, 2, 1))[:-1]
     picture = np.pad(modules, 2, constant_values=255).repeat(6, axis=0).repeat(6, axis=1)
     assert f"Open {cv2.QRCodeDetector().detectAndDecode(picture)[0]}" == lines[0]
+
+
+@pytest.mark.parametrize("step", [-3600.0, 3600.0])
+def test_the_match_clock_outlasts_a_step_of_the_wall_clock_and_then_a_restart(
+    tmp_path, monkeypatch, step
+):
+    def new_console():
+        return Console(ConsoleSettings(folder=str(tmp_path)), Robot(), None, simulated=False)
+
+    async def play(console):
+        await Commands(console).run("clock", Fields.parse(b'{"action": "start"}', "it"))
+        true_time = time.time
+        monkeypatch.setattr(time, "time", lambda: true_time() + step)
+        saving = asyncio.create_task(console.keep_saved())
+        await asyncio.sleep(0.2)
+        saving.cancel()
+        await asyncio.wait([saving])
+        return console.live()["seconds_left"]
+
+    assert 360 < asyncio.run(play(new_console())) < 420
+    assert 360 < new_console().live()["seconds_left"] < 420
