@@ -14,6 +14,8 @@ _STALL_TIME = 0.06  # s
 _STALL_SHARE = 0.1  # of the pushing speed
 _SETTLING_TIME = 0.05  # s; an arrived joint would stay within tolerance for this long
 _SMOOTHING = 0.25  # of each new speed, so that noise does not decide whether a joint stands
+_STUCK_TIME = 0.03  # s without moving by `_STUCK_SHARE` of the tolerance
+_STUCK_SHARE = 0.02
 _BREAKAWAY_TIME = 0.08  # s in which a stuck joint's current grows by its friction current
 _TICKS_OF_DELAY = round(USUAL_DELAY * LOOP_RATE)
 
@@ -38,7 +40,7 @@ class Axis:
         self._ramp = Ramp()
         self._recent_setpoints: deque[tuple[float, float]] = deque(maxlen=_TICKS_OF_DELAY + 1)
         self._integrator = Integrator()
-        self._breakaway = 0.0
+        self._breakaway = self._stuck_at = self._stuck_for = 0.0
         self._push: tuple[float, float] | None = None  # speed and current
         self._slow_for = 0.0
 
@@ -126,7 +128,7 @@ class Axis:
         ramp.advance(self.target, settings.speed, settings.acceleration, dt)
         direct = settings.kp * error + settings.kd * (velocity - self.velocity)
         direct += settings.feedforward * ramp.acceleration + load_current
-        direct += self._friction_current(error, slow, dt)
+        direct += self._friction_current(error, dt)
         # Integrating an error that friction holds fast would only heat the motor.
         increment = settings.ki * error * dt if abs(error) > settings.tolerance / 2 else 0.0
         return self._integrator.output(direct, increment, settings.current_limit)
@@ -139,15 +141,20 @@ class Axis:
         friction = math.copysign(self.settings.friction_current, speed)
         return clamp(self.settings.kd * (speed - self.velocity) + friction, limit)
 
-    def _friction_current(self, error: float, slow: bool, dt: float) -> float:
+    def _friction_current(self, error: float, dt: float) -> float:
         """The delay keeps the gains too low to overcome dry friction, so it is paid for apart."""
         settings = self.settings
+        self._stuck_for += dt
+        if abs(self.position - self._stuck_at) > _STUCK_SHARE * settings.tolerance:
+            self._stuck_at, self._stuck_for = self.position, 0.0
         if abs(self._ramp.velocity) > settings.tolerance:
             self._breakaway = 0.0
             return math.copysign(settings.friction_current, self._ramp.velocity)
-        if abs(error) < settings.tolerance / 2 or error * self._breakaway < 0.0:
+        # Once begun, it goes on to well within the band, so that a little creep begins nothing.
+        near_enough = settings.tolerance / (4 if self._breakaway else 2)
+        if abs(error) < near_enough or error * self._breakaway < 0.0:
             self._breakaway = 0.0
-        elif slow:  # stuck beside its target: push harder until it moves, whatever the friction
+        elif self._stuck_for > _STUCK_TIME:  # push harder until it moves, whatever the friction
             growth = math.copysign(settings.friction_current, error) * dt / _BREAKAWAY_TIME
             self._breakaway = clamp(self._breakaway + growth, 2 * settings.friction_current)
         return self._breakaway

@@ -61,7 +61,7 @@ class StoreSettings:
     speed: float = setting(0.8, "m/s", "Top speed of the chain", (0.1, 1.5))
     acceleration: float = setting(3.5, "m/s²", "Acceleration of the chain", (0.3, 6.0))
     kp: float = setting(220.0, "A/m", "Position loop, proportional gain", (0.0, 20000.0))
-    ki: float = setting(500.0, "A/(m s)", "Position loop, integral gain", (0.0, 200000.0))
+    ki: float = setting(900.0, "A/(m s)", "Position loop, integral gain", (0.0, 200000.0))
     kd: float = setting(16.0, "A s/m", "Position loop, derivative gain", (0.0, 1000.0))
     feedforward: float = setting(0.55, "A s²/m", "Current for a unit of acceleration", (0.0, 10.0))
     friction_current: float = setting(

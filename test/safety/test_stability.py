@@ -87,11 +87,13 @@ def test_the_arm_works_and_comes_to_rest_empty_and_loaded(inertia):
     assert rig.brick_position(0)[2] == pytest.approx(0.0375, abs=0.001)
 
 
-@pytest.mark.parametrize("friction", [0.5, 1.0, 2.2])  # the gains expect 1.5 N m
-def test_the_chain_arrives_and_rests_whatever_its_friction(friction):
-    rig = homed(bricks=[brick_at(REACH)], settings=SLOW | {"sim.chain_friction": friction})
+@pytest.mark.parametrize("friction", [0.0, 0.5, 2.2])  # the gains expect 1.5 N m
+@INERTIAS
+def test_the_chain_arrives_and_rests_whatever_its_friction(friction, inertia):
+    world = SLOW | {"sim.chain_friction": friction, "sim.rotor_inertia": inertia}
+    rig = homed(bricks=[brick_at(REACH)], settings=world)
     rig.do(ArmAction.PICK, ArmAction.STOW)
-    rig.run(1.2)
+    rig.run(1.8)
     assert rig.joint("chain") == pytest.approx(0.17, abs=0.002)
     assert ripple(rig, 0.5) < 0.25
 
