@@ -4,7 +4,8 @@ import math
 from collections import deque
 from collections.abc import Sequence
 
-from rm_arm.settings import GripSettings, LiftSettings, StoreSettings
+from rm_arm.friction import DEAD_BAND, FrictionCompensator
+from rm_arm.settings import AxisSettings
 from rm_common.control import Integrator, Ramp, clamp
 from rm_drivers.delay import USUAL_DELAY
 from rm_drivers.motors import Motor
@@ -14,9 +15,6 @@ _STALL_TIME = 0.06  # s
 _STALL_SHARE = 0.1  # of the pushing speed
 _SETTLING_TIME = 0.05  # s; an arrived joint would stay within tolerance for this long
 _SMOOTHING = 0.25  # of each new speed, so that noise does not decide whether a joint stands
-_STUCK_TIME = 0.03  # s without moving by `_STUCK_SHARE` of the tolerance
-_STUCK_SHARE = 0.02
-_BREAKAWAY_TIME = 0.08  # s in which a stuck joint's current grows by its friction current
 _TICKS_OF_DELAY = round(USUAL_DELAY * LOOP_RATE)
 
 
@@ -24,10 +22,7 @@ class Axis:
     """Positions are the joint's, in rad or m, and mean nothing until `set_position` homes it."""
 
     def __init__(
-        self,
-        motors: Sequence[Motor],
-        travel_per_rad: float,
-        settings: LiftSettings | GripSettings | StoreSettings,
+        self, motors: Sequence[Motor], travel_per_rad: float, settings: AxisSettings
     ) -> None:
         self.settings = settings
         self.position = 0.0
@@ -40,7 +35,7 @@ class Axis:
         self._ramp = Ramp()
         self._recent_setpoints: deque[tuple[float, float]] = deque(maxlen=_TICKS_OF_DELAY + 1)
         self._integrator = Integrator()
-        self._breakaway = self._stuck_at = self._stuck_for = 0.0
+        self._friction = FrictionCompensator()
         self._push: tuple[float, float] | None = None  # speed and current
         self._slow_for = 0.0
 
@@ -87,7 +82,7 @@ class Axis:
         self._ramp = Ramp(self.position, self.velocity)
         self._recent_setpoints.clear()
         self._integrator.reset()
-        self._breakaway = 0.0
+        self._friction = FrictionCompensator()
         braking_distance = self.velocity * abs(self.velocity) / (2 * self.settings.acceleration)
         self.target = self.position + braking_distance
 
@@ -128,9 +123,9 @@ class Axis:
         ramp.advance(self.target, settings.speed, settings.acceleration, dt)
         direct = settings.kp * error + settings.kd * (velocity - self.velocity)
         direct += settings.feedforward * ramp.acceleration + load_current
-        direct += self._friction_current(error, dt)
+        direct += self._friction.current(self.position, error, ramp.velocity, settings, dt)
         # Integrating an error that friction holds fast would only heat the motor.
-        increment = settings.ki * error * dt if abs(error) > settings.tolerance / 2 else 0.0
+        increment = settings.ki * error * dt if abs(error) > DEAD_BAND * settings.tolerance else 0.0
         return self._integrator.output(direct, increment, settings.current_limit)
 
     def _pushing_current(self, speed: float, limit: float, dt: float) -> float:
@@ -140,21 +135,3 @@ class Axis:
             return math.copysign(limit, speed)
         friction = math.copysign(self.settings.friction_current, speed)
         return clamp(self.settings.kd * (speed - self.velocity) + friction, limit)
-
-    def _friction_current(self, error: float, dt: float) -> float:
-        """The delay keeps the gains too low to overcome dry friction, so it is paid for apart."""
-        settings = self.settings
-        self._stuck_for += dt
-        if abs(self.position - self._stuck_at) > _STUCK_SHARE * settings.tolerance:
-            self._stuck_at, self._stuck_for = self.position, 0.0
-        if abs(self._ramp.velocity) > settings.tolerance:
-            self._breakaway = 0.0
-            return math.copysign(settings.friction_current, self._ramp.velocity)
-        # Once begun, it goes on to well within the band, so that a little creep begins nothing.
-        near_enough = settings.tolerance / (4 if self._breakaway else 2)
-        if abs(error) < near_enough or error * self._breakaway < 0.0:
-            self._breakaway = 0.0
-        elif self._stuck_for > _STUCK_TIME:  # push harder until it moves, whatever the friction
-            growth = math.copysign(settings.friction_current, error) * dt / _BREAKAWAY_TIME
-            self._breakaway = clamp(self._breakaway + growth, 2 * settings.friction_current)
-        return self._breakaway

@@ -73,6 +73,9 @@ class StoreSettings:
     homing_current: float = setting(10.0, "A", "Current against the upper stop", (1.0, 15.0))
 
 
+AxisSettings = LiftSettings | GripSettings | StoreSettings
+
+
 @dataclass(frozen=True)
 class BeamSettings:
     source: str = setting(

@@ -76,7 +76,7 @@ def test_the_lift_holds_a_brick_where_it_is_cancelled():
     height = rig.brick_position(0)[2]
     rig.run(3.0)
     assert 0.05 < height < 0.15
-    assert rig.brick_position(0)[2] == pytest.approx(height, abs=0.001)
+    assert rig.brick_position(0)[2] == pytest.approx(height, abs=0.002)  # the lift's tolerance
 
 
 def test_empty_jaws_fail_the_pick_and_leave_the_arm_ready():

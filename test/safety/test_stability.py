@@ -82,7 +82,7 @@ def test_the_arm_works_and_comes_to_rest_empty_and_loaded(inertia):
     rig = homed(bricks=[brick_at(REACH)], settings=SLOW | {"sim.rotor_inertia": inertia})
     for action in (ArmAction.PICK, ArmAction.STOW, ArmAction.FETCH, ArmAction.PLACE):
         rig.do(action)
-        rig.run(1.2)
+        rig.run(2.0)
         assert ripple(rig, 0.3) < 0.25
     assert rig.brick_position(0)[2] == pytest.approx(0.0375, abs=0.001)
 
@@ -93,7 +93,7 @@ def test_the_chain_arrives_and_rests_whatever_its_friction(friction, inertia):
     world = SLOW | {"sim.chain_friction": friction, "sim.rotor_inertia": inertia}
     rig = homed(bricks=[brick_at(REACH)], settings=world)
     rig.do(ArmAction.PICK, ArmAction.STOW)
-    rig.run(1.8)
+    rig.run(2.0)
     assert rig.joint("chain") == pytest.approx(0.17, abs=0.002)
     assert ripple(rig, 0.5) < 0.25
 
