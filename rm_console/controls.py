@@ -1,7 +1,6 @@
-"""The mapping of the DR16 remote and of a gamepad onto one set of controls."""
+"""The controls that every device offers, and the mapping of the DR16 remote onto them."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -51,23 +50,11 @@ _KEYS = {
     Key.V: Button.HOME,
     Key.B: Button.STOP,
 }
-# An Xbox pad as ROS's joy node numbers it: A, B, X, Y, then RB, Back and Start.
-_PAD_BUTTONS = {
-    0: Button.PICK,
-    1: Button.STOP,
-    2: Button.PLACE,
-    3: Button.ALIGN,
-    5: Button.BOOST,
-    6: Button.HOME,
-    7: Button.POWER_UP,
-}
-_PAD_DEAD_MAN = 4  # LB
-_PAD_CROSS = {
-    (7, 1): Button.STOW,
-    (7, -1): Button.FETCH,
-    (6, 1): Button.FIELD_CENTRIC,
-    (6, -1): Button.SPIN,
-}
+
+
+def beyond_dead_band(axis: float, band: float) -> float:
+    """Zero within the band, and rising from zero to one beyond it."""
+    return math.copysign((abs(axis) - band) / (1 - band), axis) if abs(axis) > band else 0.0
 
 
 def from_remote(frame: RemoteFrame, settings: RemoteSettings) -> Controls:
@@ -102,21 +89,3 @@ def from_remote(frame: RemoteFrame, settings: RemoteSettings) -> Controls:
         jaws=round(right_x) if arm_mode else 0.0,
         held=frozenset(held),
     )
-
-
-def from_gamepad(
-    axes: Sequence[float], buttons: Sequence[int], settings: RemoteSettings
-) -> Controls:
-    """A pad has no failsafe of its own, so its sticks count only while LB is held."""
-
-    def axis(number: int) -> float:
-        present = number < len(axes) and math.isfinite(axes[number])
-        return clamp(axes[number], 1.0) if present else 0.0
-
-    pressed = {number for number, value in enumerate(buttons) if value}
-    held = {button for number, button in _PAD_BUTTONS.items() if number in pressed}
-    held |= {button for (number, sign), button in _PAD_CROSS.items() if sign * axis(number) > _FULL}
-    if _PAD_DEAD_MAN not in pressed:
-        return Controls(held=frozenset(held - {Button.SPIN}))
-    sticks = axis(settings.forward_axis), axis(settings.left_axis), axis(settings.turn_axis)
-    return Controls(*sticks, held=frozenset(held))

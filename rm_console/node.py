@@ -9,13 +9,14 @@ from std_srvs.srv import SetBool, Trigger
 from rm_common.messages import ArmAction, Driver
 from rm_common.ros import topics
 from rm_common.ros.node import ERROR, OK, WARN, Health, RobotNode
-from rm_console.controls import from_gamepad, from_remote
+from rm_console.controls import from_remote
+from rm_console.gamepad import axis_problem, from_gamepad
 from rm_console.operator import Operator, Orders
 from rm_console.settings import RemoteSettings
 from rm_drivers import dbus
 
 _REMOTE_TIMEOUT = 0.12  # s; finding the frames again after a lost byte takes up to 0.1
-_GAMEPAD_TIMEOUT = 0.25  # s; the joy node repeats itself at 20 Hz
+_GAMEPAD_TIMEOUT = 0.25  # s; game_controller_node repeats at 20 Hz until the pad is unplugged
 _TICK = 0.02  # s
 _REOPEN_INTERVAL = 0.5  # s
 _RESET_TIME = 0.2  # s for a reset to reach both nodes before they are asked to enable
@@ -66,6 +67,8 @@ class RemoteNode(RobotNode[RemoteSettings]):
             return ERROR, self._port_problem, figures
         if self.settings.port and not remote:
             return WARN, "no frames from the remote, so it cannot stop the robot", figures
+        if problem := axis_problem(self.settings):
+            return ERROR if gamepad else WARN, problem, figures
         return OK, "linked" if remote or gamepad else "no device", figures
 
     def _read_port(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from rm_common.geometry import Twist
 from rm_common.messages import ArmAction, DriveMode, Jog
-from rm_console.controls import Button, Controls
+from rm_console.controls import Button, Controls, beyond_dead_band
 from rm_console.settings import RemoteSettings
 
 _POWER_UP_TIME = 1.0  # s
@@ -80,7 +80,7 @@ class Operator:
             Button.BOOST in controls.held,
         )
         axes = controls.forward, controls.left, controls.turn, controls.lift, controls.jaws
-        forward, left, turn, lift, jaws = map(self._shaped, axes)
+        forward, left, turn, lift, jaws = (beyond_dead_band(a, settings.dead_band) for a in axes)
         driving = any((forward, left, turn, mode.spin))
         # After a lost link, a stop or powering up, the sticks must first return to the centre.
         self._centred_once |= not (driving or lift or jaws)
@@ -109,11 +109,6 @@ class Operator:
         self._toggled.clear()
         changed, self._mode = self._mode != DriveMode(), DriveMode()
         return Orders(twist=self._lingering(now), mode=self._mode if changed else None)
-
-    def _shaped(self, axis: float) -> float:
-        """Zero within the dead band, and rising from zero beyond it."""
-        band = self.settings.dead_band
-        return math.copysign((abs(axis) - band) / (1 - band), axis) if abs(axis) > band else 0.0
 
     def _lingering(self, now: float) -> Twist | None:
         return Twist() if now - self._last_moved < _LINGER else None

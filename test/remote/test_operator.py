@@ -5,7 +5,7 @@ from hardware import remote_frame
 
 from rm_common.geometry import Twist
 from rm_common.messages import ArmAction, DriveMode, Jog
-from rm_console.controls import from_gamepad, from_remote
+from rm_console.controls import from_remote
 from rm_console.operator import Operator, Orders
 from rm_console.settings import RemoteSettings
 from rm_drivers.dbus import Key, decode
@@ -17,21 +17,16 @@ POWER_UP = {"channels": (LOW, LOW, HIGH, LOW)}
 
 
 class Hands:
-    def __init__(self, toggles=False):
-        self.operator, self.now = Operator(SETTINGS, 0.1, toggles), 0.0
+    def __init__(self):
+        self.operator, self.now = Operator(SETTINGS, 0.1, toggles=False), 0.0
 
-    def hold(self, seconds=0.02, controls=None, **frame):
+    def hold(self, seconds=0.02, **frame):
         orders = []
         for _ in range(round(seconds / 0.02)):
             self.now += 0.02
-            self.operator.hear(
-                controls or from_remote(decode(remote_frame(**frame)), SETTINGS), self.now
-            )
+            self.operator.hear(from_remote(decode(remote_frame(**frame)), SETTINGS), self.now)
             orders.append(self.operator.step(self.now))
         return orders
-
-    def pad(self, axes=(0.0,) * 8, buttons=(), seconds=0.02):
-        return self.hold(seconds, from_gamepad(axes, [n in buttons for n in range(11)], SETTINGS))
 
 
 @pytest.fixture
@@ -105,19 +100,3 @@ def test_buttons_act_once_for_each_press(hands):
 
 def test_arm_mode_jogs_with_the_right_stick(hands):
     assert hands.hold(left=1, channels=(LOW, HIGH, MID, MID))[0].jog == Jog(lift=1.2, jaws=-1.0)
-
-
-def test_a_gamepad_drives_only_with_its_dead_man_held():
-    hands, forward = Hands(toggles=True), (0.0, 1.0, 0, 0, 0, 0, 0, 0)
-    assert hands.pad(forward) == [Orders()]
-    assert hands.pad(forward, buttons=[4])[0].twist == Twist(2, 0, 0)
-    assert hands.pad((math.nan, 9.0), buttons=[4])[0].twist == Twist(2, 0, 0)
-    assert hands.pad(buttons=[1])[0].stop
-
-
-def test_a_gamepad_spins_only_with_its_dead_man_held():
-    hands = Hands(toggles=True)
-    hands.pad()
-    assert hands.pad((0,) * 6 + (-1, 0)) == [Orders()]
-    assert hands.pad((0,) * 6 + (-1, 0), buttons=[4])[0].mode == DriveMode(spin=True)
-    assert hands.pad((0,) * 6 + (-1, 0))[0].mode == DriveMode()

@@ -239,11 +239,34 @@ def test_a_gamepad_drives_through_joy(graph):
 
     def pushed():
         for sideways in (0.0, 1.0, 1.0):
-            joy.publish(Joy(axes=[sideways, 0.0], buttons=[0, 0, 0, 0, 1]))
+            left_bumper = [int(number == 9) for number in range(21)]
+            joy.publish(Joy(axes=[sideways] + [0.0] * 5, buttons=left_bumper))
             time.sleep(0.04)
         return Twist(0.0, 2.0, 0.0) in [twist for _, twist in commands]
 
     assert graph.until(pushed)
+
+
+def test_a_gamepad_in_another_layout_commands_nothing_and_the_diagnostics_say_why(graph):
+    graph.start("remote")
+    joy = graph.node.create_publisher(Joy, "joy", 10)
+    commands, stops = graph.heard(REMOTE), graph.heard(topics.ESTOP)
+
+    def reported():
+        for number in range(15):  # a Bluetooth Xbox pad, as joy_node reports it
+            joy.publish(Joy(axes=[1.0] * 8, buttons=[int(n == number) for n in range(15)]))
+            time.sleep(0.02)
+        return "game_controller_node" in graph.health("remote").message
+
+    graph.until(reported)
+    assert commands + stops == []
+
+
+def test_a_gamepad_axis_of_another_layout_shows_in_the_diagnostics(graph):
+    graph.start("remote", turn_axis=3)
+    graph.health("remote", "set remote.turn_axis to 0 (left stick) or 2 (right stick), not 3")
+    assert graph.set_parameter("remote", "turn_axis", 2).successful
+    graph.health("remote", "no device")
 
 
 def test_cmd_vel_may_be_stamped_and_an_old_stamp_does_not_drive(graph):
