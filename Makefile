@@ -23,7 +23,7 @@ lint: $(VENV)/.has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The tests again, on the oldest libraries that we support. Needs Python 3.10 to 3.12.
+# The tests again, on the oldest libraries that we support. They have wheels for Python 3.10 and 3.11.
 test-oldest:
 	$(MAKE) test VENV=.venv-oldest PIP_FLAGS="--constraint .ci/oldest.txt"
 

@@ -4,17 +4,22 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from rm_common.messages import Occupation
 
 _COLOURS = ("#4c78a8", "#72b7b2", "#54a24b", "#eeca3b", "#f58518", "#bab0ac")
 _LABELLED = 0.03  # share of the match; a narrower part has no room for its figure
+_LEGEND_HEIGHT = 0.35  # inches
 
 
 def save_budget_chart(report: dict[str, Any], path: Path) -> None:
     robots, bound = report["robots"], report["lower_bound"]
     names = [f"robot {number + 1}" for number in range(len(robots))]
-    figure = Figure(figsize=(9, 2.0 + 0.5 * len(robots)), layout="constrained")
+    height = 2.0 + 0.5 * len(robots)
+    strip = _LEGEND_HEIGHT / height
+    layout = ConstrainedLayoutEngine(rect=(0.0, strip, 1.0, 1.0 - strip))
+    figure = Figure(figsize=(9, height), layout=layout)
     axes = figure.subplots()
     ends = [0.0] * len(robots)
     for occupation, colour in zip(Occupation, _COLOURS, strict=True):
@@ -30,5 +35,6 @@ def save_budget_chart(report: dict[str, Any], path: Path) -> None:
     axes.set_xlim(left=0.0)
     axes.set_xlabel("seconds (simulated)")
     axes.set_title(f"{report['score']} points in {report['seconds']:.0f} s", loc="left")
-    figure.legend(loc="outside lower center", ncols=len(Occupation), frameon=False)
+    # The layout leaves a strip for the legend, which matplotlib 3.6 cannot place outside.
+    figure.legend(loc="lower center", ncols=len(Occupation), frameon=False)
     figure.savefig(path, dpi=100)
