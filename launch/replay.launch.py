@@ -1,4 +1,4 @@
-"""Any of the nodes, with a bag in place of the sensors. No command of theirs reaches a motor."""
+"""Any of the nodes, with a bag in place of the sensors. Nothing reaches a running robot."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,14 @@ from typing import Any
 import yaml
 from launch.actions import ExecuteProcess, Shutdown, TimerAction
 
+from rm_cli.ros.checks import check_name, number, require
 from rm_cli.ros.launching import Stack, describe
+from rm_cli.ros.replay_names import ReplayNames
+from rm_cli.ros.supervision import supervised
 from rm_common.errors import InputError
 from rm_drivers.settings import REPLAY
 
-# What each node publishes. While it runs, the bag's own copies go under `recorded/`.
+# What each node publishes. While it runs, the bag's own copies go under `replay/recorded/`.
 OUTPUTS = {
     "chassis": ("odom", "chassis/state"),
     "arm": ("arm/state",),
@@ -24,11 +27,6 @@ OUTPUTS = {
         *("mission/cmd_vel", "arm/request", "align/request"),
     ),
 }
-# A real robot on the same network would obey these, so they travel under `replay/`.
-COMMANDS = (
-    *("cmd_vel", "remote/cmd_vel", "phone/cmd_vel", "align/cmd_vel", "mission/cmd_vel"),
-    *("arm/request", "arm/jog", "align/request", "chassis/mode", "estop", "estop/reset", "joy"),
-)
 ARGUMENTS = {
     "bag": ("", "The bag's folder"),
     "remap": ("", "FROM:=TO rules for the bag's topics, with spaces between them"),
@@ -47,13 +45,19 @@ def build(stack: Stack) -> Iterator[Any]:
     rules = [rule.split(":=") for rule in stack.arguments["remap"].split()]
     if any(len(rule) != 2 for rule in rules):
         raise InputError("remap:= takes rules of the form FROM:=TO")
+    for _, ours in rules:
+        check_name("remap", ours)
     renamed = {"/" + theirs.lstrip("/"): stack.absolute(ours) for theirs, ours in rules}
     if missing := set(renamed) - set(recorded):
         raise InputError(f"{path} has no topic {min(missing)}")
-    played = {name: destination(stack, renamed.get(name, name)) for name in recorded}
+    names = ReplayNames(stack.namespace)
+    computed = [name for node, own in OUTPUTS.items() if stack.wants(node) for name in own]
+    computed.append("diagnostics")
+    played = {name: names.played(renamed.get(name, name), computed) for name in recorded}
 
+    # The frames keep their prefix, as the bag's messages name them.
+    stack.namespace, stack.remappings = names.namespace, names.remappings
     stack.use_sim_time = True
-    stack.remappings = [(name, f"replay/{name}") for name in COMMANDS]
     camera = stack.absolute("camera/image_raw")
     stack.values |= {
         "chassis.can.interface": REPLAY,
@@ -68,7 +72,8 @@ def build(stack: Stack) -> Iterator[Any]:
     }
     yield from stack.model_and_rviz()
     yield from stack.nodes(OUTPUTS)
-    yield TimerAction(period=float(stack.arguments["wait"]), actions=[player(stack, path, played)])
+    wait = number("wait", stack.arguments["wait"], 0.0, 3600.0)
+    yield TimerAction(period=wait, actions=list(supervised([player(stack, path, played)])))
 
 
 def topics_in(bag: Path) -> dict[str, bool]:
@@ -85,24 +90,15 @@ def topics_in(bag: Path) -> dict[str, bool]:
     return {t["name"]: not best_effort.search(str(t.get("offered_qos_profiles"))) for t in topics}
 
 
-def destination(stack: Stack, name: str) -> str:
-    """The name that a topic of the bag is played under."""
-    running = (output for node, own in OUTPUTS.items() if stack.wants(node) for output in own)
-    if name in (*map(stack.absolute, running), "/clock", "/diagnostics"):
-        return stack.absolute("recorded" + name.removeprefix(stack.absolute("")[:-1]))
-    # Whichever namespace a command was recorded in, a robot may be listening there.
-    for command in sorted(COMMANDS, key=len, reverse=True):
-        if name.endswith(f"/{command}"):
-            return f"{name.removesuffix(command)}replay/{command}"
-    return name
-
-
 def player(stack: Stack, path: Path, played: dict[str, str]) -> Any:
+    require("ros2bag")
+    rate = number("rate", stack.arguments["rate"], 0.001, 1000.0)
     command = ["ros2", "bag", "play", str(path), "--clock", "50", "--disable-keyboard-controls"]
-    command += ["--rate", stack.arguments["rate"], "--delay", "1"]
+    command += ["--rate", str(rate), "--delay", "1"]
     command += ["--loop"] * stack.wants("loop") + ["--start-paused"] * stack.wants("paused")
-    if rules := [f"{name}:={new}" for name, new in played.items() if name != new]:
-        command += ["--remap", *rules]
+    # The player publishes two topics of its own. Its services keep their names: no robot has them.
+    own = {f"/{name}": stack.absolute(name) for name in ("clock", "events/read_split")}
+    command += ["--remap", *(f"{name}:={new}" for name, new in (played | own).items())]
     return ExecuteProcess(cmd=command, output="screen", on_exit=Shutdown())
 
 

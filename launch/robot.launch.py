@@ -1,9 +1,18 @@
-"""The real robot: CAN buses, the remote and a USB camera."""
+"""The real robot: CAN buses, the remote, a gamepad and a USB camera."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from rm_cli.ros.launching import LAYOUT_ARGUMENTS, RECORD_ARGUMENTS, Stack, describe
+from rm_cli.ros.checks import require
+from rm_cli.ros.launching import (
+    GAMEPAD_ARGUMENTS,
+    LAYOUT_ARGUMENTS,
+    RECORD_ARGUMENTS,
+    Stack,
+    describe,
+)
+from rm_common.errors import InputError
 from rm_common.robot import STAGE_TWO_REFIT
 from rm_console.phone.settings import EVERY_ADDRESS
 
@@ -11,6 +20,7 @@ NODES = ("chassis", "arm", "vision", "planner", "localiser", "mission", "remote"
 ARGUMENTS = {
     **LAYOUT_ARGUMENTS,
     **RECORD_ARGUMENTS,
+    **GAMEPAD_ARGUMENTS,
     "number": ("", "1 or 2, to play in an alliance"),
     "side": ("", "defenders or attackers, to play stage two with the refitted robot"),
     "map": ("", "A ROS map's YAML file, for the console's obstacle guard"),
@@ -33,20 +43,27 @@ def build(stack: Stack) -> Iterator[Any]:
         yield stack.node("copilot", shared=("mission.", "vision.colours."))
     yield from stack.model_and_rviz()
     yield from stack.nodes(NODES)
+    yield from stack.gamepad()
     yield from stack.recorder()
     if stack.wants("camera"):
-        parameters = {
-            "video_device": stack.arguments["camera_device"],
-            "image_size": [640, 480],
-            "camera_frame_id": stack.frame("camera_optical"),
-        }
-        yield stack.foreign_node(
-            "v4l2_camera",
-            "v4l2_camera_node",
-            parameters,
-            namespace=stack.absolute("camera"),
-            files=list(filter(None, [stack.arguments["camera_config"]])),
-        )
+        yield camera(stack)
+
+
+def camera(stack: Stack) -> Any:
+    if stack.settings.vision.image_transport == "compressed":
+        require("compressed_image_transport")
+    files = [Path(name).expanduser() for name in [stack.arguments["camera_config"]] if name]
+    if files and not files[0].is_file():  # launch would only warn, and leave the lens uncalibrated
+        raise InputError(f"camera_config:={files[0]} is not a file")
+    parameters = {
+        "video_device": stack.arguments["camera_device"],
+        "image_size": [640, 480],
+        "camera_frame_id": stack.frame("camera_optical"),
+    }
+    namespace = stack.absolute("camera")
+    return stack.foreign_node(
+        "v4l2_camera", "v4l2_camera_node", parameters, namespace=namespace, files=files
+    )
 
 
 def generate_launch_description() -> Any:

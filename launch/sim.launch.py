@@ -5,7 +5,13 @@ from typing import Any
 
 from launch.actions import Shutdown
 
-from rm_cli.ros.launching import LAYOUT_ARGUMENTS, RECORD_ARGUMENTS, Stack, describe
+from rm_cli.ros.launching import (
+    GAMEPAD_ARGUMENTS,
+    LAYOUT_ARGUMENTS,
+    RECORD_ARGUMENTS,
+    Stack,
+    describe,
+)
 from rm_common.alliance import alliance_starts, robot_name
 from rm_drivers.settings import LOCAL
 from rm_planner.board import DEFAULT_BOARD
@@ -18,6 +24,7 @@ NODES = {
 ARGUMENTS = {
     **LAYOUT_ARGUMENTS,
     **RECORD_ARGUMENTS,
+    **GAMEPAD_ARGUMENTS,
     "autostart": ("true", "Start the mission unasked"),
     "map": ("", "A ROS map's YAML file, whose obstacles are built as walls"),
     "robots": ("", "2 for an alliance, in the namespaces robot1 and robot2"),
@@ -57,6 +64,7 @@ def build(stack: Stack) -> Iterator[Any]:
     for robot in alliance(stack) if settings.sim.robots > 1 else [stack]:
         yield from robot.model_and_rviz()
         yield from robot.nodes(NODES)
+        yield from robot.gamepad()
         yield from robot.recorder()
     if stack.wants("sim"):
         shared = ("chassis.can.", "chassis.power.", "arm.can.")

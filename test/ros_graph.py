@@ -1,5 +1,6 @@
 """Drives real node processes from a test, through a real rclpy."""
 
+import contextlib
 import json
 import os
 import signal
@@ -53,9 +54,15 @@ class Process:
     def wait(self):
         return self.popen.wait(PATIENCE)
 
+    def survivors(self):
+        """The commands of the processes that this one started, and that still run."""
+        listing = ["ps", "--sid", str(self.popen.pid), "-o", "stat=,args="]
+        lines = subprocess.run(listing, capture_output=True, text=True).stdout.splitlines()
+        return [line for line in lines if not line.startswith("Z")]
+
     def interrupt(self):
         """Ctrl-C, which a terminal sends to the whole process group."""
-        if self.popen.poll() is None:
+        with contextlib.suppress(ProcessLookupError):  # the group may outlive its leader
             os.killpg(self.popen.pid, signal.SIGINT)
         try:
             return self.wait()

@@ -20,6 +20,8 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import LaunchDescription
 from rm_cli.all_settings import AllSettings, checked
+from rm_cli.ros.checks import check_name, require
+from rm_cli.ros.supervision import supervised
 from rm_common.alliance import MOST_ROBOTS, robot_name
 from rm_common.errors import InputError
 from rm_common.parameter_file import SHARED, read_parameters
@@ -50,6 +52,7 @@ RECORD_ARGUMENTS = {
     "bag": ("", "The folder to record into; by default one named after the time"),
     "compressed": ("false", "Use and record JPEG images in place of raw ones"),
 }
+GAMEPAD_ARGUMENTS = {"gamepad": ("true", "Start game_controller_node with the remote node")}
 Arguments = Mapping[str, tuple[str, str]]  # each one's default and description
 
 
@@ -67,9 +70,8 @@ def describe(
     }
 
     def actions(context: Any) -> list[Any]:
-        return list(
-            build(Stack({name: context.launch_configurations[name] for name in everything}))
-        )
+        stack = Stack({name: context.launch_configurations[name] for name in everything})
+        return list(supervised(build(stack)))  # a list, so that every check precedes every start
 
     declared = (
         DeclareLaunchArgument(n, default_value=d, description=t) for n, (d, t) in everything.items()
@@ -83,6 +85,8 @@ class Stack:
     def __init__(self, arguments: Mapping[str, str]) -> None:
         self.arguments = arguments
         self.namespace = arguments["namespace"].strip("/")
+        if self.namespace:
+            check_name("namespace", self.namespace)
         self.frame_prefix = arguments["frame_prefix"].strip("/") or self.namespace
         self.use_sim_time = False
         self.remappings: list[tuple[str, str]] = []
@@ -155,10 +159,11 @@ class Stack:
     def foreign_node(
         self, package: str, executable: str, parameters: Mapping[str, Any], **options: Any
     ) -> Any:
+        require(package, executable)
         # Without a stated type, launch would read text such as "1" or "" as YAML.
         typed = {
             key: ParameterValue(value, value_type=str) if isinstance(value, str) else value
-            for key, value in {**parameters, "use_sim_time": self.use_sim_time}.items()
+            for key, value in {"use_sim_time": self.use_sim_time, **parameters}.items()
         }
         options = {"namespace": self.namespace, "remappings": self.remappings, **options}
         files = options.pop("files", [])
@@ -169,6 +174,14 @@ class Stack:
             output="screen",
             **options,
         )
+
+    def gamepad(self) -> list[Any]:
+        if not (self.wants("remote") and self.wants("gamepad")):
+            return []
+        # Silence counts as a lost pad. The node would repeat too slowly on a simulator's clock,
+        # and not at all while a stick trembles within its dead zone.
+        parameters = {"autorepeat_rate": 20.0, "deadzone": 0.0, "use_sim_time": False}
+        return [self.foreign_node("joy", "game_controller_node", parameters)]
 
     def frame(self, name: str) -> str:
         return f"{self.frame_prefix}/{name}" if self.frame_prefix else name
@@ -194,6 +207,8 @@ class Stack:
         folder = Path(self.arguments["bag"] or time.strftime("rm_robot_%Y-%m-%d_%H-%M-%S"))
         if folder.exists():
             raise InputError(f"bag:={folder} already exists")
+        require("ros2bag")
+        require("rosbag2_storage_mcap")
         compressed = self.settings.vision.image_transport == "compressed"
         names = [*_RECORDED, "camera/image_raw" + compressed * "/compressed"]
         command = ["ros2", "bag", "record", "--storage", "mcap", "--output", str(folder)]

@@ -11,6 +11,9 @@ from pathlib import Path
 import pytest
 import yaml
 from rcl_interfaces.srv import GetParameters
+from rclpy.serialization import serialize_message
+from rosbags.rosbag2 import StoragePlugin, Writer
+from rosbags.typesys import Stores, get_typestore
 
 from rm_common.messages import Driver, Outcome
 from rm_common.ros import topics
@@ -24,6 +27,10 @@ ROS_OWN = re.compile(
     r"/(rosout|parameter_events|clock|diagnostics)$|_parameter|get_type_description"
 )
 CHASSIS_ALONE = dict.fromkeys(("arm", "vision", "planner", "localiser", "mission"), False)
+
+
+def replayed(topic):
+    return replace(topic, name=f"replay/{topic.name}")
 
 
 def assert_clean(launch):
@@ -52,9 +59,8 @@ def test_the_robot_launches_without_its_hardware_and_says_what_is_missing(graph,
         "/**/chassis:\n  ros__parameters: {can.channel: absent0, can.reversed: 1, kp: 5}\n"
         "/**/arm:\n  ros__parameters: {can.channel: absent1}\n"
     )
-    launch = graph.launch(
-        workspace, "robot.launch.py", camera=False, console=False, board=4, config=config
-    )
+    off = dict.fromkeys(("camera", "console", "gamepad"), False)
+    launch = graph.launch(workspace, "robot.launch.py", board=4, config=config, **off)
     graph.health("chassis", "CAN bus absent0")
     graph.health("planner", "420 full tilings")
     graph.health("mission", "the chassis is not enabled")
@@ -87,6 +93,21 @@ def test_an_overloaded_bus_is_refused_at_launch(graph, workspace):
     assert "process started" not in launch.output
 
 
+def test_the_gamepads_node_starts_with_the_remote_and_on_the_wall_clock(graph, workspace):
+    from ament_index_python import get_packages_with_prefixes
+
+    if "joy" not in get_packages_with_prefixes():
+        pytest.skip("the joy package is not installed")
+    alone = {**CHASSIS_ALONE, "chassis": False, "sim": False}
+    launch = graph.launch(workspace, "sim.launch.py", remote=True, **alone)
+    request = GetParameters.Request(names=["use_sim_time", "deadzone"])
+    clock, zone = graph.call("game_controller_node/get_parameters", request, GetParameters).values
+    assert not clock.bool_value
+    assert zone.double_value == 0.0
+    graph.until(lambda: graph.node.count_publishers("joy") and graph.node.count_subscribers("joy"))
+    assert_clean(launch)
+
+
 def documented(heading):
     """The rows of a table in docs/ros.md, each cell as the set of the names in it."""
     table = MANUAL.split(f"\n## {heading}\n")[1].split("\n#")[0]
@@ -109,7 +130,7 @@ def test_a_namespaced_stack_matches_its_manual_and_its_rviz_view(graph, workspac
     from rcl_interfaces.srv import ListParameters
     from tf2_ros import Buffer, TransformListener
 
-    launch = graph.launch(workspace, "sim.launch.py", remote=True, autostart=False)
+    launch = graph.launch(workspace, "sim.launch.py", remote=True, gamepad=False, autostart=False)
     frames = Buffer()
     TransformListener(frames, graph.node)
     apart = ("console", "copilot", "packing_coordinator", "packing_worker")
@@ -201,17 +222,18 @@ def test_a_recording_replays_to_the_same_results_twice_over(graph, workspace):
         live = {(topic, round(value.stamp, 3)): value for topic, value in recording.read(wanted)}
     last = max(stamp for _, stamp in live)
 
-    odometry, detections = graph.heard(topics.ODOM), graph.heard(topics.DETECTIONS)
+    odometry, detections = (graph.heard(replayed(t)) for t in (topics.ODOM, topics.DETECTIONS))
     commands = graph.heard(topics.DRIVE[Driver.MISSION])
-    diverted = graph.heard(replace(topics.DRIVE[Driver.MISSION], name="replay/mission/cmd_vel"))
+    diverted = graph.heard(replayed(topics.DRIVE[Driver.MISSION]))
     replay = graph.launch(workspace, "replay.launch.py", bag=bag, loop=True)
     for stamps in [
         lambda value: value.stamp > last - 0.5,
         lambda value: value.stamp < last - 2,
     ] * 2:
-        graph.latest(topics.ODOM, stamps)
+        graph.latest(replayed(topics.ODOM), stamps)
     assert_clean(replay)
-    assert (len(commands), len(diverted) > 0) == (0, True)
+    assert not commands
+    assert diverted
     travelled = [value.pose.point for (topic, _), value in live.items() if topic is topics.ODOM]
     assert math.hypot(*travelled[-1]) > 0.5
 
@@ -247,15 +269,68 @@ def test_a_bag_from_rmbot_sim_plays_pauses_and_seeks(graph, workspace):
         ]
         assert graph.run([*call, *filter(None, [request])], env=workspace).wait() == 0
 
-    odometry = graph.heard(topics.ODOM)
-    graph.health("vision")
+    odometry = graph.heard(replayed(topics.ODOM))
+    graph.until(lambda: graph.node.count_publishers("replay/detections"))
     player("seek", "Seek", "{time: {sec: 4}}")
     assert not odometry
     player("resume", "Resume")
-    graph.latest(topics.DETECTIONS, lambda seen: seen.detections)
+    graph.latest(replayed(topics.DETECTIONS), lambda seen: seen.detections)
     assert replay.wait() == 0
     assert 3.9 < odometry[0].stamp < odometry[-1].stamp
     assert max(each.twist.speed for each in odometry) > 0.5
+
+
+def write_bag(folder, names):
+    """One blank message on each topic."""
+    from rosidl_runtime_py.utilities import get_message
+
+    types = {
+        "data": topics.IMU.type,
+        "camera_info": topics.CAMERA_INFO.type,
+        "beam": topics.BEAM.type,
+        "initialpose": topics.INITIAL_POSE.type,
+        "reset": topics.RESET.type,
+        "tf": topics.TF.type,
+        "tf_static": topics.TF.type,
+        "clock": topics.CLOCK.type,
+        "plan": topics.PLAN.type,
+    }
+    with Writer(folder, version=8, storage_plugin=StoragePlugin.MCAP) as bag:
+        for name in names:
+            kind = types[name.rpartition("/")[2]]
+            channel = bag.add_connection(name, kind, typestore=get_typestore(Stores.ROS2_JAZZY))
+            bag.write(channel, 10**9, serialize_message(get_message(kind)()))
+
+
+def test_a_replay_shares_no_name_with_a_running_robot_and_feeds_its_own_rviz(graph, workspace):
+    robot = f"/{graph.namespace}"
+    sensors = ("imu/data", "camera/camera_info", "arm/beam", "initialpose", "estop/reset")
+    names = [*(f"{robot}/{name}" for name in sensors), "/tf", "/tf_static", "/clock", "/ally/plan"]
+    write_bag(graph.folder / "bag", names)
+    every = dict.fromkeys(("arm", "planner", "mission", "paused"), True)
+    replay = graph.launch(workspace, "replay.launch.py", bag="bag", wait=0, **every)
+    nodes = ("chassis", "arm", "vision", "planner", "localiser", "mission", "robot_state_publisher")
+
+    def others():
+        found = graph.node.get_node_names_and_namespaces()
+        return {(n, space) for n, space in found if n != "probe" and "_ros2cli" not in n}
+
+    graph.until(lambda: {name for name, _ in others()} >= {*nodes, "rosbag2_player"})
+    assert others() == {("rosbag2_player", "/"), *((node, f"{robot}/replay") for node in nodes)}
+    view = yaml.safe_load((ROOT / "config/robot.rviz").read_text())["Visualization Manager"]
+    shown = [(each.get("Topic") or each["Description Topic"])["Value"] for each in view["Displays"]]
+    awaited = (*shown, *sensors, "tf", "tf_static", "clock", "outside/ally/plan")
+    graph.until(lambda: all(graph.node.count_publishers(f"replay/{name}") for name in awaited))
+    used = {
+        name
+        for node in others()
+        for kind in ("publisher", "subscriber", "service", "client")
+        for name, _ in getattr(graph.node, f"get_{kind}_names_and_types_by_node")(*node)
+    }
+    assert f"{robot}/replay/chassis/enable" in used
+    outside = {n for n in used if not n.startswith((f"{robot}/replay/", "/rosbag2_player/"))}
+    assert outside == {"/parameter_events", "/rosout"}
+    assert_clean(replay)
 
 
 @pytest.mark.skipif("RM_DATA" not in os.environ, reason="RM_DATA does not name the outside bag")
