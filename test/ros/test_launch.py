@@ -313,7 +313,9 @@ def test_a_replay_shares_no_name_with_a_running_robot_and_feeds_its_own_rviz(gra
 
     def others():
         found = graph.node.get_node_names_and_namespaces()
-        return {(n, space) for n, space in found if n != "probe" and "_ros2cli" not in n}
+        # A node that an earlier test killed stays listed for a while.
+        near = {(name, space) for name, space in found if space == "/" or space.startswith(robot)}
+        return {(name, space) for name, space in near if not name.startswith(("probe", "_ros2cli"))}
 
     graph.until(lambda: {name for name, _ in others()} >= {*nodes, "rosbag2_player"})
     assert others() == {("rosbag2_player", "/"), *((node, f"{robot}/replay") for node in nodes)}
