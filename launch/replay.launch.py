@@ -19,7 +19,7 @@ from rm_drivers.settings import REPLAY
 OUTPUTS = {
     "chassis": ("odom", "chassis/state"),
     "arm": ("arm/state",),
-    "vision": ("detections", "align/state", "align/cmd_vel"),
+    "vision": ("detections", "vision/stamp_delay", "align/state", "align/cmd_vel"),
     "planner": ("plan", "plan/markers"),
     "localiser": ("pose", "localiser/state"),
     "mission": (

@@ -21,6 +21,7 @@ ARGUMENTS = {
     **LAYOUT_ARGUMENTS,
     **RECORD_ARGUMENTS,
     **GAMEPAD_ARGUMENTS,
+    "field_clear": ("", "true if nobody is on the field; otherwise the mission keeps to 1 m/s"),
     "number": ("", "1 or 2, to play in an alliance"),
     "side": ("", "defenders or attackers, to play stage two with the refitted robot"),
     "map": ("", "A ROS map's YAML file, for the console's obstacle guard"),
@@ -33,6 +34,7 @@ def build(stack: Stack) -> Iterator[Any]:
     stack.take_layout()
     stack.take("map", "console.map")
     stack.values.setdefault("console.host", EVERY_ADDRESS)  # a robot's console is for phones
+    stack.take("field_clear", "mission.field_clear")
     stack.take("number", "mission.number")
     if number := stack.settings.mission.number:
         stack = stack.member(number)

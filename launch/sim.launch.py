@@ -15,6 +15,7 @@ from rm_cli.ros.launching import (
 from rm_common.alliance import alliance_starts, robot_name
 from rm_drivers.settings import LOCAL
 from rm_planner.board import DEFAULT_BOARD
+from rm_sim.settings import SIMULATED_MATCH
 
 NODES = {
     **dict.fromkeys(("chassis", "arm", "vision", "planner", "localiser", "mission"), True),
@@ -38,6 +39,7 @@ ARGUMENTS = {
 
 def build(stack: Stack) -> Iterator[Any]:
     stack.use_sim_time = True
+    stack.values = SIMULATED_MATCH | stack.values
     for name in ("robots", "seed", "speed", "time_limit", "out", "exit_when_over"):
         stack.take(name, f"sim.{name}")
     stack.values.setdefault("mission.time_limit", stack.settings.sim.time_limit)

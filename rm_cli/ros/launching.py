@@ -35,11 +35,11 @@ _SHARED_BY_ALLIES = ("alliance", "plan", "plan/markers")
 _FIRST_ROBOT_ONLY = ("planner", "rviz")
 # The sensors, what the robot was told, and what it made of them.
 _RECORDED = """
-    chassis/can arm/can imu/data arm/beam camera/camera_info chassis/energy
+    chassis/can arm/can imu/data imu/data_raw /tf_static arm/beam camera/camera_info chassis/energy
     plan plan/markers initialpose estop estop/reset cmd_vel remote/cmd_vel mission/cmd_vel
     phone/cmd_vel align/cmd_vel arm/request align/request
-    odom joint_states detections pose chassis/state arm/state align/state localiser/state
-    mission/state mission/path mission/markers alliance /diagnostics
+    odom joint_states detections vision/stamp_delay pose chassis/state arm/state align/state
+    localiser/state mission/state mission/path mission/markers alliance /diagnostics
 """.split()  # noqa: SIM905
 LAYOUT_ARGUMENTS = {
     "board": ("", "A built-in board, 1 to 14"),

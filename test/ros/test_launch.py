@@ -74,11 +74,14 @@ def test_naming_a_side_launches_the_copilot_in_the_missions_place(graph, workspa
     off = dict.fromkeys(
         ("camera", "console", "remote", "chassis", "arm", "vision", "planner"), False
     )
-    launch = graph.launch(workspace, "robot.launch.py", side="attackers", config=config, **off)
+    launch = graph.launch(
+        workspace, "robot.launch.py", side="attackers", config=config, field_clear=True, **off
+    )
     graph.health("copilot", "nothing is heard from the chassis")
-    request = GetParameters.Request(names=["side", "mission.speed"])
-    side, speed = graph.call("copilot/get_parameters", request, GetParameters).values
+    request = GetParameters.Request(names=["side", "mission.speed", "mission.field_clear"])
+    side, speed, clear = graph.call("copilot/get_parameters", request, GetParameters).values
     assert (side.string_value, speed.double_value) == ("attackers", 1.0)
+    assert clear.bool_value
     assert "[mission-" not in launch.output
     assert_clean(launch)
 
@@ -237,19 +240,17 @@ def test_a_recording_replays_to_the_same_results_twice_over(graph, workspace):
     travelled = [value.pose.point for (topic, _), value in live.items() if topic is topics.ODOM]
     assert math.hypot(*travelled[-1]) > 0.5
 
-    def pairs(topic, values):
-        return [
-            (value, live[key])
-            for value in values
-            if (key := (topic, round(value.stamp, 3))) in live
-        ]
-
-    moving = [(a, b) for a, b in pairs(topics.ODOM, odometry) if b.twist.speed > 0.2]
+    pairs = [(again, live.get((topics.ODOM, round(again.stamp, 3)))) for again in odometry]
+    moving = [(a, b) for a, b in pairs if b and b.twist.speed > 0.2]
     assert len(moving) > 100
     assert max(math.dist(a.pose.point, b.pose.point) for a, b in moving) < 0.01
-    seen = [(a, b) for a, b in pairs(topics.DETECTIONS, detections) if b.detections]
-    assert len(seen) > len({b.stamp for _, b in seen}) > 30
-    assert all(a == b for a, b in seen)
+    # The camera's delay is found afresh, so a replay's stamps are only nearly the same.
+    sightings = [value for (topic, _), value in live.items() if topic is topics.DETECTIONS]
+    originals = {(each.detections, each.line_points): each.stamp for each in sightings}
+    again = [each for each in detections if each.detections and 1.0 < each.stamp < last - 0.5]
+    found = [originals[each.detections, each.line_points] for each in again]
+    assert len(found) > len(set(found)) > 30
+    assert [each.stamp for each in again] == pytest.approx(found, abs=0.03)
 
 
 def test_a_bag_from_rmbot_sim_plays_pauses_and_seeks(graph, workspace):

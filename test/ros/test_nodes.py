@@ -51,7 +51,7 @@ def test_a_node_starts_on_its_defaults_describes_itself_and_ends_cleanly(graph, 
 
 
 @pytest.mark.parametrize(
-    ("parameters", "words"), [({"kp": 99.0}, "kp"), ({"can__ids": "2-5"}, "2-5")]
+    ("parameters", "words"), [({"kp": 99.0}, "kp"), ({"can__ids": "2-6"}, "2-6")]
 )
 def test_a_bad_parameter_ends_the_node_with_one_line(graph, parameters, words):
     process = graph.start("chassis", **parameters)
