@@ -1,13 +1,15 @@
 """The console and the simulated robot, stepped by hand: marks go both ways."""
 
 import asyncio
+from dataclasses import replace
 
 from rm_cli.console_robot import SimulatedRobot
 from rm_common.field import Colour, cell_at, cell_centre
 from rm_common.geometry import Pose
-from rm_common.messages import ArmAction, FieldPlan, Outcome, Stage
-from rm_common.supply import supply_pose
+from rm_common.messages import ArmAction, FieldPlan, Outcome, Progress, Stage
+from rm_common.supply import START_POSES, supply_pose
 from rm_console.phone.placements import PlacementWatch
+from rm_console.phone.views import robot_view
 from rm_planner.board import builtin_board
 from rm_sim.settings import MatchSettings
 
@@ -70,3 +72,12 @@ def test_the_mission_reports_its_brick_and_skips_one_that_is_marked_under_way():
     robot.set_plan(FieldPlan(CASTLES, bricks, (), frozenset(bricks)))
     robot.set_plan(FieldPlan(CASTLES, bricks, (), frozenset(bricks) - {52}))
     assert 52 not in mission.state.laid
+
+
+def test_a_warning_from_the_chassis_hides_no_other_fault():
+    robot = SimulatedRobot(SETTINGS, START_POSES["yellow-blue"], seed=0)
+    status = robot.status()
+    warned = replace(status.chassis, problem="the heading comes from the wheels")
+    failed = Progress(1, Outcome.FAILED, "the camera lost the brick")
+    faults = robot_view(replace(status, chassis=warned, alignment=failed))["faults"]
+    assert {warned.problem, failed.reason} <= {fault["text"] for fault in faults}
