@@ -31,7 +31,7 @@ def grip(strategy: str, soft: bool) -> None:
     for jaw in ("left_jaw", "right_jaw") * soft:  # soft faces act as a soft object does
         geom = model.body_geomadr[model.joint(jaw).bodyid[0]]
         model.geom_solref[geom], model.geom_solimp[geom, :2] = (-750.0, -80.0), 0.5
-    parts.lift.to_floor(holding=False)
+    parts.lift.to_layer(0, holding=False)
     rig.run(1.0)
     parts.gripper.close()
     rig.run(4.0)

@@ -71,7 +71,10 @@ def _entries(path: Path) -> list[_Entry]:
         if count > _MAX_ENTRIES or len(keys) > _MAX_DEPTH:
             raise InputError(f"{path}, line {line}: too many or too deeply nested entries")
         if isinstance(node, yaml.SequenceNode):
-            raise InputError(f"{path}, line {line}: expected `name: value`, not a list")
+            raise InputError(
+                f"{path}, line {line}: expected `name: value`, not a list; write several numbers "
+                "with spaces between them"
+            )
         # A heading whose settings are all commented out has an empty value.
         if isinstance(node, yaml.ScalarNode) and (node.value or not _is_heading(keys)):
             entries.append((keys, node.value, line))

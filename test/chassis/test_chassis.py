@@ -88,13 +88,17 @@ def test_alignment_outranks_the_mission_until_it_lapses():
 
 
 @pytest.mark.parametrize(
-    ("stamp", "twist"), [(0.0, Twist(math.nan)), (0.0, Twist(0, math.inf)), (99.0, Twist(1))]
+    ("stamp", "twist", "chosen"),
+    [
+        (0.0, Twist(math.nan), DriveCommand(0.0, Driver.MISSION, Twist())),
+        (0.0, Twist(0, math.inf), DriveCommand(0.0, Driver.MISSION, Twist())),
+        (99.0, Twist(1), None),
+    ],
 )
-def test_a_command_that_is_not_finite_or_from_the_future_is_a_stop(stamp, twist):
+def test_a_command_that_is_not_finite_or_from_the_future_is_a_stop(stamp, twist, chosen):
     arbiter = Arbiter()
     arbiter.offer(DriveCommand(stamp, Driver.MISSION, twist))
-    command = arbiter.choose(0.0, 0.25)
-    assert command is None or command.twist == Twist()
+    assert arbiter.choose(0.0, 0.25) == chosen
     assert arbiter.notice(0.0).startswith("the mission command")
 
 

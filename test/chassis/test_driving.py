@@ -110,12 +110,19 @@ def test_boost_is_faster_drains_the_capacitor_and_rest_recharges_it():
     assert meter.account.capacitor == pytest.approx(500)
 
 
-@pytest.mark.parametrize("watts", [0.0, 30.0, 80.0, 5000.0])
+CURRENTS, SPEEDS = [10.0, -4.0, 10.0, 6.0], [20.0, 5.0, 20.0, 10.0]
+
+
+@pytest.mark.parametrize("watts", [30.0, 80.0])
 def test_the_affordable_share_spends_exactly_the_allowance(watts):
-    currents, speeds = [10.0, -4.0, 10.0, 6.0], [20.0, 5.0, 20.0, 10.0]
-    share = affordable_share(currents, speeds, watts)
-    drawn = sum(CAUTIOUS_FIT.watts(share * c, s) for c, s in zip(currents, speeds, strict=True))
-    assert share == {0.0: 0.0, 5000.0: 1.0}.get(watts) or drawn == pytest.approx(watts)
+    share = affordable_share(CURRENTS, SPEEDS, watts)
+    drawn = sum(CAUTIOUS_FIT.watts(share * c, s) for c, s in zip(CURRENTS, SPEEDS, strict=True))
+    assert drawn == pytest.approx(watts)
+
+
+@pytest.mark.parametrize(("watts", "share"), [(0.0, 0.0), (5000.0, 1.0)])
+def test_the_affordable_share_stays_between_nothing_and_all(watts, share):
+    assert affordable_share(CURRENTS, SPEEDS, watts) == share
 
 
 @pytest.mark.skipif("RM_DATA" not in os.environ, reason="RM_DATA does not name the bench logs")

@@ -1,5 +1,6 @@
 import re
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -19,14 +20,16 @@ def test_the_docs_name_every_benchmark_and_no_other(capsys):
     assert set(re.findall(r"rmbot\s+bench\s+([a-z][a-z-]+)", docs)) == set(listed(capsys))
 
 
-def test_every_benchmark_loads_or_says_what_it_needs(capsys, monkeypatch):
+def test_every_benchmark_loads_unless_it_needs_ros(capsys, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     for name in listed(capsys):
-        try:
+        if name == "motor-loop" and find_spec("rclpy") is None:
             assert main(["bench", name, "--help"]) == 2
-            assert f"{name} needs" in capsys.readouterr().err
-        except SystemExit:
-            assert f"usage: rmbot bench {name}" in capsys.readouterr().out
+            assert "motor-loop needs rclpy" in capsys.readouterr().err
+            continue
+        with pytest.raises(SystemExit):
+            main(["bench", name, "--help"])
+        assert f"usage: rmbot bench {name}" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("name", ["nothing", "../main", "__init__"])

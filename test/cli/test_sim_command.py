@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -67,3 +68,14 @@ def test_bad_input_gets_one_line_and_exit_2(tmp_path, monkeypatch, capsys, argum
 def test_the_command_starts_without_the_heavy_libraries():
     code = "import sys, rm_cli.main; print({'cv2', 'mujoco', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_simulated_match_is_quick_unless_the_user_says_that_the_field_is_not_clear(
+    tmp_path, capsys
+):
+    def planned_seconds(*options):
+        arguments = "--time-limit", "0.1", "--set", "mission.time_limit=2000", "--out"
+        assert main(["sim", *arguments, str(tmp_path), *options]) == 0
+        return int(re.search(r"trips in (\d+) s", capsys.readouterr().out)[1])
+
+    assert planned_seconds("--set", "mission.field_clear=false") > 1.1 * planned_seconds()

@@ -176,9 +176,9 @@ def test_a_namespaced_stack_matches_its_manual_and_its_rviz_view(graph, workspac
     graph.until(lambda: {f"{graph.namespace}/{link}" for link in links} <= set(tree()))
     assert all(frame.startswith(f"{graph.namespace}/") for frame in tree())
     assert tree()[f"{graph.namespace}/odom"]["parent"] == view["Global Options"]["Fixed Frame"]
-    outside = {
-        name for name, _ in graph.node.get_topic_names_and_types() if graph.namespace not in name
-    }
+    # The topics of a node that an earlier test killed stay listed for a while, in its namespace.
+    every = (name for name, _ in graph.node.get_topic_names_and_types())
+    outside = {name for name in every if not re.match("/t[0-9a-f]{8}/", name)}
     assert outside == {
         "/clock",
         "/diagnostics",
