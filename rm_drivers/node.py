@@ -145,12 +145,12 @@ class MotorNode(RobotNode[Settings], Generic[Settings, Controlled]):
             return replay
         self._can_outlet = self.outlet(can_topic)
         # Real motors never wait for a clock that can be paused.
-        if settings.interface == LOCAL and self.get_parameter("use_sim_time").value:
+        if settings.interface == LOCAL and self.on_sim_time:
             return LockstepLink(MotorBus(settings))
         return SteadyLink(MotorBus(settings), self.steady_clock)
 
     def _look_around(self) -> None:
-        if isinstance(self._link, SteadyLink):
+        if isinstance(self._link, SteadyLink) and self.on_sim_time:
             shift = self.now() - self.steady_clock.now()
             if abs(shift - self.to_ros_time) > _CLOCK_STEP:
                 self.to_ros_time = shift

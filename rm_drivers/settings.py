@@ -42,7 +42,7 @@ class BusSettings:
     def __post_init__(self) -> None:
         ids = self.motor_ids
         if len(ids) != _MOTORS:
-            raise InputError(f"can.ids must name {_MOTORS} motors, but {self.ids!r} is {len(ids)}")
+            raise InputError(f"can.ids must name {_MOTORS} motors, not {self.ids!r}")
         if twice := [each for each in ids if ids.count(each) > 1]:
             raise InputError(f"can.ids gives id {twice[0]} to two motors, which would both cut out")
         if strays := set(_parse_ids("can.reversed", self.reversed)) - set(ids):
@@ -62,13 +62,10 @@ class BusSettings:
 
     def wiring(self, standard: Sequence[dji.Wiring]) -> list[dji.Wiring]:
         """The standard motors with this robot's ids and directions."""
+        flipped = _parse_ids("can.reversed", self.reversed)
         return [
             dataclasses.replace(
-                motor,
-                motor_id=motor_id,
-                sign=-motor.sign
-                if motor_id in _parse_ids("can.reversed", self.reversed)
-                else motor.sign,
+                motor, motor_id=motor_id, sign=-motor.sign if motor_id in flipped else motor.sign
             )
             for motor, motor_id in zip(standard, self.motor_ids, strict=True)
         ]

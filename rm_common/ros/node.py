@@ -79,7 +79,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         raise NotImplementedError
 
     def now(self) -> float:
-        if self._on_sim_time:
+        if self.on_sim_time:
             return float(self.get_clock().now().nanoseconds * 1e-9)
         return self.steady_clock.now()
 
@@ -114,7 +114,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
 
         def receive(message: Any) -> None:
             stamp = hasattr(message, "header") and convert.read_stamp(message)
-            if stamp and not self._on_sim_time and (steady := to_steady(stamp)) != stamp:
+            if stamp and not self.on_sim_time and (steady := to_steady(stamp)) != stamp:
                 convert.write_time(message.header.stamp, steady)
             try:
                 callback(topic.read(message))
@@ -150,11 +150,11 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         self._complaints[source] = self.steady_clock.now(), cause
 
     @property
-    def _on_sim_time(self) -> bool:
+    def on_sim_time(self) -> bool:
         return bool(self.get_clock().ros_time_is_active)
 
     def _clock_lead(self) -> float:
-        return 0.0 if self._on_sim_time else self.steady_clock.lead().seconds
+        return 0.0 if self.on_sim_time else self.steady_clock.lead().seconds
 
     def _drop_qos_warnings(self, endpoint: Any) -> None:
         """For an endpoint that suits any peer. The executor pays for each handler on every wake."""
