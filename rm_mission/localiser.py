@@ -7,7 +7,7 @@ import numpy as np
 
 from rm_common.camera import Floats
 from rm_common.field import CELL_SIZE, LINE_WIDTH, SIDE, Colour, cell_centre
-from rm_common.geometry import Point, Pose
+from rm_common.geometry import Point, Pose, rotate
 from rm_common.messages import Detection, Kind, Localisation, Observation, Odometry
 from rm_common.pose_history import PoseHistory
 from rm_common.supply import BRICK_SPACING, supply_slots
@@ -18,7 +18,7 @@ _MIN_LINE_POINTS = 10
 # Images from one spot share their errors, so they would make the filter too sure of itself.
 _MAX_IMAGES_PER_SPOT = 5
 _SPOT = 0.02  # m or rad
-_MOST_SMEAR = 0.025  # m or rad that the robot may move within the doubt about an image's time
+_MOST_SMEAR = 0.025  # m that a sighting may shift within the doubt about its image's time
 
 # Rows of measurements along x or y: residual, its derivatives by x, y and yaw, and its sigma.
 _Rows = Floats
@@ -65,10 +65,6 @@ class Localiser:
         odom_pose = self._history.at(observation.stamp)
         if odom_pose is None or self._odom_pose is None:
             return
-        sooner = self._history.at(observation.stamp - self.stamp_sigma) or odom_pose
-        smear = odom_pose.relative_to(sooner)
-        if math.hypot(smear.x, smear.y) + abs(smear.yaw) > _MOST_SMEAR:
-            return
         self._predict(odom_pose.relative_to(self._odom_pose))
         self._odom_pose = odom_pose
         moved = self._pose.relative_to(self._spot)
@@ -79,6 +75,11 @@ class Localiser:
         rows = np.concatenate(
             [self._match_lines(observation.line_points), *map(self._match, observation.detections)]
         )
+        # While the image's time is in doubt, a line along the way still counts, but not one across.
+        sooner = self._history.at(observation.stamp - self.stamp_sigma) or odom_pose
+        smear = sooner.relative_to(odom_pose)
+        shift = *rotate(smear.x, smear.y, self._pose.yaw), smear.yaw
+        rows = rows[abs(rows[:, 1:4] @ shift) <= _MOST_SMEAR]
         if len(rows):
             self._correct(rows)
             self._images_at_spot += 1

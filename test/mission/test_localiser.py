@@ -48,3 +48,19 @@ def test_things_that_are_not_on_the_map_change_nothing():
     stray = [(4.2 + CELL_SIZE, 4.0 + n / 50) for n in range(20)]
     assert error_after([sighting(37, Colour.RED)], stray) == error_after()
     assert error_after()[2] == math.inf
+
+
+def test_while_an_images_time_is_in_doubt_only_lines_along_the_way_count():
+    localiser = Localiser(CASTLES, BELIEVED, LocaliserSettings())
+    localiser.stamp_sigma = 0.05
+    for stamp in (0.0, 0.1):
+        localiser.add_odometry(Odometry(stamp, Pose(2.0 * stamp), Twist(2.0)))
+    believed = BELIEVED.compose(Pose(0.2))
+    seen = tuple(believed.compose(Pose(0.03, -0.02)).inverse().apply(point) for point in CROSS)
+    for _ in range(5):
+        localiser.add_observation(Observation(0.1, (), seen))
+    result = localiser.localisation(0.1)
+    moved = result.odom_in_map.compose(Pose(0.2)).relative_to(believed)
+    assert moved.x == pytest.approx(0.0, abs=0.003)
+    assert moved.y < -0.008
+    assert result.blind_distance == 0.0
