@@ -108,8 +108,8 @@ def _faults(status: RobotStatus) -> Iterator[tuple[str, str]]:
         yield "position", "no landmark is seen; check the start corner"
     if status.observation is None:
         yield "camera", "no images arrive from the camera"
-    parts = filter(None, (status.chassis, status.arm))
-    if any(part.problem and part.mode is not Mode.RUNNING for part in parts):
+    parts = status.chassis, status.arm
+    if any(part and part.problem and part.mode is not Mode.RUNNING for part in parts):
         return  # what follows would only echo it
     outcomes = (
         ("last arm action", status.arm and status.arm.progress),
