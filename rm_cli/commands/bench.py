@@ -23,7 +23,7 @@ def add_parser(
         "bench",
         help="measure the figures that the docs give",
         description="Run one benchmark or, without a name, all of them, the quick ones first. "
-        "All together take about two hours.",
+        "All together take about 2.5 hours.",
     )
     parser.add_argument("--list", action="store_true", help="only say which there are")
     parser.add_argument("name", nargs="?", metavar="NAME")
@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
         print(f"{name:19}{summary}")
     if options.list:
         return 0
-    print("\nRunning all that measure takes about two hours. `rmbot bench NAME` runs one.")
+    print("\nRunning all that measure takes about 2.5 hours. `rmbot bench NAME` runs one.")
     failed = []
     for name in (name for name in summaries if name not in _PICTURES):
         print(f"\n## {name}\n", flush=True)
