@@ -121,7 +121,8 @@ class MotorNode(RobotNode[Settings], Generic[Settings, Controlled]):
                 "mode": mode.value,
                 "ignored frames": motors.ignored_frames,
             }
-        if isinstance(self._link, LockstepLink) and bus and bus.problem and not safety.problem:
+        unheard = (bus and bus.problem) or not math.isfinite(self.loop_time)
+        if isinstance(self._link, LockstepLink) and unheard and not safety.problem:
             return WARN, "waiting for the simulator", figures
         if self._loop is not None:
             timing = self._loop.timing()
