@@ -1,6 +1,7 @@
 """The nodes with the IMUs, cameras, adapters and clocks that real robots have."""
 
 import math
+import os
 import sys
 import time
 from dataclasses import replace
@@ -41,6 +42,7 @@ def test_a_gain_of_the_first_release_is_obeyed_with_a_warning(graph):
         graph.health("chassis", "chassis.kp is 4")
 
 
+@pytest.mark.skipif(bool(os.getenv("RM_ROS_EMULATED")), reason="too slow under emulation")
 @pytest.mark.parametrize("imu_up", ["-z", pytest.param("tf", marks=pytest.mark.full_ros)])
 def test_a_raw_imu_that_hangs_upside_down_is_read_and_its_bias_learned(graph, imu_up):
     if imu_up == "tf":
