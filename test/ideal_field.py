@@ -33,7 +33,7 @@ ARM_SECONDS = {"pick": 1.2, "stow": 1.1, "fetch": 1.3, "place": 1.0, "park": 0.1
 
 class IdealRobot:
     def __init__(self, pose, number, **settings):
-        self.mission = Mission(ROBOT, MissionSettings(number=number, **settings))
+        self.mission = Mission(ROBOT, MissionSettings(number=number, field_clear=True, **settings))
         self.pose, self.twist = pose, Twist()
         self.bricks, self.holding, self.laid = [], False, []
         self.arm, self.alignment, self.due = Progress(), Progress(), {}

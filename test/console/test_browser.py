@@ -35,7 +35,7 @@ def moving(robot):
 
 
 def resting(robot):
-    return lambda: robot.robot()["speed"] < 0.01
+    return lambda: robot.robot()["speed"] < 0.03  # five times the noise on one reading
 
 
 def still_in_the_open(robot):

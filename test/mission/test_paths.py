@@ -17,7 +17,7 @@ from rm_mission.stock import Stock
 from rm_mission.trajectory import Trajectory
 from rm_planner.pace import stand_before
 
-ROBOT, SETTINGS = Robot(), MissionSettings()
+ROBOT, SETTINGS = Robot(), MissionSettings(field_clear=True)
 _EDGE = np.linspace(-1, 1, 26)
 OUTLINE = np.array([p for t in _EDGE for s in (-1, 1) for p in ((t, s), (s, t))]) * (0.24, 0.25)
 

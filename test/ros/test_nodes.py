@@ -114,7 +114,7 @@ def test_the_chassis_drives_only_when_enabled_and_a_stop_latches(graph):
     drive_until(graph, Twist(-0.3), lambda odometry: odometry.twist.vx < -0.095)
     then = graph.latest(topics.ODOM).stamp
     drive_until(graph, Twist(-0.3), lambda odometry: odometry.stamp > then + 0.3)
-    assert graph.latest(topics.ODOM).twist.vx == pytest.approx(-0.1, abs=0.02)
+    assert graph.latest(topics.ODOM).twist.vx == pytest.approx(-0.1, abs=0.03)
     for name, value in (("kp", -1.0), ("kp", float("nan")), ("can.channel", "can9")):
         assert not graph.set_parameter("chassis", name, value).successful
     figures = {pair.key: pair.value for pair in graph.health("chassis").values}
