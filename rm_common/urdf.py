@@ -4,10 +4,10 @@ import math
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH, BRICK_WIDTH
+from rm_common.geometry import Vector
 from rm_common.messages import ArmState
 from rm_common.robot import SHELVES, WHEEL_JOINTS, WHEEL_SIDES, Robot
 
-Vector = tuple[float, float, float]
 _ORIGIN: Vector = (0.0, 0.0, 0.0)
 _MATERIALS = {"dark": "0.2 0.2 0.22 1", "metal": "0.8 0.8 0.82 1", "orange": "0.95 0.5 0.1 1"}
 _BAR = 0.012

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
+from rm_common.geometry import Vector
+
 # Bits of MuJoCo's contype and conaffinity: a geom meets those whose type is in its affinity.
 FLOOR, LOOSE, WALL, HULL, WHEEL, SHELF, GRIPPER = (1 << bit for bit in range(7))
 _AFFINITY = {
@@ -17,8 +19,6 @@ _AFFINITY = {
     0: 0,
 }
 _FIRST_ROBOT = GRIPPER << 1  # from here on, one bit for each robot
-
-Vector = tuple[float, float, float]
 
 
 def add(parent: Element, tag: str, **attributes: Any) -> Element:

@@ -9,10 +9,9 @@ import numpy as np
 from rm_common import field
 from rm_common.camera import Image
 from rm_common.field import PAINT
-from rm_common.geometry import Point, Pose
+from rm_common.geometry import Point, Pose, Vector
 from rm_common.messages import Intrinsics, Observation
 from rm_sim.camera import Viewpoint
-from rm_sim.mjcf import Vector
 from rm_sim.referee import LOOK_INTERVAL, Referee
 from rm_sim.scene import floor_patches
 from rm_vision.annotation import annotate

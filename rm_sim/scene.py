@@ -13,11 +13,11 @@ from rm_common import field
 from rm_common.boxes import Box, gap
 from rm_common.errors import InputError
 from rm_common.field import CELL_SIZE, FIELD_SIZE, GRAVITY, PAINT, SIDE, Colour
-from rm_common.geometry import Pose
+from rm_common.geometry import Pose, Vector
 from rm_common.robot import Robot
 from rm_common.supply import Slot, supply_slots
 from rm_common.wall_map import read_map
-from rm_sim.mjcf import FLOOR, LOOSE, WALL, Vector, add, add_box, add_geom
+from rm_sim.mjcf import FLOOR, LOOSE, WALL, add, add_box, add_geom
 from rm_sim.robot_model import add_robot
 from rm_sim.settings import WorldSettings
 

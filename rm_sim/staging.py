@@ -16,10 +16,9 @@ from rm_common.field import (
     WALL_HEIGHT,
     Colour,
 )
-from rm_common.geometry import Pose
+from rm_common.geometry import Pose, Vector
 from rm_common.messages import Kind
 from rm_common.supply import START_POSES, supply_pose
-from rm_sim.mjcf import Vector
 from rm_sim.painter import Solids
 from rm_sim.scene import match_scene
 from rm_sim.settings import WorldSettings
