@@ -12,8 +12,8 @@ from rm_cli.ros.launching import (
     Stack,
     describe,
 )
+from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.errors import InputError
-from rm_common.robot import STAGE_TWO_REFIT
 from rm_console.phone.settings import EVERY_ADDRESS
 
 NODES = ("chassis", "arm", "vision", "planner", "localiser", "mission", "remote", "console")

@@ -8,9 +8,8 @@ from rm_arm.monitor import Monitor
 from rm_arm.phases import Phase
 from rm_arm.settings import ArmSettings
 from rm_common.control import TickTimer
+from rm_common.dimensions import Dimensions
 from rm_common.messages import ArmAction, ArmRequest, ArmState, CanFrame, Jog, Mode, Progress
-from rm_common.robot import Robot
-from rm_drivers.dji import ARM_MOTORS
 from rm_drivers.motors import MotorGroup
 from rm_drivers.safety import Safety
 
@@ -18,8 +17,8 @@ from rm_drivers.safety import Safety
 class Arm:
     """Call `step` at 500 Hz. Enabling, stopping and resetting go through `safety`."""
 
-    def __init__(self, robot: Robot, settings: ArmSettings) -> None:
-        self.motors = MotorGroup(settings.can.wiring(ARM_MOTORS))
+    def __init__(self, robot: Dimensions, settings: ArmSettings) -> None:
+        self.motors = MotorGroup(settings.can.wiring())
         self.safety = Safety(self.motors)
         self.mechanism = Mechanism(self.motors.motors, robot, settings)
         self._machine = Machine(self.mechanism)

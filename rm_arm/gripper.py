@@ -4,8 +4,8 @@ import math
 
 from rm_arm.axis import Axis
 from rm_arm.settings import GripSettings
-from rm_common import robot
 from rm_common.control import Integrator
+from rm_common.dimensions import GripperGeometry
 from rm_common.field import BRICK_LENGTH, BRICK_WIDTH
 from rm_common.messages import Grip
 from rm_drivers.motors import Motor
@@ -22,7 +22,7 @@ _SPANS = {Grip.SIDES: BRICK_WIDTH, Grip.ENDS: BRICK_LENGTH}
 
 
 class Gripper:
-    def __init__(self, motor: Motor, geometry: robot.Gripper, settings: GripSettings) -> None:
+    def __init__(self, motor: Motor, geometry: GripperGeometry, settings: GripSettings) -> None:
         self.settings = settings
         self.axis = Axis([motor], 2 * geometry.pinion_radius, settings)
         self._open_stop = geometry.open_stop

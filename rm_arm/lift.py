@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from rm_arm.axis import Axis
 from rm_arm.settings import LiftSettings
+from rm_common.dimensions import Dimensions
 from rm_common.field import BRICK_MASS, GRAVITY
-from rm_common.robot import Robot
 from rm_drivers.motors import Motor
 
 _PARKING_CLEARANCE = 0.03  # m from the shelves
@@ -17,7 +17,7 @@ _RELEASE_HEIGHT = 0.0015  # m; a brick is let go this high, so that it is never 
 
 
 class Lift:
-    def __init__(self, motors: Sequence[Motor], robot: Robot, settings: LiftSettings) -> None:
+    def __init__(self, motors: Sequence[Motor], robot: Dimensions, settings: LiftSettings) -> None:
         lift = self._geometry = robot.lift
         self.axis = Axis(motors, 1 / lift.reduction, settings)
         self.motors = motors

@@ -6,8 +6,8 @@ from rm_arm.gripper import Gripper
 from rm_arm.lift import Lift
 from rm_arm.settings import ArmSettings
 from rm_arm.store import Store
+from rm_common.dimensions import Dimensions
 from rm_common.field import Colour
-from rm_common.robot import Robot
 from rm_drivers.motors import Motor
 
 
@@ -24,7 +24,7 @@ class ArmFault(Exception):  # noqa: N818
 
 
 class Mechanism:
-    def __init__(self, motors: Sequence[Motor], robot: Robot, settings: ArmSettings) -> None:
+    def __init__(self, motors: Sequence[Motor], robot: Dimensions, settings: ArmSettings) -> None:
         *lift_motors, grip_motor, chain_motor = motors
         self.robot, self.settings = robot, settings
         self.lift = Lift(lift_motors, robot, settings.lift)

@@ -7,12 +7,12 @@ from typing import Any
 
 from rm_arm.arm import Arm
 from rm_arm.settings import ArmSettings
+from rm_common import topics
 from rm_common.messages import ArmAction, ArmRequest, ArmState, CanFrame, Jog, Outcome
-from rm_common.ros import topics
 from rm_common.ros.node import Health
-from rm_common.urdf import arm_joints
 from rm_drivers.beam import GpioBeam
 from rm_drivers.node import MotorNode
+from rm_robots.bricklayer.urdf import arm_joints
 
 _STATE_INTERVAL = 0.05  # s, unless the state changes
 _BEAM_TIMEOUT = 1.0  # s
@@ -41,6 +41,9 @@ class ArmNode(MotorNode[ArmSettings, Arm]):
         self._service_numbers = itertools.count(-1, -1)
         for action in ArmAction:
             self.serve(f"arm/{action.value}", partial(self._call, action))
+
+    def gain_warnings(self) -> list[str]:
+        return self.settings.gain_warnings(self.robot)
 
     def new_controller(self) -> Arm:
         return Arm(self.robot, self.settings)

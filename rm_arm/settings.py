@@ -2,11 +2,31 @@
 
 from dataclasses import dataclass, field
 
-from rm_common.robot import Robot
+from rm_common.dimensions import Dimensions
 from rm_common.settings import setting
 from rm_drivers.delay import gain_warnings
-from rm_drivers.dji import M2006, M3508
-from rm_drivers.settings import ArmBusSettings, MotorSettings
+from rm_drivers.dji import M2006, M3508, Wiring
+from rm_drivers.settings import BusSettings, MotorSettings
+
+ARM_MOTORS = (
+    Wiring("left lift", 5, M2006, 1, "raise the arm from its lower stop", 1.5),
+    Wiring("right lift", 6, M2006, -1, "raise the arm from its lower stop", 1.5),
+    Wiring("gripper", 7, M2006, 1, "open the jaws", 1.5),
+    Wiring("chain", 8, M3508, 1, "raise the shelves that face the gripper", 7.5),
+)
+
+
+@dataclass(frozen=True)
+class ArmBusSettings(BusSettings):
+    MOTORS = ARM_MOTORS
+
+    channel: str = setting("can1", "", "The interface's channel", live=False)
+    ids: str = setting(
+        "5-8",
+        "",
+        "Ids of the left lift, right lift, gripper and chain, such as `1 2 4 3`",
+        live=False,
+    )
 
 
 @dataclass(frozen=True)
@@ -107,7 +127,7 @@ class ArmSettings(MotorSettings):
     timeout: float = setting(2.5, "s", "Longest that one state of an action may last", (0.2, 30.0))
     homing_timeout: float = setting(8.0, "s", "The same for a state of homing", (1.0, 60.0))
 
-    def gain_warnings(self, robot: Robot) -> list[str]:
+    def gain_warnings(self, robot: Dimensions) -> list[str]:
         return [
             *gain_warnings("arm.lift.kd", self.lift.kd, M2006, 1 / robot.lift.reduction),
             *gain_warnings("arm.grip.kd", self.grip.kd, M2006, 2 * robot.gripper.pinion_radius),

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from rm_arm.mechanism import ArmFault, Mechanism, Setback
 from rm_arm.phases import Phase
+from rm_common.dimensions import SHELVES
 from rm_common.messages import ArmAction, ArmRequest, Grip
-from rm_common.robot import SHELVES
 
 _STRADDLING = 0.35  # rad from landing; the jaws pass the brick's top before they have closed much
 _FLUSH = 0.004  # m by which two bricks side by side may be wider than they should

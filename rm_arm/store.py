@@ -2,17 +2,16 @@
 
 from rm_arm.axis import Axis
 from rm_arm.settings import StoreSettings
-from rm_common import robot
+from rm_common.dimensions import SHELVES, StoreGeometry
 from rm_common.field import Colour
 from rm_common.messages import Grip
-from rm_common.robot import SHELVES
 from rm_drivers.motors import Motor
 
 
 class Store:
     """Shelf 0 is filled first, then rises to bring shelf 1 to the loading height, and so on."""
 
-    def __init__(self, motor: Motor, geometry: robot.Store, settings: StoreSettings) -> None:
+    def __init__(self, motor: Motor, geometry: StoreGeometry, settings: StoreSettings) -> None:
         self.axis = Axis([motor], geometry.sprocket_radius, settings)
         self.bricks: list[Colour | None] = []
         self.grips = [Grip.SIDES] * SHELVES  # by which each shelf's brick was put there

@@ -10,6 +10,7 @@ from rm_chassis.odometry import Odometer
 from rm_chassis.power import BENCH_FIT, CAUTIOUS_FIT, EnergyAccount
 from rm_chassis.settings import ChassisSettings
 from rm_chassis.wheels import WheelLoops
+from rm_common.base import Base
 from rm_common.control import TickTimer
 from rm_common.geometry import Twist
 from rm_common.messages import (
@@ -23,8 +24,6 @@ from rm_common.messages import (
     Mode,
     Odometry,
 )
-from rm_common.robot import Base
-from rm_drivers.dji import WHEEL_MOTORS
 from rm_drivers.motors import MotorGroup
 from rm_drivers.safety import Safety
 
@@ -37,7 +36,7 @@ class Chassis:
 
     def __init__(self, base: Base, settings: ChassisSettings) -> None:
         self.settings = settings
-        self.motors = MotorGroup(settings.can.wiring(WHEEL_MOTORS))
+        self.motors = MotorGroup(settings.can.wiring())
         self.safety = Safety(self.motors)
         mecanum = Mecanum(base)
         self._odometer = Odometer(mecanum)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from rm_common.base import Base
 from rm_common.geometry import Twist
-from rm_common.robot import Base
 
 
 class Mecanum:

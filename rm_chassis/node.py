@@ -8,10 +8,10 @@ from typing import Any
 from rm_chassis.chassis import Chassis
 from rm_chassis.imu_mount import ImuMount
 from rm_chassis.settings import ChassisSettings
+from rm_common import topics
+from rm_common.base import WHEEL_JOINTS
 from rm_common.geometry import Twist
 from rm_common.messages import CanFrame, DriveCommand, DriveMode, Driver, EnergyReading, ImuReading
-from rm_common.robot import WHEEL_JOINTS
-from rm_common.ros import topics
 from rm_common.ros.node import ERROR, WARN, Health, Outlet
 from rm_drivers.node import MotorNode
 
@@ -45,6 +45,9 @@ class ChassisNode(MotorNode[ChassisSettings, Chassis]):
         stop, reset = self.outlet(topics.ESTOP), self.outlet(topics.RESET)
         self.serve("estop", lambda: self._relay(stop, True), "stopped")
         self.serve("estop/reset", lambda: self._relay(reset, None), "reset")
+
+    def gain_warnings(self) -> list[str]:
+        return self.settings.gain_warnings()
 
     def new_controller(self) -> Chassis:
         return Chassis(self.robot.base, self.settings)

@@ -2,11 +2,28 @@
 
 from dataclasses import dataclass, field
 
-from rm_common.robot import Robot
 from rm_common.settings import setting
 from rm_drivers.delay import gain_warnings
-from rm_drivers.dji import M3508
+from rm_drivers.dji import M3508, Wiring
 from rm_drivers.settings import BusSettings, MotorSettings
+
+_WHEELS = {"front right": -1, "front left": 1, "rear left": 1, "rear right": -1}  # DJI's own order
+WHEEL_MOTORS = tuple(
+    Wiring(f"{name} wheel", motor_id, M3508, sign, "turn as it would to drive forward", 2.0)
+    for motor_id, (name, sign) in enumerate(_WHEELS.items(), 1)
+)
+
+
+@dataclass(frozen=True)
+class WheelBusSettings(BusSettings):
+    MOTORS = WHEEL_MOTORS
+
+    ids: str = setting(
+        "1-4",
+        "",
+        "Ids of the front right, front left, rear left and rear right wheel, such as `2 1 3 6`",
+        live=False,
+    )
 
 
 @dataclass(frozen=True)
@@ -19,7 +36,7 @@ class PowerSettings:
 
 @dataclass(frozen=True)
 class ChassisSettings(MotorSettings):
-    can: BusSettings = field(default_factory=BusSettings)
+    can: WheelBusSettings = field(default_factory=WheelBusSettings)
     stamped: bool = setting(False, "", "cmd_vel is a TwistStamped, not a Twist", live=False)
     publish_tf: bool = setting(True, "", "Publish odom -> base_link", live=False)
     max_rim_speed: float = setting(3.3, "m/s", "Fastest that any wheel's rim may run", (0.05, 3.8))
@@ -55,5 +72,5 @@ class ChassisSettings(MotorSettings):
     max_tilt: float = setting(0.6, "rad", "Tilt at which the robot has tipped over", (0.3, 1.5))
     power: PowerSettings = field(default_factory=PowerSettings)
 
-    def gain_warnings(self, robot: Robot) -> list[str]:
+    def gain_warnings(self) -> list[str]:
         return gain_warnings("chassis.kp", self.kp, M3508)

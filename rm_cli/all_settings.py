@@ -7,7 +7,7 @@ from typing import Any
 from rm_common.settings import with_values
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.settings import RemoteSettings
-from rm_drivers.settings import check_layout
+from rm_drivers.settings import BusSettings, check_layout
 from rm_mission.settings import CopilotSettings, MissionSettings
 from rm_planner.settings import PlannerSettings
 from rm_sim.settings import MatchSettings, SimNodeSettings
@@ -22,9 +22,13 @@ class AllSettings(MatchSettings):
     remote: RemoteSettings = field(default_factory=RemoteSettings)
     console: ConsoleSettings = field(default_factory=ConsoleSettings)
 
+    @property
+    def buses(self) -> dict[str, BusSettings]:
+        return {"chassis": self.chassis.can, "arm": self.arm.can}
+
 
 def checked(values: Mapping[str, Any]) -> AllSettings:
     """The defaults with these values, if they also fit together across the nodes."""
     settings = with_values(AllSettings(), values)
-    check_layout(settings.chassis.can, settings.arm.can)
+    check_layout(settings.buses)
     return settings

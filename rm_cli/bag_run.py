@@ -8,16 +8,17 @@ from typing import Any
 
 from rm_chassis.chassis import Chassis
 from rm_chassis.imu_mount import ImuMount
+from rm_common import topics
 from rm_common.camera import Image
 from rm_common.can_records import split_ticks
 from rm_common.errors import InputError
 from rm_common.messages import CanFrame, ImuReading, Intrinsics, Observation, Odometry
-from rm_common.ros import images, topics
+from rm_common.ros import images
 from rm_common.ros.bags import Bag
 from rm_common.settings import unknown
 from rm_sim.settings import MatchSettings
-from rm_vision.detector import Detector
-from rm_vision.stamp_delay import StampDelayEstimator
+from rm_vision.calibration.stamp_delay import StampDelayEstimator
+from rm_vision.detection.detector import Detector
 
 _PICTURES = (images.IMAGE, images.COMPRESSED_IMAGE)
 _IMUS = (topics.IMU, topics.IMU_RAW)

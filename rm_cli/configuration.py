@@ -34,9 +34,8 @@ def settings_with(values: Mapping[str, Any]) -> "AllSettings":
     from rm_cli.all_settings import checked
 
     settings = checked(values)
-    for group in (settings.chassis, settings.arm):
-        for warning in group.gain_warnings(settings.robot):
-            print(f"rmbot: warning: {warning}", file=sys.stderr)
+    for warning in (*settings.chassis.gain_warnings(), *settings.arm.gain_warnings(settings.robot)):
+        print(f"rmbot: warning: {warning}", file=sys.stderr)
     return settings
 
 

@@ -18,9 +18,9 @@ from rm_common.messages import (
 )
 from rm_console.phone.link import RobotStatus
 from rm_planner.board import Board
-from rm_sim.match import Match
+from rm_sim.matches.stage_one import Match
+from rm_sim.physics.scene import TIME_STEP
 from rm_sim.player import TICKS_PER_DECISION
-from rm_sim.scene import TIME_STEP
 from rm_sim.settings import MatchSettings
 from rm_vision.annotation import annotate
 

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from rm_cli.frames import Frame, write_picture
+from rm_common.base import CameraMount
 from rm_common.errors import InputError
 from rm_common.messages import Detection, Intrinsics
-from rm_common.robot import CameraMount
 from rm_vision.annotation import draw_boxes, name_of
-from rm_vision.blobs import Blob, BlobFinder
-from rm_vision.detector import Detector
+from rm_vision.detection.blobs import Blob, BlobFinder
+from rm_vision.detection.detector import Detector
 from rm_vision.images import check_has_colour
 from rm_vision.settings import VisionSettings
 
 
-class Reporter:
+class Findings:
     """`lens` takes the place of a frame's own. With neither, there are only blobs to report."""
 
     def __init__(

@@ -134,7 +134,8 @@ def _is_bag(path: Path) -> bool:
 
 
 def _from_bag(source: str, name: str | None) -> Iterator[Frame]:
-    from rm_common.ros import images, topics
+    from rm_common import topics
+    from rm_common.ros import images
     from rm_common.ros.bags import open_bag
 
     kinds = {topic.type: topic for topic in (images.IMAGE, images.COMPRESSED_IMAGE)}

@@ -10,7 +10,7 @@ from rich.table import Table
 
 from rm_common.messages import Occupation
 from rm_planner.rules import PERFECT_SCORE, ScoreSheet
-from rm_sim.match import Match
+from rm_sim.matches.stage_one import Match
 
 _REFRESH = 0.5  # s of match time between updates of the bar
 _LOG_INTERVAL = 30.0  # and between lines, where the output is not a terminal

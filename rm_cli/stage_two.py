@@ -11,9 +11,9 @@ from rm_common.geometry import Pose
 from rm_planner.board import Board
 from rm_planner.rules import BLACKOUT_SECONDS, CONTACT_PENALTY, STAGE_TWO_SECONDS, Side
 from rm_planner.rules.stage_two import POINTS_PER_BRICK_HOME
-from rm_sim.report import PICTURE, REPORT
-from rm_sim.stage_two.match import StageTwo, whole_match
-from rm_sim.stage_two.report import make_report, write_report
+from rm_sim.matches.stage_two import StageTwo, whole_match
+from rm_sim.reports.stage_one import PICTURE, REPORT
+from rm_sim.reports.stage_two import make_report, write_report
 
 
 def play_stage_two(

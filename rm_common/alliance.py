@@ -23,7 +23,7 @@ def alliance_starts(first: Pose, robots: int) -> list[Pose]:
 
 
 @dataclass(frozen=True, slots=True)
-class AllyReport:
+class TeamReport:
     stamp: float
     number: int  # 1 or 2
     playing: bool

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from rm_common.base import CameraMount
 from rm_common.errors import InputError
 from rm_common.messages import Intrinsics
-from rm_common.robot import CameraMount
 
 Floats = NDArray[np.float64]
 Image = NDArray[np.uint8]  # rows, columns, then blue, green and red

@@ -6,8 +6,8 @@ from typing import Any
 
 from std_srvs.srv import SetBool, Trigger
 
+from rm_common import topics
 from rm_common.messages import ArmAction, Driver
-from rm_common.ros import topics
 from rm_common.ros.node import ERROR, OK, WARN, Health, RobotNode
 from rm_console.controls import from_remote
 from rm_console.gamepad import axis_problem, from_gamepad

@@ -14,7 +14,7 @@ from rm_common.messages import CanFrame
 from rm_drivers.settings import BITRATE, LOCAL, BusSettings
 
 BUS_ERRORS = (can.CanError, OSError)
-# A node and its guard can both have these open, and they stamp frames by the wall clock.
+# A node and its watchdog can both have these open, and they stamp frames by the wall clock.
 _SHAREABLE = ("socketcan", "udp_multicast", "virtual", LOCAL)
 _BUS_OFF = 0x40  # in the identifier of a SocketCAN error frame
 _REOPEN_INTERVAL = 0.1  # s
@@ -35,7 +35,7 @@ def interface_refusal(settings: BusSettings) -> str:
         "gs_usb": "let the kernel's gs_usb driver take the adapter",
     }.get(settings.interface, "use the adapter's kernel driver")
     return (
-        f"can.interface {settings.interface!r} is refused, because the guard could not share it "
+        f"can.interface {settings.interface!r} is refused, because the watchdog could not share it "
         f"to send zero current; {cure}, and use socketcan"
     )
 
@@ -53,7 +53,7 @@ def to_message(frame: CanFrame) -> can.Message:
 
 
 def rival_commands(frames: list[CanFrame], settings: BusSettings) -> str:
-    """What to say if another sender asks our motors for current. A guard's zeros do not count."""
+    """What to say if another sender asks our motors for current. Zeros do not count."""
     identifiers = settings.command_identifiers
     if any(frame.identifier in identifiers and any(frame.data) for frame in frames):
         return f"another program commands these motors on {settings.channel}"

@@ -79,23 +79,11 @@ class Wiring:
     motor_id: int
     model: MotorModel
     sign: int
+    forward: str = ""  # what a person sees it do on a positive current
+    nudge_current: float = 0.0  # A, enough to see that
 
     def __str__(self) -> str:
         return f"motor {self.motor_id} ({self.name})"
-
-
-_WHEEL_NAMES = ("front right wheel", "front left wheel", "rear left wheel", "rear right wheel")
-# In DJI's own order.
-WHEEL_MOTORS = tuple(
-    Wiring(name, motor_id, M3508, sign)
-    for name, motor_id, sign in zip(_WHEEL_NAMES, (1, 2, 3, 4), (-1, 1, 1, -1), strict=True)
-)
-ARM_MOTORS = (
-    Wiring("left lift", 5, M2006, 1),
-    Wiring("right lift", 6, M2006, -1),
-    Wiring("gripper", 7, M2006, 1),
-    Wiring("chain", 8, M3508, 1),
-)
 
 
 def command_slot(motor_id: int) -> tuple[int, int]:

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 from rm_common.messages import CanFrame
 from rm_drivers import dji
-from rm_drivers.guard import HANG_TIMEOUT, Guard
 from rm_drivers.links import Link, SteadyLink
 from rm_drivers.settings import LOOP_RATE, BusSettings
+from rm_drivers.watchdog import HANG_TIMEOUT, Watchdog
 
 _PRIORITY = 10  # below the kernel's interrupt threads, which deliver the frames
 _BEAT_INTERVAL = 0.008  # s
@@ -35,7 +35,7 @@ class Timing:
 
 
 class MotorLoop:
-    """Calls `tick(now, frames, problem)` for each command. A problem is the bus's or guard's."""
+    """Calls `tick(now, frames, problem)` for each command. A problem is the bus's or watchdog's."""
 
     def __init__(
         self,
@@ -47,7 +47,7 @@ class MotorLoop:
         self._link, self._tick = link, tick
         self._zeros = dji.zero_currents(0.0, settings.command_identifiers)
         timeout = HANG_TIMEOUT if isinstance(link, SteadyLink) else _LOCKSTEP_HANG_TIMEOUT
-        self._guard = Guard(settings, timeout) if link.bus else None
+        self._watchdog = Watchdog(settings, timeout) if link.bus else None
         self._periods: deque[float] = deque(maxlen=round(LOOP_RATE))
         self._last_tick = time.monotonic()
         self._ending = threading.Event()
@@ -61,8 +61,8 @@ class MotorLoop:
         self._ending.set()
         if self._thread.is_alive():
             self._thread.join()
-        if self._guard is not None:
-            self._guard.close()
+        if self._watchdog is not None:
+            self._watchdog.close()
 
     def timing(self) -> Timing:
         periods, waiting = sorted(self._periods.copy()), time.monotonic() - self._last_tick
@@ -71,21 +71,21 @@ class MotorLoop:
         return Timing(len(periods) / sum(periods), periods[len(periods) * 99 // 100], periods[-1])
 
     def _run(self) -> None:
-        link, last_beat, guard_problem = self._link, 0.0, ""
+        link, last_beat, watchdog_problem = self._link, 0.0, ""
         if isinstance(link, SteadyLink):
             raise_priority()
         try:
             while not self._ending.is_set():
                 tick = link.next_tick()
                 clock = time.monotonic()
-                if self._guard is not None and clock - last_beat >= _BEAT_INTERVAL:
+                if self._watchdog is not None and clock - last_beat >= _BEAT_INTERVAL:
                     last_beat = clock
-                    if not self._guard.beat():
-                        guard_problem = "the guard process has died; restart this node"
+                    if not self._watchdog.beat():
+                        watchdog_problem = "the watchdog process has died; restart this node"
                 if tick is not None:
                     self._periods.append(clock - self._last_tick)
                     self._last_tick = clock
-                    problem = guard_problem or (link.bus.problem if link.bus else "")
+                    problem = watchdog_problem or (link.bus.problem if link.bus else "")
                     link.send(self._tick(*tick, problem))
         except BaseException as error:
             self.error = error  # for the main thread to raise

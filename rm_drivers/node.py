@@ -10,18 +10,18 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from std_srvs.srv import SetBool
 
+from rm_common import topics
 from rm_common.can_records import tick_frame
+from rm_common.dimensions import Dimensions
 from rm_common.messages import CanFrame, Mode
-from rm_common.robot import Robot
-from rm_common.ros import topics
 from rm_common.ros.node import ERROR, OK, WARN, Health, Outlet, RobotNode
 from rm_drivers.bus import MotorBus, rival_commands
-from rm_drivers.guard import HANG_TIMEOUT
 from rm_drivers.links import Link, LockstepLink, ReplayLink, SteadyLink
 from rm_drivers.loop import MotorLoop
 from rm_drivers.motors import MotorGroup
 from rm_drivers.safety import Safety, silence_message
 from rm_drivers.settings import LOCAL, REPLAY, BusSettings, MotorSettings
+from rm_drivers.watchdog import HANG_TIMEOUT
 
 REPORT_INTERVAL = 0.02  # s
 _SWITCH_INTERVAL = 0.0002  # s; by default Python lets another thread hold the loop up for 5 ms
@@ -48,7 +48,7 @@ class MotorNode(RobotNode[Settings], Generic[Settings, Controlled]):
 
     def __init__(self, defaults: Settings, can_topic: topics.Topic, **options: Any) -> None:
         super().__init__(defaults, **options)
-        self.robot = self.declare_group(Robot(), "robot.")
+        self.robot = self.declare_group(Dimensions(), "robot.")
         self.lock = threading.Lock()
         self.loop_time = -math.inf
         self.to_ros_time = 0.0  # add this to a time on the loop's clock
@@ -69,6 +69,9 @@ class MotorNode(RobotNode[Settings], Generic[Settings, Controlled]):
         self.create_service(SetBool, f"{self.NAME}/enable", self._enable)
         self.every(0.1, self._look_around)
 
+    def gain_warnings(self) -> list[str]:
+        raise NotImplementedError
+
     def new_controller(self) -> Controlled:
         raise NotImplementedError
 
@@ -87,7 +90,7 @@ class MotorNode(RobotNode[Settings], Generic[Settings, Controlled]):
         return dataclasses.replace(value, stamp=value.stamp + self.to_ros_time)
 
     def start(self) -> None:
-        for warning in self.settings.gain_warnings(self.robot):
+        for warning in self.gain_warnings():
             self.get_logger().warning(warning)
         sys.setswitchinterval(_SWITCH_INTERVAL)
         self._look_around()
@@ -134,7 +137,7 @@ class MotorNode(RobotNode[Settings], Generic[Settings, Controlled]):
             figures |= {"error frames": bus.error_frames, "failed sends": bus.failed_sends}
         if problem:
             return ERROR, problem, figures
-        if warning := "; ".join(self.settings.gain_warnings(self.robot)):
+        if warning := "; ".join(self.gain_warnings()):
             return WARN, f"{mode.value}; {warning}", figures
         return OK if mode is Mode.RUNNING else WARN, mode.value, figures
 

@@ -12,8 +12,6 @@ from rm_drivers.settings import LOOP_RATE
 
 _DURATION = 0.6  # s
 _SPEED = 1.5  # rad/s at the output shaft
-_SHARE = 0.5  # of the rated current, for the M2006s
-_CURRENTS = {"chain": 7.5, "wheel": 2.0}  # A; the chain needs 5 to move at all
 
 
 class Nudge:
@@ -22,8 +20,7 @@ class Nudge:
     def __init__(self, wiring: Sequence[dji.Wiring], index: int) -> None:
         self.turned = [0.0] * len(wiring)
         self._group, self._index = MotorGroup(wiring), index
-        motor = wiring[index]
-        self._limit = _CURRENTS.get(motor.name.split()[-1], _SHARE * motor.model.rated_current)
+        self._limit = wiring[index].nudge_current
         self._pushing = False
 
     def step(self, now: float, feedback: list[CanFrame]) -> list[CanFrame]:

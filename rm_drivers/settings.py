@@ -1,13 +1,14 @@
-"""Settings of a CAN bus and the four motors that one node drives on it."""
+"""Settings of a CAN bus and the motors that one node drives on it."""
 
 import dataclasses
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 from rm_common.errors import InputError
-from rm_common.robot import Robot
 from rm_common.settings import setting
 from rm_drivers import dji
 
@@ -17,11 +18,14 @@ BITRATE = 1_000_000  # the speed controllers know no other
 LOCAL, REPLAY = "rm_local", "replay"
 _BITS_PER_FRAME = 135  # with the worst stuffing
 _MAX_LOAD = 0.9
-_MOTORS = 4
 
 
 @dataclass(frozen=True)
 class BusSettings:
+    """A subclass names its motors, and gives their usual ids as the default."""
+
+    MOTORS: ClassVar[tuple[dji.Wiring, ...]] = ()
+
     interface: str = setting(
         "socketcan", "", "`socketcan`, `udp_multicast`, or `replay` for a bag's frames", live=False
     )
@@ -29,20 +33,15 @@ class BusSettings:
     feedback_rate: float = setting(
         1000.0, "Hz", "Rate that the speed controllers are set to", (100.0, 1000.0), live=False
     )
-    ids: str = setting(
-        "1-4",
-        "",
-        "Ids of the front right, front left, rear left and rear right wheel, such as `2 1 3 6`",
-        live=False,
-    )
+    ids: str = setting("1-8", "", "Ids of the motors", live=False)
     reversed: str = setting(
         "", "", "Ids of the motors that turn the wrong way, such as `1 4`", live=False
     )
 
     def __post_init__(self) -> None:
         ids = self.motor_ids
-        if len(ids) != _MOTORS:
-            raise InputError(f"can.ids must name {_MOTORS} motors, not {self.ids!r}")
+        if self.MOTORS and len(ids) != len(self.MOTORS):
+            raise InputError(f"can.ids must name {len(self.MOTORS)} motors, not {self.ids!r}")
         if twice := [each for each in ids if ids.count(each) > 1]:
             raise InputError(f"can.ids gives id {twice[0]} to two motors, which would both cut out")
         if strays := set(_parse_ids("can.reversed", self.reversed)) - set(ids):
@@ -60,40 +59,25 @@ class BusSettings:
     def feedback_identifiers(self) -> frozenset[int]:
         return frozenset(dji.FEEDBACK_BASE + motor_id for motor_id in self.motor_ids)
 
-    def wiring(self, standard: Sequence[dji.Wiring]) -> list[dji.Wiring]:
-        """The standard motors with this robot's ids and directions."""
+    def wiring(self) -> list[dji.Wiring]:
+        """The motors with this robot's ids and directions."""
         flipped = _parse_ids("can.reversed", self.reversed)
         return [
             dataclasses.replace(
                 motor, motor_id=motor_id, sign=-motor.sign if motor_id in flipped else motor.sign
             )
-            for motor, motor_id in zip(standard, self.motor_ids, strict=True)
+            for motor, motor_id in zip(self.MOTORS, self.motor_ids, strict=True)
         ]
 
 
 @dataclass(frozen=True)
-class ArmBusSettings(BusSettings):
-    channel: str = setting("can1", "", "The interface's channel", live=False)
-    ids: str = setting(
-        "5-8",
-        "",
-        "Ids of the left lift, right lift, gripper and chain, such as `1 2 4 3`",
-        live=False,
-    )
-
-
-@dataclass(frozen=True)
 class MotorSettings:
-    """What the chassis and the arm have in common."""
+    """What every node that drives motors has."""
 
     enable_at_start: bool = setting(
         False, "", "Switch the motors on unasked, once they answer", live=False
     )
     max_temperature: float = setting(90.0, "°C", "An M3508 this hot is a fault", (40.0, 120.0))
-
-    def gain_warnings(self, robot: Robot) -> list[str]:
-        """One for each gain that is too high for the motors' delay."""
-        raise NotImplementedError
 
 
 def bus_load(buses: Sequence[BusSettings]) -> float:
@@ -105,19 +89,22 @@ def bus_load(buses: Sequence[BusSettings]) -> float:
     return frames * _BITS_PER_FRAME / BITRATE
 
 
-def check_layout(chassis: BusSettings, arm: BusSettings) -> None:
-    """Refuse a shared bus that cannot work."""
-    if (chassis.interface, chassis.channel) != (arm.interface, arm.channel):
-        return
-    shared = f"chassis and arm share {chassis.channel}"
-    if twice := set(chassis.motor_ids) & set(arm.motor_ids):
+def check_layout(buses: Mapping[str, BusSettings]) -> None:
+    """Refuse a bus that cannot work for the nodes that share it. They are given by name."""
+    for (name, bus), (other_name, other) in itertools.combinations(buses.items(), 2):
+        if (bus.interface, bus.channel) == (other.interface, other.channel):
+            _check_shared(bus, other, f"{name} and {other_name} share {bus.channel}")
+
+
+def _check_shared(bus: BusSettings, other: BusSettings, shared: str) -> None:
+    if twice := set(bus.motor_ids) & set(other.motor_ids):
         raise InputError(f"{shared} and both use id {min(twice)}; give each motor its own")
-    if set(chassis.command_identifiers) & set(arm.command_identifiers):
+    if set(bus.command_identifiers) & set(other.command_identifiers):
         raise InputError(
-            f"{shared}, where one frame commands ids 1 to 4 and another 5 to 8; give the chassis "
-            "one of these groups in any order, and the arm the other"
+            f"{shared}, where one frame commands ids 1 to 4 and another 5 to 8; give each of them "
+            "one of these groups, in any order"
         )
-    if (load := bus_load([chassis, arm])) > _MAX_LOAD:
+    if (load := bus_load([bus, other])) > _MAX_LOAD:
         raise InputError(
             f"{shared}, which would be up to {load:.0%} loaded; use two buses, or set the speed "
             "controllers and can.feedback_rate to 500 Hz"

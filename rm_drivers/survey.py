@@ -24,9 +24,7 @@ class Finding:
     remedy: str = ""
 
 
-def survey_bus(
-    settings: BusSettings, standard: Sequence[dji.Wiring], node: str, seconds: float
-) -> list[Finding]:
+def survey_bus(settings: BusSettings, node: str, seconds: float) -> list[Finding]:
     subject = f"{node} bus {settings.channel}"
     if refusal := interface_refusal(settings):
         return [Finding(subject, False, *refusal.split("; ", 1))]
@@ -43,7 +41,7 @@ def survey_bus(
     if bus.problem:
         remedy = f"check the adapter, and {node}.can.interface and {node}.can.channel"
         return [Finding(subject, False, bus.problem.replace("; try `rmbot doctor`", ""), remedy)]
-    wiring = settings.wiring(standard)
+    wiring = settings.wiring()
     return [
         _judge_bus(subject, frames, wiring, bus.error_frames, seconds),
         *_judge_motors(frames, wiring, settings.feedback_rate, node, seconds),

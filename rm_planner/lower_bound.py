@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from rm_common.dimensions import Dimensions
 from rm_common.field import BRICK_MASS, CELL_SIZE, GRAVITY, Colour
-from rm_common.robot import Robot
 from rm_common.supply import ROWS_FROM_WALL
 from rm_drivers.dji import M2006, M3508
 from rm_planner.board import Board
@@ -15,7 +15,7 @@ from rm_planner.trips import CAPACITY
 
 
 def least_seconds(
-    board: Board, bricks: Mapping[int, Colour], robot: Robot, friction: float, robots: int = 1
+    board: Board, bricks: Mapping[int, Colour], robot: Dimensions, friction: float, robots: int = 1
 ) -> float:
     """Each trip takes as long as its lift or its driving does, whichever is longer."""
     lift = robot.lift
@@ -43,7 +43,7 @@ def least_seconds(
     return max(least[-1] / robots - max(homeward.values(), default=0.0), 0.0)
 
 
-def _lift_time(robot: Robot, angle: float) -> float:
+def _lift_time(robot: Dimensions, angle: float) -> float:
     lift = robot.lift
     torque = 2 * M2006.rated_current * M2006.torque_constant * lift.reduction
     swung = robot.gripper.mass + lift.link_mass / 3 + BRICK_MASS / 2  # loaded one way in two

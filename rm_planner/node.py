@@ -6,10 +6,11 @@ from typing import Any
 from rcl_interfaces.srv import SetParametersAtomically
 from std_srvs.srv import Trigger
 
+from rm_common import topics
 from rm_common.alliance import alliance_starts
 from rm_common.errors import InputError
 from rm_common.messages import FieldPlan
-from rm_common.ros import markers, topics
+from rm_common.ros import markers
 from rm_common.ros.node import ERROR, OK, WARN, Health, RobotNode
 from rm_planner import adviser, tiling, trips
 from rm_planner.adviser import ros, words

@@ -5,19 +5,18 @@ import numpy as np
 from rm_arm.arm import Arm
 from rm_chassis.chassis import Chassis
 from rm_common.messages import CanFrame, ImuSample
-from rm_drivers.dji import ARM_MOTORS, WHEEL_MOTORS
-from rm_sim.hardware import ARM_BUS, CHASSIS_BUS, Hardware
-from rm_sim.power_meter import PowerMeter
+from rm_sim.bricklayer.slips import Slips
+from rm_sim.devices.hardware import ARM_BUS, CHASSIS_BUS, Hardware
+from rm_sim.devices.power_meter import PowerMeter
+from rm_sim.physics.world import World
 from rm_sim.settings import MatchSettings
-from rm_sim.slips import Slips
-from rm_sim.world import World
 
 
 def fit_hardware(
     world: World, number: int, settings: MatchSettings, random: np.random.Generator
 ) -> Hardware:
     """Give a robot motors with the ids and directions that the settings describe."""
-    wiring = (*settings.chassis.can.wiring(WHEEL_MOTORS), *settings.arm.can.wiring(ARM_MOTORS))
+    wiring = (*settings.chassis.can.wiring(), *settings.arm.can.wiring())
     if world.settings.pick_failures:
         Slips(world, number, random)
     return Hardware(world, number, random, wiring)

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from rm_common.alliance import AllyReport
+from rm_common.alliance import TeamReport
 from rm_common.camera import Image
 from rm_common.geometry import Pose
 from rm_common.messages import Observation
-from rm_mission.localiser import Localiser
-from rm_mission.mission import Mission
-from rm_mission.pilot import Inputs
+from rm_mission.skills.context import Inputs
+from rm_mission.stage_one.mission import Mission
+from rm_nav.localiser import Localiser
 from rm_sim.bench import Bench
-from rm_sim.camera import Camera
+from rm_sim.devices.camera import Camera
+from rm_sim.physics.world import World
 from rm_sim.settings import MatchSettings
-from rm_sim.world import World
-from rm_vision.alignment import Aligner
-from rm_vision.detector import Detector
-from rm_vision.stamp_delay import StampDelayEstimator
+from rm_vision.calibration.stamp_delay import StampDelayEstimator
+from rm_vision.detection.detector import Detector
+from rm_vision.servoing.alignment import Aligner
 
 TICKS_PER_DECISION = 10  # the mission and the aligner run at 50 Hz
 
@@ -43,7 +43,7 @@ class Player:
         self.mission = Mission(robot, settings.mission)
         self.last_sight: tuple[Image, Observation] | None = None
         self.last_stamp = 0.0  # of that image, as the camera gave it
-        self.ally: AllyReport | None = None  # the latest that has arrived
+        self.ally: TeamReport | None = None  # the latest that has arrived
 
     def control(self) -> None:
         """Run the controllers that are due on this tick."""

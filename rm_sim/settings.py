@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from rm_arm.settings import ArmSettings
 from rm_chassis.settings import ChassisSettings
 from rm_common.alliance import MOST_ROBOTS
-from rm_common.robot import Robot
+from rm_common.dimensions import Dimensions
 from rm_common.settings import setting
 from rm_common.supply import StartSettings
 from rm_drivers.dji import RAD_PER_S_PER_RPM
@@ -83,7 +83,7 @@ class SimNodeSettings(LayoutSettings, StartSettings, WorldSettings):
 class MatchSettings:
     """Everything that a simulated match reads. But for `robot`, each group is one node's."""
 
-    robot: Robot = field(default_factory=Robot)
+    robot: Dimensions = field(default_factory=Dimensions)
     chassis: ChassisSettings = field(default_factory=ChassisSettings)
     arm: ArmSettings = field(default_factory=ArmSettings)
     vision: VisionSettings = field(default_factory=VisionSettings)

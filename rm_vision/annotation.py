@@ -8,8 +8,8 @@ import numpy as np
 from rm_common.camera import Image
 from rm_common.field import PAINT
 from rm_common.messages import Detection, Observation
-from rm_vision.blobs import Blob
-from rm_vision.colours import COLOURS, Pixels
+from rm_vision.detection.blobs import Blob
+from rm_vision.detection.colours import COLOURS, Pixels
 
 _WHITE, _BLACK = (255, 255, 255), (0, 0, 0)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX

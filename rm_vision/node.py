@@ -7,20 +7,21 @@ from typing import Any
 
 import cv2
 
+from rm_common import topics
 from rm_common.camera import Image
+from rm_common.dimensions import Dimensions
 from rm_common.errors import InputError
 from rm_common.messages import AlignRequest, Driver, Intrinsics, Odometry, Offset, Progress
-from rm_common.robot import Robot
-from rm_common.ros import images, topics
+from rm_common.ros import images
 from rm_common.ros.node import OK, WARN, Health, RobotNode
 from rm_drivers.serial_link import SerialLink, Status
-from rm_vision.alignment import Aligner
 from rm_vision.annotation import annotate
-from rm_vision.detector import Detector, warm_up
+from rm_vision.calibration.stamp_delay import StampDelayEstimator
+from rm_vision.detection.detector import Detector, warm_up
 from rm_vision.images import check_has_colour, check_image
-from rm_vision.offset import OffsetFinder
+from rm_vision.servoing.alignment import Aligner
+from rm_vision.servoing.offset import OffsetFinder
 from rm_vision.settings import VisionSettings
-from rm_vision.stamp_delay import StampDelayEstimator
 
 _STALE = 1.0  # s
 _LINK_HEARTBEAT = 0.1  # s between frames while there are no images
@@ -32,7 +33,7 @@ class VisionNode(RobotNode[VisionSettings]):
     def __init__(self, **options: Any) -> None:
         super().__init__(VisionSettings(), **options)
         cv2.setNumThreads(1)  # on images this small, threads cost more than they save
-        self._robot = self.declare_group(Robot(), "robot.")
+        self._robot = self.declare_group(Dimensions(), "robot.")
         self._intrinsics: Intrinsics | None = None
         self._detector: Detector | None = None
         self._aligner = Aligner(self._robot.lift.reach, self.settings.align)

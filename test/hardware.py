@@ -6,12 +6,12 @@ import threading
 import time
 import uuid
 
-from rm_drivers import dji
+from rm_chassis.settings import WHEEL_MOTORS
 from rm_drivers.loop import raise_priority
-from rm_sim.bus_server import BusServer
-from rm_sim.speed_controller import SpeedController
+from rm_sim.devices.bus_server import BusServer
+from rm_sim.devices.speed_controller import SpeedController
 
-# A motor loop that asks every motor for current. It prints its guard's id, and crashes on a line.
+# A loop that asks every motor for current. It prints its watchdog's id, and crashes on a line.
 DRIVER = """
 import sys, threading
 from rm_common.messages import CanFrame
@@ -19,17 +19,17 @@ from rm_common.steady_clock import SteadyClock
 from rm_drivers.bus import MotorBus
 from rm_drivers.links import SteadyLink
 from rm_drivers.loop import MotorLoop
-from rm_drivers.settings import BusSettings
+from rm_chassis.settings import WheelBusSettings
 
 crash = threading.Event()
 def tick(now, frames, problem):
     assert not crash.is_set()
     return [CanFrame(now, each, bytes([1, 0] * 4)) for each in settings.command_identifiers]
 
-settings = BusSettings("rm_local", sys.argv[1], ids=" ".join(sys.argv[2:]) or "1-4")
+settings = WheelBusSettings("rm_local", sys.argv[1], ids=" ".join(sys.argv[2:]) or "1-4")
 loop = MotorLoop(SteadyLink(MotorBus(settings), SteadyClock()), settings, tick)
 loop.start()
-print(loop._guard._process.pid, flush=True)
+print(loop._watchdog._process.pid, flush=True)
 input()
 crash.set()
 input()
@@ -46,7 +46,7 @@ def remote_frame(
 class RaisedMotors:
     """Free-running motors that keep their last current, reporting at 1 kHz on the wall clock."""
 
-    def __init__(self, wiring=dji.WHEEL_MOTORS, channel=None):
+    def __init__(self, wiring=WHEEL_MOTORS, channel=None):
         self.channel = channel or f"test-{os.getpid()}-{uuid.uuid4().hex[:8]}"
         self.controllers = [SpeedController(motor, 0, lag=0.0065) for motor in wiring]
         self.angles, self.speeds = [0.0] * len(wiring), [0.0] * len(wiring)

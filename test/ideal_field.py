@@ -6,6 +6,7 @@ from collections import deque
 import numpy as np
 
 from rm_common.boxes import Box, as_rows, gaps
+from rm_common.dimensions import Dimensions
 from rm_common.field import cell_at
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import (
@@ -21,13 +22,12 @@ from rm_common.messages import (
     Progress,
     Stage,
 )
-from rm_common.robot import Robot
-from rm_mission.mission import Mission
-from rm_mission.pilot import Inputs
 from rm_mission.settings import MissionSettings
+from rm_mission.skills.context import Inputs
+from rm_mission.stage_one.mission import Mission
 
 STEP = 0.04
-ROBOT = Robot()
+ROBOT = Dimensions()
 ARM_SECONDS = {"pick": 1.2, "stow": 1.1, "fetch": 1.3, "place": 1.0, "park": 0.1, "cancel": 0.0}
 
 

@@ -2,21 +2,21 @@
 
 import numpy as np
 
+from rm_common.dimensions import Dimensions
 from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import ArmAction, ArmRequest, DriveCommand, Driver, Outcome
-from rm_common.robot import Robot
 from rm_common.settings import with_values
 from rm_common.supply import Slot
 from rm_planner.board import builtin_board
 from rm_sim.bench import Bench
-from rm_sim.referee import Referee
-from rm_sim.scene import TIME_STEP, Scene
+from rm_sim.physics.scene import TIME_STEP, Scene
+from rm_sim.physics.world import World
+from rm_sim.referees.stage_one import Referee
 from rm_sim.settings import MatchSettings
-from rm_sim.world import World
 
 START = Pose(4.665, 4.665, 0.0)  # the middle of the field
-REACH = Robot().lift.reach
+REACH = Dimensions().lift.reach
 
 
 def brick_at(x, y=0.0, yaw=0.0, colour=Colour.RED):

@@ -8,16 +8,16 @@ import pytest
 import yaml
 from rig import REACH
 
+from rm_common.base import CameraMount
 from rm_common.camera import camera_matrix, distortion_coefficients
 from rm_common.geometry import Pose
 from rm_common.messages import Outcome
-from rm_common.robot import CameraMount
-from rm_sim.camera import Camera
-from rm_sim.staging import Stage
-from rm_sim.studio import Studio
-from rm_vision.alignment import Aligner
-from rm_vision.detector import Detector
-from rm_vision.stamp_delay import StampDelayEstimator
+from rm_sim.datasets.render import SceneRenderer
+from rm_sim.datasets.scenes import StillScene
+from rm_sim.devices.camera import Camera
+from rm_vision.calibration.stamp_delay import StampDelayEstimator
+from rm_vision.detection.detector import Detector
+from rm_vision.servoing.alignment import Aligner
 
 MOUNT = CameraMount()
 needs_gl = pytest.mark.skipif(
@@ -27,18 +27,18 @@ needs_gl = pytest.mark.skipif(
 
 def stage_with(*bricks):
     """Each brick is ((x, y, yaw), colour)."""
-    stage = Stage()
+    stage = StillScene()
     for place, colour in bricks:
         stage.add_brick(Pose(*place), colour)
     return stage
 
 
 def photograph(stage, variety=0.0, seed=0, with_gl=False, mount=MOUNT):
-    studio = Studio(mount, with_gl)
+    renderer = SceneRenderer(mount, with_gl)
     try:
-        return studio.photograph(stage, variety, np.random.default_rng(seed))
+        return renderer.photograph(stage, variety, np.random.default_rng(seed))
     finally:
-        studio.close()
+        renderer.close()
 
 
 def write_lens(path, lens):

@@ -12,17 +12,17 @@ import numpy as np
 
 from rm_cli.all_settings import checked
 from rm_cli.configuration import add_settings_options, values_from
+from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.field import Colour, cell_centre
 from rm_common.geometry import Pose
 from rm_common.messages import Occupation
-from rm_common.robot import STAGE_TWO_REFIT
 from rm_planner.adviser import Build, Take, TimeModel, Unload
 from rm_planner.pace import CELLS, FIRST_STATION, Pace, driving_times
 from rm_planner.rules import Pile
+from rm_sim.matches.trial import COLOUR, Moment, Trial
+from rm_sim.referees.stage_two import strip_at
+from rm_sim.reports.docs_pictures import DocsPictures
 from rm_sim.settings import SIMULATED_MATCH
-from rm_sim.stage_two.album import Album
-from rm_sim.stage_two.trial import COLOUR, Moment, Trial
-from rm_sim.stage_two.umpire import strip_at
 
 _SITES = (48, 49, 41, 40)  # in turn; each has the other three as castles beside it
 _TIMES = ("pick", "stow", "place", "stack", "prise")
@@ -43,10 +43,10 @@ def run(options: argparse.Namespace) -> None:
     for seed in range(options.seeds):
         cell = _SITES[seed % len(_SITES)]
         trial = Trial(settings, seed, castles=[other for other in _SITES if other != cell])
-        album = Album(trial) if options.picture and not seed else None
+        pictures = DocsPictures(trial) if options.picture and not seed else None
         problem, off_centre = _build_and_dismantle(trial, cell, options.layers)
-        if album is not None:
-            album.save(options.picture)
+        if pictures is not None:
+            pictures.save(options.picture)
         if problem:
             print(f"| {seed} | {problem} |{' |' * 6}", flush=True)
             continue

@@ -7,13 +7,13 @@ from collections import Counter
 import cv2
 
 from rm_cli.all_settings import checked
-from rm_common.robot import STAGE_TWO_REFIT
+from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.supply import START_POSES
 from rm_planner.board import builtin_board
 from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS
+from rm_sim.matches.stage_two import whole_match
+from rm_sim.reports.stage_two import make_report
 from rm_sim.settings import SIMULATED_MATCH
-from rm_sim.stage_two.match import whole_match
-from rm_sim.stage_two.report import make_report
 
 _BOARDS = (2, 3, 10, 5, 7, 13)  # in turn, and so are the corners
 

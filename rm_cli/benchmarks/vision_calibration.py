@@ -6,13 +6,13 @@ import math
 import cv2
 import numpy as np
 
+from rm_common.base import CameraMount
 from rm_common.errors import InputError
 from rm_common.field import Colour
 from rm_common.geometry import Pose
-from rm_common.robot import CameraMount
-from rm_sim.staging import Stage
-from rm_sim.studio import Studio
-from rm_vision.mount_calibration import learn_mount
+from rm_sim.datasets.render import SceneRenderer
+from rm_sim.datasets.scenes import StillScene
+from rm_vision.calibration.mount import learn_mount
 from rm_vision.settings import VisionSettings
 
 BRICK = Pose(0.55)
@@ -28,12 +28,12 @@ def run(options: argparse.Namespace) -> None:
     for seed in range(options.mounts):
         random = np.random.default_rng([seed, 1])
         true = CameraMount(z=random.uniform(0.35, 0.65), tilt=random.uniform(0.65, 1.0))
-        stage = Stage()
+        stage = StillScene()
         askew = Pose(0.0, random.normal(0, 0.004), random.normal(0, 0.03))
         stage.add_brick(BRICK.compose(askew), list(Colour)[seed % len(Colour)])
-        studio = Studio(true, with_gl=True)
-        shot = studio.photograph(stage, 1.0, random)
-        studio.close()
+        renderer = SceneRenderer(true, with_gl=True)
+        shot = renderer.photograph(stage, 1.0, random)
+        renderer.close()
         try:
             mount = learn_mount(shot.image, shot.intrinsics, BRICK, CameraMount(), VisionSettings())
             errors.append((1000 * abs(mount.z - true.z), math.degrees(abs(mount.tilt - true.tilt))))

@@ -11,17 +11,17 @@ import cv2
 import numpy as np
 
 from rm_common.camera import Image
+from rm_common.dimensions import Dimensions
 from rm_common.errors import InputError
 from rm_common.field import BRICK_WIDTH
 from rm_common.geometry import Pose, wrap
 from rm_common.messages import Detection, Kind
-from rm_common.robot import Robot
-from rm_sim.staging import Piece, random_stage
-from rm_sim.studio import Photograph, Studio
-from rm_vision.detector import Detector
+from rm_sim.datasets.render import Photograph, SceneRenderer
+from rm_sim.datasets.scenes import Prop, random_stage
+from rm_vision.detection.detector import Detector
 from rm_vision.settings import VisionSettings
 
-ROBOT = Robot()
+ROBOT = Dimensions()
 RANGE, PICKING_RANGE = 1.5, 0.2  # m from the lens, and from the gripper
 HUE_RANGES = ((100, 125), (55, 80), (0, 10), (18, 35))
 
@@ -65,7 +65,7 @@ def _share(part: int, whole: int) -> str:
     return f"{part / whole:.2%}, {part} of {whole}" if whole else "none seen"
 
 
-def matches(found: Detection, piece: Piece) -> bool:
+def matches(found: Detection, piece: Prop) -> bool:
     near = math.dist(found.pose.point, piece.pose.point) < BRICK_WIDTH / 2
     return near and (found.colour, found.base_colour) == (piece.colour, piece.base_colour)
 
@@ -100,11 +100,11 @@ def run(options: argparse.Namespace) -> None:
     if options.frames < 1 or options.first_seed < 0:
         raise InputError("--frames must be at least 1, and --first-seed at least 0")
     cv2.setNumThreads(1)
-    studio = Studio(ROBOT.camera, with_gl=True)
+    renderer = SceneRenderer(ROBOT.camera, with_gl=True)
     bricks, castles, times = Tally(Kind.BRICK), Tally(Kind.CASTLE), []
     for seed in range(options.first_seed, options.first_seed + options.frames):
         random = np.random.default_rng(seed)
-        photograph = studio.photograph(random_stage(random), 1.0, random)
+        photograph = renderer.photograph(random_stage(random), 1.0, random)
         detector = Detector(ROBOT.camera, photograph.intrinsics, VisionSettings())
         observe = partial(detector.observe, 0.0, photograph.image)
         for tally in (bricks, castles):
@@ -112,7 +112,7 @@ def run(options: argparse.Namespace) -> None:
         times.append(
             (milliseconds(observe), milliseconds(partial(plain_pipeline, photograph.image)))
         )
-    studio.close()
+    renderer.close()
     figures = bricks.figures() | castles.figures()
     if bricks.errors:
         offset, turn = np.percentile(bricks.errors, 95, axis=0)

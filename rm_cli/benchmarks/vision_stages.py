@@ -6,17 +6,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from rm_common.base import CameraMount
 from rm_common.field import Colour
 from rm_common.geometry import Pose
-from rm_common.robot import CameraMount
-from rm_sim.staging import Stage
-from rm_sim.studio import Studio
+from rm_sim.datasets.render import SceneRenderer
+from rm_sim.datasets.scenes import StillScene
 from rm_vision.annotation import annotate, draw_labels, write
-from rm_vision.colours import Palette
-from rm_vision.detector import Detector
-from rm_vision.edges import gradients, straight_edges
+from rm_vision.detection.colours import Palette
+from rm_vision.detection.detector import Detector
+from rm_vision.detection.edges import gradients, straight_edges
+from rm_vision.detection.view import project, view_of
 from rm_vision.settings import VisionSettings
-from rm_vision.view import project, view_of
 
 WHITE, MAGENTA = (255, 255, 255), (255, 0, 255)
 
@@ -28,7 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    mount, settings, stage = CameraMount(), VisionSettings(), Stage()
+    mount, settings, stage = CameraMount(), VisionSettings(), StillScene()
     stage.add_brick(Pose(0.46, 0.05, 0.3), Colour.YELLOW)
     stage.add_brick(Pose(0.55, 0.38, -0.5), Colour.RED)
     stage.add_brick(Pose(0.77, 0.255, -0.5), Colour.RED)
@@ -36,9 +36,9 @@ def run(options: argparse.Namespace) -> None:
     stage.add_castle(Pose(1.15, -0.15, 0.5), Colour.GREEN, Colour.BLUE)
     stage.add_box(Pose(0.95, 0.7, 0.3), (0.4, 0.25, 0.002), (0.15, 0.5, 0.25))
     stage.add_box(Pose(1.35, 0.35, 1.2), (0.25, 0.12, 0.07), (0.72, 0.55, 0.33))
-    studio = Studio(mount, with_gl=True)
-    shot = studio.photograph(stage, 0.7, np.random.default_rng(4))
-    studio.close()
+    renderer = SceneRenderer(mount, with_gl=True)
+    shot = renderer.photograph(stage, 0.7, np.random.default_rng(4))
+    renderer.close()
 
     detector = Detector(mount, shot.intrinsics, settings)
     small, size = detector.shrunk(shot.image), shot.image.shape[1::-1]

@@ -13,7 +13,10 @@ from rm_common.errors import InputError
 SOME_NOT_RUN = 1
 _SLOW = ("vision-renders", "adviser", "console-guard", "motor-loop", "castles", "raids", "matches")
 _PICTURES = ("console-pictures", "vision-stages")  # they measure nothing, and write files
-_NEEDS = {"rclpy": "source a ROS 2 installation"}
+_NEEDS = {
+    "rclpy": "source a ROS 2 installation",
+    **dict.fromkeys(("rig", "phone_rig", "hardware"), "run it from a checkout of the source"),
+}
 
 
 def add_parser(
@@ -56,11 +59,8 @@ def run(options: argparse.Namespace) -> int:
 
 def _summaries() -> dict[str, str]:
     """Read without importing, since a benchmark may need what is not installed."""
-    files = {
-        path.stem.replace("_", "-"): path
-        for folder in benchmarks.__path__
-        for path in Path(folder).glob("[a-z]*.py")
-    }
+    paths = Path(benchmarks.__file__).parent.glob("[a-z]*.py")
+    files = {path.stem.replace("_", "-"): path for path in paths}
     order = sorted(files, key=lambda name: (_SLOW.index(name) if name in _SLOW else -1, name))
     texts = (ast.get_docstring(ast.parse(files[name].read_bytes())) or "" for name in order)
     return {name: text.partition("\n")[0] for name, text in zip(order, texts, strict=True)}

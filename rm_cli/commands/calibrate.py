@@ -67,7 +67,7 @@ def run(options: argparse.Namespace) -> int:
     from rm_cli import frames
     from rm_cli.all_settings import checked
     from rm_common.parameter_file import parameter_text
-    from rm_vision.lens_file import read_lens
+    from rm_vision.calibration.lens_file import read_lens
 
     if options.out.suffix not in (".yaml", ".yml"):
         raise InputError(f"--out must name a .yaml file, not {options.out}")
@@ -104,7 +104,7 @@ def _read(file: str) -> "Image":
 
 
 def _colours(pictures: list["Image"], settings: "AllSettings") -> dict[str, float]:
-    from rm_vision.colour_calibration import learn_colours, sample_bricks
+    from rm_vision.calibration.colours import learn_colours, sample_bricks
 
     samples = sample_bricks(pictures, settings.vision.colours)
     values = learn_colours(samples, settings.vision.colours)
@@ -118,7 +118,7 @@ def _colours(pictures: list["Image"], settings: "AllSettings") -> dict[str, floa
 def _mount(
     options: argparse.Namespace, picture: "Image", lens: "Intrinsics", settings: "AllSettings"
 ) -> dict[str, float]:
-    from rm_vision.mount_calibration import learn_mount
+    from rm_vision.calibration.mount import learn_mount
 
     x, y = options.brick_at
     if not math.isfinite(x + y + options.heading) or math.hypot(x, y) > 2.0:
@@ -137,9 +137,9 @@ def _compare(
 
     from rm_cli.findings import describe
     from rm_vision.annotation import draw_boxes, draw_labels, write
-    from rm_vision.blobs import BlobFinder
-    from rm_vision.colours import Palette
-    from rm_vision.detector import Detector
+    from rm_vision.detection.blobs import BlobFinder
+    from rm_vision.detection.colours import Palette
+    from rm_vision.detection.detector import Detector
 
     columns = []
     for title, settings in (("before", before), ("after", after)):

@@ -50,8 +50,8 @@ def run(options: argparse.Namespace) -> int:
     settings = settings_from(options)
 
     from rm_cli import frames
-    from rm_cli.findings import Reporter
-    from rm_vision.lens_file import read_lens
+    from rm_cli.findings import Findings
+    from rm_vision.calibration.lens_file import read_lens
 
     frames.silence_decoders()
     lens = read_lens(options.camera_info) if options.camera_info else None
@@ -59,7 +59,7 @@ def run(options: argparse.Namespace) -> int:
     streams = [frames.read_frames(file, options.topic) for file in files]
     if options.camera is not None:
         streams.append(frames.camera_frames(options.camera, lens))
-    reporter = Reporter(settings.robot.camera, lens, settings.vision, options.out, options.json)
+    reporter = Findings(settings.robot.camera, lens, settings.vision, options.out, options.json)
     end = options.limit and options.limit * options.every - options.every + 1
     problems = []
     for stream in streams:  # one bad file does not stop the others

@@ -1,12 +1,11 @@
 """`rmbot doctor`: finds what is missing on a robot, and on request checks motor directions."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rm_cli.configuration import add_settings_options, settings_from
 from rm_cli.prompts import confirm
-from rm_drivers.dji import ARM_MOTORS, WHEEL_MOTORS, Wiring
 
 if TYPE_CHECKING:
     from rm_drivers.settings import BusSettings
@@ -15,13 +14,6 @@ if TYPE_CHECKING:
 SOMETHING_WRONG = 1
 _LISTENING_TIME = 1.0  # s
 _MOVED = 0.1  # rad of the shaft
-# What a positive current must do, by the last word of the motor's name.
-_EXPECTED = {
-    "wheel": "turn as it would to drive forward",
-    "lift": "raise the arm from its lower stop",
-    "gripper": "open the jaws",
-    "chain": "raise the shelves that face the gripper",
-}
 
 
 def add_parser(
@@ -49,15 +41,15 @@ def run(options: argparse.Namespace) -> int:
     from rm_cli.checks import check_beam, check_camera, check_remote
     from rm_drivers.survey import survey_bus
 
-    buses = {"chassis": (settings.chassis.can, WHEEL_MOTORS), "arm": (settings.arm.can, ARM_MOTORS)}
-    sound = {node: _show(survey_bus(*bus, node, _LISTENING_TIME)) for node, bus in buses.items()}
+    buses = settings.buses
+    sound = {node: _show(survey_bus(bus, node, _LISTENING_TIME)) for node, bus in buses.items()}
     verdicts = [
         *sound.values(),
         _show([check_remote(settings.remote.port, _LISTENING_TIME)]),
         _show([check_beam(settings.arm.beam), check_camera(options.camera)]),
     ]
     if options.move:
-        verdicts += [_check_directions(node, *buses[node]) for node in buses if sound[node]]
+        verdicts += [_check_directions(node, buses[node]) for node in buses if sound[node]]
     return 0 if all(verdicts) else SOMETHING_WRONG
 
 
@@ -74,24 +66,24 @@ def _show(findings: Iterable["Finding"]) -> bool:
     return all_good
 
 
-def _check_directions(node: str, bus: "BusSettings", standard: Sequence[Wiring]) -> bool:
+def _check_directions(node: str, bus: "BusSettings") -> bool:
     from rm_drivers.nudge import Nudge
     from rm_drivers.session import run_on_bus
     from rm_drivers.survey import Finding
 
     if not confirm(f"The {node} will move. Are the wheels off the ground, and hands clear?"):
         return False
-    wiring, findings = bus.wiring(standard), []
+    wiring, findings = bus.wiring(), []
     for index, motor in enumerate(wiring):
         nudge = Nudge(wiring, index)
         run_on_bus(bus, nudge.step, nudge.script())
         if nudge.turned[index] < _MOVED:
             remedy = "move the joint off its end stop by hand, and check its phase wires"
             findings.append(Finding(str(motor), False, "it did not turn", remedy))
-        elif confirm(f"Did {motor} {_EXPECTED[motor.name.split()[-1]]}?"):
+        elif confirm(f"Did {motor} {motor.forward}?"):
             findings.append(Finding(str(motor), True, "it turns the right way"))
         else:
-            flipped = motor.sign != standard[index].sign
+            flipped = motor.sign != bus.MOTORS[index].sign
             change = f"take {motor.motor_id} out of" if flipped else f"add {motor.motor_id} to"
             remedy = f"{change} {node}.can.reversed; if another motor moved, correct {node}.can.ids"
             findings.append(Finding(str(motor), False, "it turns the wrong way", remedy))

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from rm_cli.board_options import add_board_options, boards_from
 from rm_cli.configuration import add_settings_options, settings_with, values_from
 from rm_common.alliance import MOST_ROBOTS, alliance_starts
+from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.errors import InputError
-from rm_common.robot import STAGE_TWO_REFIT
 from rm_common.supply import DEFAULT_CORNER, START_POSES
 from rm_planner.board import DEFAULT_BOARD, builtin_board
 from rm_planner.castle_file import one_board
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from rm_cli.all_settings import AllSettings
-    from rm_sim.match import Match
+    from rm_sim.matches.stage_one import Match
 
 
 def add_parser(
@@ -85,8 +85,8 @@ def run(options: argparse.Namespace) -> int:
     from rm_planner.pace import Pace
     from rm_planner.strategy import plan_for_time
     from rm_planner.terminal import draw_plan
-    from rm_sim.match import Match
-    from rm_sim.spectators import require_screen
+    from rm_sim.matches.stage_one import Match
+    from rm_sim.reports.spectators import require_screen
 
     if options.view:
         require_screen()
@@ -141,7 +141,7 @@ def _play(
     match: "Match", options: argparse.Namespace, console: "Console", folder: Path, seconds: float
 ) -> None:
     from rm_cli.scoreboard import live_score
-    from rm_sim.spectators import FRAME_RATE, bag, time_lapse, video, viewer
+    from rm_sim.reports.spectators import FRAME_RATE, bag, time_lapse, video, viewer
 
     with ExitStack() as stack:
         if options.bag:
@@ -165,7 +165,7 @@ def _play(
 
 def _report(match: "Match", folder: Path, console: "Console") -> None:
     from rm_cli.scoreboard import budget_table, score_table
-    from rm_sim.report import CHART, PICTURE, REPORT, verdict, write_report
+    from rm_sim.reports.stage_one import CHART, PICTURE, REPORT, verdict, write_report
 
     report = match.report()
     write_report(folder, report, match.referee)

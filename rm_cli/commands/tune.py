@@ -71,8 +71,8 @@ def _in_simulator(test: "StepTest", loop: str, settings: "AllSettings") -> None:
     from rm_common.field import FIELD_SIZE
     from rm_common.geometry import Pose
     from rm_sim.bench import Bench
-    from rm_sim.scene import Scene
-    from rm_sim.world import World
+    from rm_sim.physics.scene import Scene
+    from rm_sim.physics.world import World
 
     scene = Scene({}, (), Pose(FIELD_SIZE / 2, FIELD_SIZE / 2))
     random = np.random.default_rng(settings.sim.seed)

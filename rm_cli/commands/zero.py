@@ -1,4 +1,4 @@
-"""`rmbot zero`: sends zero current to every motor, for when the nodes and their guards are dead."""
+"""`rmbot zero`: sends zero current to every motor, when the nodes and watchdogs are dead."""
 
 import argparse
 import sys
@@ -15,7 +15,7 @@ def add_parser(
         "zero",
         help="send zero current to every motor",
         description="A motor may keep its last current for ever. This ends that, after the nodes "
-        "were killed together with their guards. It does not stop a node that still runs. "
+        "were killed together with their watchdogs. It does not stop a node that still runs. "
         "Exits with 1 if a bus did not take the frames.",
     )
     add_settings_options(parser)
@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
     from rm_drivers.bus import interface_refusal
     from rm_drivers.zeroer import Zeroer, send_farewells
 
-    buses = {"chassis": settings.chassis.can, "arm": settings.arm.can}
+    buses = settings.buses
     zeroers = {node: Zeroer(bus) for node, bus in buses.items() if not interface_refusal(bus)}
     send_farewells(list(zeroers.values()))
     problems = {

@@ -26,7 +26,7 @@ from rm_common.alliance import MOST_ROBOTS, robot_name
 from rm_common.errors import InputError
 from rm_common.parameter_file import SHARED, read_parameters
 from rm_common.settings import declarations
-from rm_common.urdf import urdf
+from rm_robots.bricklayer.urdf import urdf
 
 PACKAGE = "rm_robot"
 _DECLARED = declarations(AllSettings())

@@ -16,7 +16,7 @@ from rosbags.typesys import Stores, get_typestore
 
 from rm_common.errors import InputError
 from rm_common.ros.convert import Context, Message
-from rm_common.ros.topics import Qos, Topic
+from rm_common.topics import Qos, Topic
 
 _TYPES = get_typestore(Stores.ROS2_JAZZY)
 _BLANKS: dict[str, Any] = {"bool": False, "string": "", "float32": 0.0, "float64": 0.0}

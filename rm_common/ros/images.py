@@ -8,7 +8,7 @@ import numpy as np
 from rm_common.camera import Image
 from rm_common.errors import InputError
 from rm_common.ros.convert import Context, Message, read_stamp
-from rm_common.ros.topics import Qos, Topic
+from rm_common.topics import Qos, Topic
 
 _JPEG_QUALITY = 90
 _GREY_ENCODINGS = ("mono8", "mono16", "8UC1", "16UC1")

@@ -18,7 +18,7 @@ _ROAD_WIDTH = 0.07
 
 
 @dataclass(frozen=True)
-class Box:
+class Cuboid:
     group: str
     pose: Pose
     size: tuple[float, float, float]
@@ -26,7 +26,7 @@ class Box:
     bottom: float = 0.0
 
 
-def write(message: Message, boxes: Iterable[Box], context: Context) -> None:
+def write(message: Message, boxes: Iterable[Cuboid], context: Context) -> None:
     """The boxes replace all earlier ones on the topic."""
     clearing = context.new("visualization_msgs/msg/Marker")
     clearing.action = _DELETE_ALL
@@ -44,31 +44,31 @@ def write(message: Message, boxes: Iterable[Box], context: Context) -> None:
         message.markers.append(marker)
 
 
-def plan_boxes(plan: FieldPlan) -> list[Box]:
+def plan_boxes(plan: FieldPlan) -> list[Cuboid]:
     boxes = _field_boxes()
     castle = (field.CASTLE_WIDTH, field.CASTLE_WIDTH, field.CASTLE_HEIGHT)
     for cell, colour in plan.castles.items():
-        boxes.append(Box("castles", Pose(*cell_centre(cell)), castle, PAINT[colour]))
+        boxes.append(Cuboid("castles", Pose(*cell_centre(cell)), castle, PAINT[colour]))
     for road in plan.roads:
         for (x, y), (next_x, next_y) in itertools.pairwise(map(cell_centre, road)):
             pose = Pose((x + next_x) / 2, (y + next_y) / 2, math.atan2(next_y - y, next_x - x))
             size = (CELL_SIZE + _ROAD_WIDTH, _ROAD_WIDTH, _PAINT_DEPTH)
-            boxes.append(Box("roads", pose, size, PAINT[plan.castles[road[0]]]))
+            boxes.append(Cuboid("roads", pose, size, PAINT[plan.castles[road[0]]]))
     return boxes
 
 
-def brick_boxes(bricks: Mapping[Pose, Colour]) -> list[Box]:
+def brick_boxes(bricks: Mapping[Pose, Colour]) -> list[Cuboid]:
     size = (field.BRICK_LENGTH, field.BRICK_WIDTH, field.BRICK_HEIGHT)
-    return [Box("bricks", pose, size, PAINT[colour]) for pose, colour in bricks.items()]
+    return [Cuboid("bricks", pose, size, PAINT[colour]) for pose, colour in bricks.items()]
 
 
-def _field_boxes() -> list[Box]:
+def _field_boxes() -> list[Cuboid]:
     middle, road = FIELD_SIZE / 2, SIDE * CELL_SIZE
 
     def paint(
         pose: Pose, length: float, width: float, rgb: tuple[float, float, float], coat: int
-    ) -> Box:
-        return Box("field", pose, (length, width, _PAINT_DEPTH), rgb, -coat * _PAINT_DEPTH)
+    ) -> Cuboid:
+        return Cuboid("field", pose, (length, width, _PAINT_DEPTH), rgb, -coat * _PAINT_DEPTH)
 
     boxes = [paint(Pose(middle, middle), FIELD_SIZE, FIELD_SIZE, (0.6, 0.6, 0.6), 3)]
     for colour in Colour:

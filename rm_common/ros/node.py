@@ -20,9 +20,9 @@ from std_srvs.srv import Trigger
 
 from rm_common.errors import InputError
 from rm_common.ros import convert
-from rm_common.ros.topics import Qos, Topic
 from rm_common.settings import Declaration, declarations, with_values
 from rm_common.steady_clock import StampConverter, SteadyClock
+from rm_common.topics import Qos, Topic
 
 Settings = TypeVar("Settings")
 Group = TypeVar("Group")

@@ -11,9 +11,9 @@ from rm_common.messages import ArmAction
 from rm_common.supply import START_POSES
 from rm_console.phone.console import Console
 from rm_console.phone.driving import Driving
-from rm_console.phone.helm import OTHER_DRIVER, Sticks
 from rm_console.phone.link import RobotLink
-from rm_console.phone.sheet import Change, MatchClock, Piece
+from rm_console.phone.match_state import Change, MatchClock, Piece
+from rm_console.phone.teleop_arbiter import OTHER_DRIVER, Sticks
 from rm_console.phone.tilt import Lean
 from rm_planner.fields import Fields
 
@@ -30,7 +30,7 @@ class Commands:
     """One sender's commands. `hand` is a phone's name; a script has none, and cannot drive."""
 
     def __init__(self, console: Console, hand: str | None = None) -> None:
-        self._console, self._sheet, self._hand = console, console.sheet, hand
+        self._console, self._match, self._hand = console, console.match_state, hand
 
     async def run(self, name: str, fields: Fields) -> None:
         """Raises InputError or Refused, and has then changed nothing."""
@@ -48,11 +48,11 @@ class Commands:
         sent, fast = fields.number("sent", 0, _HUGE), fields.flag("fast", False)
         if self._hand is not None:
             sticks = Sticks(sent, forward, left, turn, fast, lean)
-            self._robot()[1].helm.hear(self._hand, sticks, time.monotonic())
+            self._robot()[1].arbiter.hear(self._hand, sticks, time.monotonic())
 
     async def layout(self, fields: Fields) -> None:
         castles = fields.board().castles
-        self._edit({} if castles == self._sheet.castles else self._sheet.replacement(castles))
+        self._edit({} if castles == self._match.castles else self._match.replacement(castles))
 
     async def castle(self, fields: Fields) -> None:
         self._edit({fields.cell(): Piece(fields.colour(), castle=True)})
@@ -72,18 +72,18 @@ class Commands:
         self._edit({fields.cell(): None})
 
     async def clear(self, _: Fields) -> None:
-        self._check_castles_may_move(self._sheet.replacement({}))
-        self._sheet.clock = MatchClock()
-        self._edit(self._sheet.replacement({}))
+        self._check_castles_may_move(self._match.replacement({}))
+        self._match.clock = MatchClock()
+        self._edit(self._match.replacement({}))
 
     async def rematch(self, _: Fields) -> None:
         self._check_not_playing()
-        self._sheet.rematch()
+        self._match.rematch()
         self._console.changed()
 
     async def undo(self, _: Fields) -> None:
-        self._check_castles_may_move(self._sheet.last_undo)
-        self._sheet.undo()
+        self._check_castles_may_move(self._match.last_undo)
+        self._match.undo()
         self._console.changed()
 
     async def clock(self, fields: Fields) -> None:
@@ -92,16 +92,16 @@ class Commands:
     async def stop(self, _: Fields) -> None:
         link, driving = self._robot()
         link.stop()
-        driving.helm.halt()
+        driving.arbiter.halt()
 
     async def pause(self, _: Fields) -> None:
         await _accepted(self._robot()[0].pause())
 
     async def reset(self, _: Fields) -> None:
-        await _accepted(self._at_the_helm().reset())
+        await _accepted(self._as_driver().reset())
 
     async def guard(self, fields: Fields) -> None:
-        self._at_the_helm()
+        self._as_driver()
         self._robot()[1].guarded = fields.flag("on")
 
     async def corner(self, fields: Fields) -> None:
@@ -117,7 +117,7 @@ class Commands:
         await _accepted(self._by_hand().move_arm(action, colour))
 
     async def play(self, _: Fields) -> None:
-        link, console = self._at_the_helm(), self._console
+        link, console = self._as_driver(), self._console
         await console.solved.wait()  # for a mark that was made just now
         if console.plan is None:
             raise Refused("enter the whole layout first")
@@ -127,18 +127,18 @@ class Commands:
         self._set_clock("start")
 
     def _set_clock(self, action: str) -> None:
-        clock, now = self._sheet.clock, self._console.steady_clock.now()
+        clock, now = self._match.clock, self._console.steady_clock.now()
         clocks = {"start": clock.started(now), "pause": clock.paused(now), "reset": MatchClock()}
-        self._sheet.clock = clocks[action]
+        self._match.clock = clocks[action]
         self._console.changed()
 
     def _edit(self, change: Change) -> None:
         self._check_castles_may_move(change)
-        self._sheet.edit(change)
+        self._match.edit(change)
         self._console.changed()
 
     def _check_castles_may_move(self, change: Change) -> None:
-        if self._sheet.moves_castles(change):
+        if self._match.moves_castles(change):
             self._check_not_playing()
 
     def _check_not_playing(self) -> None:
@@ -150,15 +150,15 @@ class Commands:
             raise Refused("this console has no robot")
         return self._console.link, self._console.driving
 
-    def _at_the_helm(self) -> RobotLink:
+    def _as_driver(self) -> RobotLink:
         link, driving = self._robot()
-        if driving.helm.driver(time.monotonic()) not in (None, self._hand):
+        if driving.arbiter.driver(time.monotonic()) not in (None, self._hand):
             raise Refused(OTHER_DRIVER)
         return link
 
     def _by_hand(self) -> RobotLink:
         self._check_not_playing()
-        return self._at_the_helm()
+        return self._as_driver()
 
 
 async def _accepted(answer: Awaitable[str]) -> None:

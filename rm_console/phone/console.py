@@ -5,18 +5,18 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
+from rm_common.dimensions import Dimensions
 from rm_common.field import Colour
 from rm_common.messages import FieldPlan
-from rm_common.robot import Robot
 from rm_common.steady_clock import SteadyClock
 from rm_common.supply import DEFAULT_CORNER, START_POSES
 from rm_common.wall_map import read_map
 from rm_console.phone import storage, views
 from rm_console.phone.driving import Driving
 from rm_console.phone.link import RobotLink, RobotStatus
+from rm_console.phone.match_state import Piece
 from rm_console.phone.placements import PlacementWatch
 from rm_console.phone.settings import ConsoleSettings
-from rm_console.phone.sheet import Piece
 from rm_console.phone.views import Json
 from rm_planner import adviser, tiling, trips
 from rm_planner.board import Board
@@ -31,7 +31,7 @@ class Console:
     """Everything here runs on one event loop. Planning and saving go to threads."""
 
     def __init__(
-        self, settings: ConsoleSettings, robot: Robot, link: RobotLink | None, simulated: bool
+        self, settings: ConsoleSettings, robot: Dimensions, link: RobotLink | None, simulated: bool
     ) -> None:
         self.settings, self.robot, self.link = settings, robot, link
         self.folder = Path(settings.folder).expanduser()
@@ -41,9 +41,9 @@ class Console:
         self.placements = PlacementWatch(robot.lift.reach)
         # Practice must not overwrite the marks of a real match.
         self._path = self.folder / ("simulated-match.json" if simulated else "match.json")
-        self.sheet = storage.read_sheet(self._path)
+        self.match_state = storage.read_match(self._path)
         if not settings.resume:
-            self.sheet.rematch()
+            self.match_state.rematch()
         self.plan: Plan | None = None
         self.match: Json = {}  # a new object after each change
         self.watchers: set[asyncio.Event] = set()  # each is set when `match` is worth sending now
@@ -58,11 +58,11 @@ class Console:
         return self.link.status() if self.link else RobotStatus()
 
     def changed(self) -> None:
-        """Call after any change to the sheet."""
-        board = self.sheet.board
+        """Call after any change to the match."""
+        board = self.match_state.board
         if self.plan is not None and self.plan.board != board:
             self.plan = None
-        if self._robots_castles and not self.sheet.castles:
+        if self._robots_castles and not self.match_state.castles:
             self._hand_over(FieldPlan({}, {}, ()))
         if board is None:
             self.solved.set()
@@ -74,24 +74,24 @@ class Console:
 
     def adopt(self, castles: Mapping[int, Colour]) -> None:
         """Take a layout that was given somewhere else. The same one keeps its marks."""
-        if castles != self.sheet.castles:
-            self.sheet.edit(self.sheet.replacement(castles))
+        if castles != self.match_state.castles:
+            self.match_state.edit(self.match_state.replacement(castles))
         self.changed()
 
     def live(self, hand: str | None = None) -> Json:
         """What changes by itself, as one phone should see it."""
-        now, status, clock = time.monotonic(), self.status(), self.sheet.clock
+        now, status, clock = time.monotonic(), self.status(), self.match_state.clock
         elapsed = clock.elapsed(self.steady_clock.now())
         view: Json = {
             "time": now,
-            "score": views.score(self.sheet, status),
+            "score": views.score(self.match_state, status),
             "seconds_left": round(max(MATCH_SECONDS - elapsed, 0.0), 1),
             "clock_running": clock.running_since is not None,
             "storage_problem": self._storage_problem,
             "robot": None,
         }
         if self.driving is not None:
-            driver = self.driving.helm.driver(now)
+            driver = self.driving.arbiter.driver(now)
             view["robot"] = views.robot_view(status) | {
                 "guard": self.driving.guarded,
                 "driver": driver and ("you" if driver == hand else "other"),
@@ -107,11 +107,14 @@ class Console:
     async def keep_solved(self) -> None:
         while await self._unsolved.wait():
             self._unsolved.clear()
-            board, laid = self.sheet.board, self.sheet.laid
+            board, laid = self.match_state.board, self.match_state.laid
             if board is None:
                 continue
             plan = await asyncio.to_thread(_solve, board, laid, self.plan)
-            if (board, laid) == (self.sheet.board, self.sheet.laid):  # or else it is out of date
+            if (board, laid) == (
+                self.match_state.board,
+                self.match_state.laid,
+            ):  # or else it is out of date
                 self.plan = plan
                 self._hand_over(plan.for_mission())
                 self.solved.set()
@@ -142,13 +145,13 @@ class Console:
             await asyncio.sleep(max(began + TICK - time.monotonic(), TICK / 4))
 
     def _encoded(self) -> bytes:
-        return storage.encode_sheet(self.sheet, self.steady_clock.lead().seconds)
+        return storage.encode_match(self.match_state, self.steady_clock.lead().seconds)
 
     def _note_placements(self, status: RobotStatus) -> None:
         if self.plan is None and not self.solved.is_set():
             return  # the colours will be known in a moment
         if bricks := self.placements.changes(status, self.plan.bricks if self.plan else {}):
-            self.sheet.record(
+            self.match_state.record(
                 {cell: colour and Piece(colour, castle=False) for cell, colour in bricks.items()}
             )
             self.changed()
@@ -160,11 +163,11 @@ class Console:
 
     def _publish(self) -> None:
         # While a layout is being edited, the last whole one may still be what stands there.
-        guarded = sorted({*self.sheet.castles, *self._robots_castles})
+        guarded = sorted({*self.match_state.castles, *self._robots_castles})
         if self.driving is not None:
             self.driving.guard.set_castles(guarded)
         pose = self.status().pose or START_POSES[DEFAULT_CORNER]
-        self.match = views.match_view(self.sheet, self.plan, not self.solved.is_set(), pose)
+        self.match = views.match_view(self.match_state, self.plan, not self.solved.is_set(), pose)
         self.match["guarded_cells"] = guarded
         # Most plans take milliseconds, and drawing "solving" first would only delay them.
         if self.solved.is_set():

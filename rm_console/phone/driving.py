@@ -1,16 +1,16 @@
-"""Manual driving: the helm's twist, through the guard, to the robot."""
+"""Manual driving: the arbiter's twist, through the guard, to the robot."""
 
 import math
 from collections.abc import Sequence
 
 from rm_common.boxes import Box
+from rm_common.dimensions import Dimensions
 from rm_common.geometry import Twist
 from rm_common.messages import Mode
-from rm_common.robot import Robot
-from rm_console.phone.guard import Guard
-from rm_console.phone.helm import Helm
 from rm_console.phone.link import RobotLink, RobotStatus
 from rm_console.phone.settings import ConsoleSettings
+from rm_console.phone.teleop_arbiter import TeleopArbiter
+from rm_nav.collision_monitor import CollisionMonitor
 
 HELD_BACK = "the guard is holding the robot back from an obstacle"
 NO_POSITION = "the guard does not know where the robot is; switch it off to drive"
@@ -20,10 +20,10 @@ _NOTICE_TIME = 0.5  # s
 
 class Driving:
     def __init__(
-        self, link: RobotLink, robot: Robot, settings: ConsoleSettings, walls: Sequence[Box]
+        self, link: RobotLink, robot: Dimensions, settings: ConsoleSettings, walls: Sequence[Box]
     ) -> None:
-        self.helm = Helm(settings, robot.base.lever)
-        self.guard = Guard(robot, settings.guard, walls)
+        self.arbiter = TeleopArbiter(settings, robot.base.lever)
+        self.guard = CollisionMonitor(robot, settings.guard, walls)
         self.guarded = True
         self._link = link
         self._in_command = False
@@ -32,13 +32,13 @@ class Driving:
     def notice(self, name: str, now: float) -> str:
         """Why the robot does not do what this hand asks."""
         from_guard = self._notice if now - self._noticed < _NOTICE_TIME else ""
-        return self.helm.notice(name, now) or from_guard
+        return self.arbiter.notice(name, now) or from_guard
 
     def step(self, status: RobotStatus, now: float) -> None:
         """Call at about 50 Hz."""
         if status.chassis is None or status.chassis.mode is not Mode.RUNNING:
-            self.helm.halt()
-        twist = self.helm.twist(now)
+            self.arbiter.halt()
+        twist = self.arbiter.twist(now)
         moving = twist not in (None, Twist())
         if moving and not self._in_command:
             self._link.take_over()
@@ -48,7 +48,7 @@ class Driving:
 
     def let_go(self) -> None:
         """Brake now, without waiting for the chassis to time out."""
-        self.helm.halt()
+        self.arbiter.halt()
         if self._in_command:
             self._link.drive(Twist())
 

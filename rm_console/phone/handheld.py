@@ -3,8 +3,8 @@
 import math
 
 from rm_common.messages import Attitude
-from rm_console.phone.helm import Sticks
 from rm_console.phone.settings import TiltSettings
+from rm_console.phone.teleop_arbiter import Sticks
 from rm_console.phone.tilt import Lean, lean_to_axis
 
 

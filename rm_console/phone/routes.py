@@ -11,9 +11,9 @@ from aiohttp import WSCloseCode, web
 from rm_common.errors import InputError
 from rm_common.supply import DEFAULT_CORNER, START_POSES
 from rm_console.phone import invitation, views
+from rm_console.phone.auth import MAX_BYTES, Gate, refusal
 from rm_console.phone.commands import COMMANDS, STOP, Commands, Refused
 from rm_console.phone.console import Console
-from rm_console.phone.gate import MAX_BYTES, Gate, refusal
 from rm_console.phone.session import Session
 from rm_planner.adviser.question import Question
 from rm_planner.fields import Fields

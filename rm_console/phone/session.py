@@ -9,10 +9,10 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from rm_common.errors import InputError
 from rm_console.phone import views
+from rm_console.phone.auth import MAX_BYTES, Allowance
 from rm_console.phone.commands import COMMANDS, STOP, Commands, Refused
 from rm_console.phone.console import Console
-from rm_console.phone.gate import MAX_BYTES, Allowance
-from rm_console.phone.helm import LATE
+from rm_console.phone.teleop_arbiter import LATE
 from rm_planner.fields import Fields
 
 PROTOCOL = "rm-console"
@@ -21,7 +21,7 @@ _DRIVE = "drive"
 _PERISHABLE = ("reset", "guard", "corner", "align", "arm", "play")
 _BUTTON_GRACE = 0.5  # s, on top of the link's timeout
 _LIVE_INTERVAL = 0.1  # s
-_HEARTBEAT = 4.0  # s; it only frees the place of a dead phone, as the helm times out by itself
+_HEARTBEAT = 4.0  # s; it only frees the place of a dead phone, as the arbiter times out by itself
 _MESSAGE_RATE, _MESSAGE_BURST = 100.0, 300.0  # a page sends 40 a second, in bunches after a stall
 _COMMAND_RATE, _COMMAND_BURST = 20.0, 80.0
 
@@ -57,7 +57,7 @@ class Session:
                     break
         finally:
             if self._console.driving is not None:
-                self._console.driving.helm.leave(self._hand)
+                self._console.driving.arbiter.leave(self._hand)
             self._console.watchers.discard(self._news)
             sender.cancel()
         await self.socket.close(code=WSCloseCode.POLICY_VIOLATION)  # unless it is closed already

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from rm_common.errors import InputError
-from rm_console.phone.sheet import MatchClock, Piece, Sheet
+from rm_console.phone.match_state import MatchClock, MatchState, Piece
 from rm_planner.fields import Fields, coloured_cells_json
 
 FORMAT = 1
@@ -26,30 +26,30 @@ def write_private(path: Path, content: bytes) -> None:
         Path(draft).unlink(missing_ok=True)
 
 
-def encode_sheet(sheet: Sheet, clock_lead: float = 0.0) -> bytes:
+def encode_match(match: MatchState, clock_lead: float = 0.0) -> bytes:
     """The next console starts from the wall clock, which is `clock_lead` ahead of this one's."""
-    since = sheet.clock.running_since
+    since = match.clock.running_since
     content = {
         "format": FORMAT,
-        "castles": coloured_cells_json(sheet.castles),
-        "laid": coloured_cells_json(sheet.laid),
-        "clock_banked": sheet.clock.banked,
+        "castles": coloured_cells_json(match.castles),
+        "laid": coloured_cells_json(match.laid),
+        "clock_banked": match.clock.banked,
         "clock_running_since": None if since is None else since + clock_lead,
     }
     return json.dumps(content).encode() + b"\n"
 
 
-def read_sheet(path: Path) -> Sheet:
-    """An empty sheet if there is no file. A file that cannot be read is left as it is."""
+def read_match(path: Path) -> MatchState:
+    """An empty match if there is no file. A file that cannot be read is left as it is."""
     if not path.exists():
-        return Sheet({}, MatchClock())
+        return MatchState({}, MatchClock())
     try:
         return _decode(Fields.parse(path.read_bytes(), "it"))
     except InputError as error:
         raise InputError(f"{path}: {error}; move it away to start with an empty field") from None
 
 
-def _decode(fields: Fields) -> Sheet:
+def _decode(fields: Fields) -> MatchState:
     if fields.get("format") != FORMAT:
         raise InputError(f"it is not of format {FORMAT}, the one that this version reads")
     castles, laid = fields.coloured_cells("castles"), fields.coloured_cells("laid")
@@ -61,4 +61,4 @@ def _decode(fields: Fields) -> Sheet:
         fields.number("clock_running_since", 0.0, _FAR_FUTURE) if running else None,
     )
     pieces = {cell: Piece(colour, cell in castles) for cell, colour in (castles | laid).items()}
-    return Sheet(pieces, clock)
+    return MatchState(pieces, clock)

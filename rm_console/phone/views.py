@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rm_common.boxes import Box
+from rm_common.dimensions import SHELVES, Dimensions
 from rm_common.field import CASTLE_WIDTH, CELL_SIZE, Colour
 from rm_common.geometry import Pose
 from rm_common.messages import Mode, Outcome, Stage
-from rm_common.robot import SHELVES, Robot
 from rm_common.supply import START_POSES
 from rm_console.phone.link import RobotStatus
-from rm_console.phone.sheet import Sheet
+from rm_console.phone.match_state import MatchState
 from rm_planner.fields import coloured_cells_json
 from rm_planner.plan import Plan
 from rm_planner.rules import Position, score_cells
@@ -34,22 +34,22 @@ def plan_view(plan: Plan, robot: Pose) -> Json:
     }
 
 
-def match_view(sheet: Sheet, plan: Plan | None, solving: bool, robot: Pose) -> Json:
-    board = sheet.board
+def match_view(match: MatchState, plan: Plan | None, solving: bool, robot: Pose) -> Json:
+    board = match.board
     return {
-        "castles": coloured_cells_json(sheet.castles),
-        "laid": coloured_cells_json(sheet.laid),
+        "castles": coloured_cells_json(match.castles),
+        "laid": coloured_cells_json(match.laid),
         "layout": board and [cell for colour in Colour for cell in board.castles_of(colour)],
         "plan": plan and plan_view(plan, robot),
         "solving": solving,
-        "can_undo": bool(sheet.last_undo),
+        "can_undo": bool(match.last_undo),
     }
 
 
-def score(sheet: Sheet, status: RobotStatus) -> int:
+def score(match: MatchState, status: RobotStatus) -> int:
     """By the marks, with a point for each brick aboard."""
-    board, aboard = sheet.board, len(status.arm.bricks) if status.arm else 0
-    laid = {cell: [colour] for cell, colour in sheet.laid.items()}
+    board, aboard = match.board, len(status.arm.bricks) if status.arm else 0
+    laid = {cell: [colour] for cell, colour in match.laid.items()}
     return score_cells(board, len(laid) + aboard, laid).total if board else 0
 
 
@@ -68,7 +68,7 @@ def position_view(position: Position) -> Json:
     return {**position.scores().to_json(), "cells": cells}
 
 
-def field_view(robot: Robot, walls: Sequence[Box]) -> Json:
+def field_view(robot: Dimensions, walls: Sequence[Box]) -> Json:
     """What never changes, for drawing the map."""
     return {
         "cell_size": CELL_SIZE,

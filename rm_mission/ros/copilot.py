@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from rm_common import topics
 from rm_common.camera import Image
+from rm_common.dimensions import Dimensions
 from rm_common.errors import InputError
 from rm_common.field import FIELD_SIZE, Colour
 from rm_common.geometry import Pose
@@ -21,21 +23,20 @@ from rm_common.messages import (
     Scan,
     Stage,
 )
-from rm_common.robot import Robot
-from rm_common.ros import convert, images, topics
+from rm_common.ros import convert, images
 from rm_common.ros.node import ERROR, OK, Health, RobotNode
-from rm_common.ros.topics import Qos, Topic
-from rm_mission.pilot import Inputs, Outputs
+from rm_common.topics import Qos, Topic
 from rm_mission.settings import CopilotSettings, MissionSettings
+from rm_mission.skills.context import Inputs, Outputs
 from rm_mission.stage_two.blackouts import blacked_out
 from rm_mission.stage_two.copilot import Copilot
-from rm_mission.stage_two.survey import Survey
+from rm_nav.field_state import FieldState
 from rm_planner.adviser.times import MOST_LAYERS
 from rm_planner.rules import Side
 from rm_planner.rules.stage_two import ALL_BRICKS
-from rm_vision.gauge import Gauge
+from rm_vision.calibration.stamp_delay import FIRST_GUESS
+from rm_vision.servoing.pile_pose import PileLocator
 from rm_vision.settings import ColourSettings
-from rm_vision.stamp_delay import FIRST_GUESS
 
 _SOURCES = {
     "chassis": topics.CHASSIS_STATE,
@@ -90,12 +91,12 @@ class CopilotNode(RobotNode[CopilotSettings]):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(CopilotSettings(), live=False, **options)
-        self._robot = self.declare_group(Robot(), "robot.")
+        self._robot = self.declare_group(Dimensions(), "robot.")
         self._colours = self.declare_group(ColourSettings(), "vision.colours.")
         mission = self.declare_group(MissionSettings(), "mission.")
         self._side = Side(self.settings.side)
         self._copilot = Copilot(self._robot, mission, self._side)
-        self._gauge: Gauge | None = None
+        self._gauge: PileLocator | None = None
         self._heard: dict[str, Any] = {}
         self._scan: Scan | None = None
         self._stamp_delay = FIRST_GUESS
@@ -129,10 +130,10 @@ class CopilotNode(RobotNode[CopilotSettings]):
 
     def _describe(self, field: FieldBricks) -> None:
         bricks = map(Laid, field.colours, field.layers, map(Pose, field.x, field.y, field.yaw))
-        self._copilot.describe_field(Survey.of(self.now(), bricks))
+        self._copilot.describe_field(FieldState.of(self.now(), bricks))
 
     def _set_intrinsics(self, lens: Intrinsics) -> None:
-        self._gauge = self._gauge or Gauge(self._robot.camera, lens, self._colours)
+        self._gauge = self._gauge or PileLocator(self._robot.camera, lens, self._colours)
 
     def _see(self, picture: tuple[float, Image]) -> None:
         if self._gauge is not None:

@@ -5,16 +5,17 @@ from collections import deque
 from functools import partial
 from typing import Any
 
-from rm_common.alliance import AllyReport
+from rm_common import topics
+from rm_common.alliance import TeamReport
+from rm_common.dimensions import Dimensions
 from rm_common.geometry import Pose
 from rm_common.messages import Driver, FieldPlan, MissionState, Odometry, Stage
-from rm_common.robot import Robot
-from rm_common.ros import markers, topics
+from rm_common.ros import markers
 from rm_common.ros.node import ERROR, OK, Health, RobotNode
-from rm_mission.mission import Mission, unreadiness
-from rm_mission.motion import Motion
-from rm_mission.pilot import Inputs, Outputs
 from rm_mission.settings import MissionSettings
+from rm_mission.skills.context import Inputs, Outputs
+from rm_mission.stage_one.mission import Mission, unreadiness
+from rm_nav.trajectory_tracker import TrajectoryTracker
 
 _SOURCES = {
     "chassis": topics.CHASSIS_STATE,
@@ -35,13 +36,13 @@ class MissionNode(RobotNode[MissionSettings]):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(MissionSettings(), **options)
-        self._mission = Mission(self.declare_group(Robot(), "robot."), self.settings)
+        self._mission = Mission(self.declare_group(Dimensions(), "robot."), self.settings)
         self._plan = FieldPlan({}, {}, ())
         self._heard: dict[str, Any] = {}
         self._inputs: Inputs | None = None
         self._told: MissionState | None = None
-        self._told_motion: Motion | None = None
-        self._ally: AllyReport | None = None
+        self._told_motion: TrajectoryTracker | None = None
+        self._ally: TeamReport | None = None
         self._told_stamps: deque[float] = deque(maxlen=_ECHOES)
         self._drive = self.outlet(topics.DRIVE[Driver.MISSION])
         self._arm, self._align = self.outlet(topics.ARM_REQUEST), self.outlet(topics.ALIGN_REQUEST)
@@ -96,7 +97,7 @@ class MissionNode(RobotNode[MissionSettings]):
         if self.settings.start_when_ready and self._mission.stage is Stage.WAITING and located:
             self._start()
 
-    def _hear_ally(self, report: AllyReport) -> None:
+    def _hear_ally(self, report: TeamReport) -> None:
         if report.number != self.settings.number:
             self._ally = report
         elif all(abs(report.stamp - stamp) > _SAME_STAMP for stamp in self._told_stamps):

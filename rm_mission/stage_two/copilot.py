@@ -3,21 +3,21 @@
 from collections import deque
 from dataclasses import dataclass, replace
 
+from rm_common.dimensions import STAGE_TWO_REFIT, Dimensions
 from rm_common.errors import InputError
 from rm_common.field import BRICK_LENGTH
 from rm_common.messages import ArmAction, LookRequest, Stage
-from rm_common.robot import STAGE_TWO_REFIT, Robot
-from rm_mission.mission import unreadiness
-from rm_mission.paths import start_corner
-from rm_mission.pilot import Inputs, MissionError, Outputs, Paused, Pilot, Skill
 from rm_mission.settings import MissionSettings
-from rm_mission.stage_two.counsel import Counsel
+from rm_mission.skills.context import Inputs, MissionError, Outputs, Paused, Pilot, Skill
+from rm_mission.skills.grasp_poses import JAW_ROOM
+from rm_mission.skills.stacking import Stacking
+from rm_mission.stage_one.mission import unreadiness
 from rm_mission.stage_two.evasion import Blocked
-from rm_mission.stage_two.lookout import Lookout
-from rm_mission.stage_two.mason import Mason
-from rm_mission.stage_two.masonry import JAW_ROOM
+from rm_mission.stage_two.move_selector import MoveSelector
 from rm_mission.stage_two.moves import Job
-from rm_mission.stage_two.survey import Survey
+from rm_nav.field_state import FieldState
+from rm_nav.obstacle_tracker import ObstacleTracker
+from rm_nav.paths import start_corner
 from rm_planner.adviser import Move, TimeModel, Wait
 from rm_planner.adviser.words import describe
 from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS, Side
@@ -41,21 +41,23 @@ class Deed:
 class Copilot:
     """Call `step` at about 50 Hz. It acts in a blackout, and otherwise once told to `carry_on`."""
 
-    def __init__(self, robot: Robot, settings: MissionSettings, side: Side) -> None:
+    def __init__(self, robot: Dimensions, settings: MissionSettings, side: Side) -> None:
         _require_refit(robot)
-        self.pilot, self.lookout = Pilot(settings), Lookout(robot)
+        self.pilot, self.lookout = Pilot(settings), ObstacleTracker(robot)
         self.stage, self.activity = Stage.WAITING, "waiting for the driver"
         self.orders: deque[Move] = deque()  # the driver's own moves, which go before advice
         self.takes_advice = True  # or else it waits when it has no orders
         self.deeds: list[Deed] = []
         self._side = side
-        self._mason = Mason(robot, self.pilot, self.lookout, courteous=side is Side.DEFENDERS)
-        self._counsel = Counsel(side, TimeModel(most_layers=robot.lift.most_layers), self.lookout)
+        self._mason = Stacking(robot, self.pilot, self.lookout, courteous=side is Side.DEFENDERS)
+        self._counsel = MoveSelector(
+            side, TimeModel(most_layers=robot.lift.most_layers), self.lookout
+        )
         self._job: tuple[Job, float] | None = None  # and when it was begun
         self._playing: Skill[None] | None = None
         self._clock, self._video = 0.0, True
 
-    def describe_field(self, survey: Survey) -> None:
+    def describe_field(self, survey: FieldState) -> None:
         """What the driver sees. It counts from the next brick on."""
         self._mason.description = survey
 
@@ -150,7 +152,7 @@ class Copilot:
         return replace(self.pilot.stop_everything(), look=LookRequest(0))
 
 
-def _require_refit(robot: Robot) -> None:
+def _require_refit(robot: Dimensions) -> None:
     jaws = robot.gripper.open_stop
     needs = {
         "gripper.open_stop": jaws >= BRICK_LENGTH + 2 * JAW_ROOM + _JAW_PLAY,

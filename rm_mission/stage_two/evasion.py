@@ -13,14 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rm_common.camera import Floats
+from rm_common.dimensions import Dimensions
 from rm_common.geometry import Pose, squared_up
-from rm_common.robot import Robot
-from rm_mission.curve import Curve, rounded
-from rm_mission.floor_map import NO_BOXES, FloorMap
-from rm_mission.paths import CROSSINGS, route_from
-from rm_mission.pilot import MissionError, Pilot, Skill
-from rm_mission.stage_two.lookout import Lookout
-from rm_mission.trajectory import Trajectory
+from rm_mission.skills.context import MissionError, Pilot, Skill
+from rm_nav.curve import Curve, rounded
+from rm_nav.free_space import NO_BOXES, FloorMap
+from rm_nav.obstacle_tracker import ObstacleTracker
+from rm_nav.paths import CROSSINGS, route_from
+from rm_nav.trajectory import Trajectory
 
 # From our centre to their chassis: 0.56 for our arm, 0.32 for theirs, and the rest for lining up.
 KEEP_AWAY = 1.05  # m
@@ -53,7 +53,9 @@ class _Way(NamedTuple):
 
 
 class Evader:
-    def __init__(self, robot: Robot, pilot: Pilot, lookout: Lookout, courteous: bool) -> None:
+    def __init__(
+        self, robot: Dimensions, pilot: Pilot, lookout: ObstacleTracker, courteous: bool
+    ) -> None:
         """A courteous robot lets the other go first, so that the two do not dodge the same way."""
         self._courteous = courteous
         self._robot, self._pilot, self._lookout = robot, pilot, lookout

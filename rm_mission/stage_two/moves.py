@@ -2,12 +2,12 @@
 
 import itertools
 
+from rm_common.dimensions import SHELVES
 from rm_common.field import Colour, cell_centre
-from rm_common.robot import SHELVES
-from rm_mission.pilot import Pilot, Skill
+from rm_mission.skills.context import Pilot, Skill
+from rm_mission.skills.stacking import Stacking
 from rm_mission.stage_two.evasion import Blocked
-from rm_mission.stage_two.mason import Mason
-from rm_mission.stage_two.survey import Survey
+from rm_nav.field_state import FieldState
 from rm_planner.adviser import Build, Move, Take, Unload
 
 _WAIT = 2.0  # s, after which it is worth asking again
@@ -16,12 +16,12 @@ _WAIT = 2.0  # s, after which it is worth asking again
 class Job:
     """Progress is read off the survey and the arm, so `run` can be dropped and begun again."""
 
-    def __init__(self, move: Move, survey: Survey, aboard: int) -> None:
+    def __init__(self, move: Move, survey: FieldState, aboard: int) -> None:
         self.move, self._aboard = move, aboard
         self._loading = False
         self._pile = _colours(survey, move.cell) if isinstance(move, Build | Take) else ()
 
-    def run(self, mason: Mason, pilot: Pilot) -> Skill[None]:
+    def run(self, mason: Stacking, pilot: Pilot) -> Skill[None]:
         match self.move:
             case Build(cell, bricks):
                 while left := self._left_to_lay(mason.survey, cell, bricks):
@@ -41,14 +41,14 @@ class Job:
                 yield from pilot.rest(_WAIT)
 
     def _left_to_lay(
-        self, survey: Survey, cell: int, bricks: tuple[Colour, ...]
+        self, survey: FieldState, cell: int, bricks: tuple[Colour, ...]
     ) -> tuple[Colour, ...]:
         pile, wanted = _colours(survey, cell), self._pile + bricks
         if pile != wanted[: len(pile)] or len(pile) < len(self._pile):
             raise Blocked("the pile has changed")
         return wanted[len(pile) :]
 
-    def _build_on(self, mason: Mason, cell: int, left: tuple[Colour, ...]) -> Skill[None]:
+    def _build_on(self, mason: Stacking, cell: int, left: tuple[Colour, ...]) -> Skill[None]:
         """Handle one brick. A trip's load is of one colour."""
         colour, seating, aboard = left[0], mason.needs_seating(cell), mason.aboard
         at_hand = _run_of(colour, aboard[::-1])
@@ -69,5 +69,5 @@ def _run_of(colour: Colour, bricks: tuple[Colour | None, ...]) -> int:
     return len(list(itertools.takewhile(lambda other: other is colour, bricks)))
 
 
-def _colours(survey: Survey, cell: int) -> tuple[Colour, ...]:
+def _colours(survey: FieldState, cell: int) -> tuple[Colour, ...]:
     return tuple(brick.colour for brick in survey.piles.get(cell, ()))

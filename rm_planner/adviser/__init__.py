@@ -15,7 +15,7 @@ from rm_planner.adviser.advice import Advice, Step
 from rm_planner.adviser.game import Game
 from rm_planner.adviser.moves import Build, Move, Take, Unload, Wait
 from rm_planner.adviser.search import Budget, advise, warm_up
-from rm_planner.adviser.situation import Robot, Situation
+from rm_planner.adviser.situation import RobotState, Situation
 from rm_planner.adviser.times import TimeModel
 
 __all__ = [
@@ -24,7 +24,7 @@ __all__ = [
     "Build",
     "Game",
     "Move",
-    "Robot",
+    "RobotState",
     "Situation",
     "Step",
     "Take",

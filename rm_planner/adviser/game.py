@@ -14,7 +14,7 @@ from rm_common.supply import supply_pose
 from rm_planner.adviser import kernel
 from rm_planner.adviser.advice import Step
 from rm_planner.adviser.moves import WAIT_SECONDS, Build, Move, Take, Unload, Wait
-from rm_planner.adviser.situation import Robot, Situation
+from rm_planner.adviser.situation import RobotState, Situation
 from rm_planner.adviser.times import TimeModel
 from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS, Pile, Position, Side
 from rm_planner.rules.stage_two import BRICKS_PER_COLOUR, BRICKS_PER_LAYER, TOWER_STUDS
@@ -107,7 +107,7 @@ class Game:
             piles[cell] = Pile(_colours(state["bricks"][cell], state["count"][cell]))
         loads = (), _colours(state["load"], state["load_count"])
         robots = (
-            Robot(PLACES[place], _seconds(free_at), load)
+            RobotState(PLACES[place], _seconds(free_at), load)
             for place, free_at, load in zip(state["place"], state["free_at"], loads, strict=True)
         )
         return Situation(Position(piles, int(state["home"]), int(state["astray"])), *robots)

@@ -9,7 +9,7 @@ from rm_common.errors import InputError
 from rm_common.field import Colour
 from rm_common.ros import convert
 from rm_common.ros.convert import Context, Message
-from rm_common.ros.topics import Qos, Topic
+from rm_common.topics import Qos, Topic
 from rm_planner.adviser.advice import Advice, Step
 from rm_planner.fields import Fields
 from rm_planner.rules import Side

@@ -13,7 +13,7 @@ ATTACKERS_CORNER = START_POSES["green-red"].point
 
 
 @dataclass(frozen=True)
-class Robot:
+class RobotState:
     """A side's robot, as it will be when it has finished its present move."""
 
     point: Point  # in the map frame
@@ -26,8 +26,8 @@ class Situation:
     """`position` already shows the result of any move that a robot is still busy with."""
 
     position: Position
-    defender: Robot
-    attacker: Robot
+    defender: RobotState
+    attacker: RobotState
 
     @classmethod
     def at(
@@ -45,13 +45,15 @@ class Situation:
             )
         now = STAGE_TWO_SECONDS - seconds_left
         return cls(
-            position, Robot(defender, now), Robot(attacker, max(now, BUILDING_SECONDS), load)
+            position,
+            RobotState(defender, now),
+            RobotState(attacker, max(now, BUILDING_SECONDS), load),
         )
 
-    def robot(self, side: Side) -> Robot:
+    def robot(self, side: Side) -> RobotState:
         return self.defender if side is Side.DEFENDERS else self.attacker
 
-    def with_robot(self, side: Side, robot: Robot) -> "Situation":
+    def with_robot(self, side: Side, robot: RobotState) -> "Situation":
         if side is Side.DEFENDERS:
             return replace(self, defender=robot)
         return replace(self, attacker=robot)

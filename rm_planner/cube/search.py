@@ -18,7 +18,7 @@ _EXHAUSTED = -1
 _MOVE_COUNT = len(MOVES)
 
 
-class Outcome(NamedTuple):
+class Solution(NamedTuple):
     moves: tuple[str, ...] | None  # a shortest solution, or None if the search was ended first
     at_least: int  # no solution has fewer turns
 
@@ -28,11 +28,11 @@ def solve(
     tables: Tables,
     seconds: float = math.inf,
     report: Callable[[int], None] = lambda _: None,
-) -> Outcome:
+) -> Solution:
     """Search until solved, out of time or interrupted. `report` is given each depth begun."""
     homes = sticker_homes(stickers)
     if (homes == np.arange(len(homes))).all():
-        return Outcome((), 0)
+        return Solution((), 0)
     start = locate(homes)
     # A quarter turn is an odd permutation of the corners, which fixes the parity of the length.
     depth = 1 if is_odd(pieces(homes, CORNERS).which) else 2
@@ -44,15 +44,15 @@ def solve(
             path, level = np.full(depth + 1, -1), 0
             while level != _EXHAUSTED:
                 if time.monotonic() > deadline:
-                    return Outcome(None, depth)
+                    return Solution(None, depth)
                 level = _descend(coordinates(), tables, states, path, level)
                 if level == depth:
-                    return Outcome(tuple(MOVES[move] for move in path[:depth]), depth)
+                    return Solution(tuple(MOVES[move] for move in path[:depth]), depth)
                 # The clock starts after the first call, which may have had to compile.
                 deadline = min(deadline, time.monotonic() + seconds)
             depth += 2
     except KeyboardInterrupt:
-        return Outcome(None, depth)
+        return Solution(None, depth)
 
 
 @cached

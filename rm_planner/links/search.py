@@ -13,7 +13,7 @@ CORNERS = 4
 BYTES_PER_CELL = 4 * (ENTRIES + 2 * shapes.MOST_CHANGES + 3 + 1)
 
 
-class Search:
+class Backtracker:
     """Works along the diagonals from one corner.
 
     Paths may make a U only at the cells in `may_turn_back`, so being refuted is a proof that there

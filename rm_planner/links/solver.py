@@ -11,7 +11,7 @@ import numpy as np
 from rm_planner.chains import chains
 from rm_planner.links.answer import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Answer, Limit
 from rm_planner.links.puzzle import Puzzle
-from rm_planner.links.search import BYTES_PER_CELL, CORNERS, Search
+from rm_planner.links.search import BYTES_PER_CELL, CORNERS, Backtracker
 from rm_planner.links.shapes import REFUTED, SOLVED
 from rm_planner.links.sweep import Sweep, narrow_sides
 
@@ -50,7 +50,7 @@ def solve(
 def warm_up() -> None:
     """Compile or load the search and the sweep."""
     puzzle = Puzzle(("a.a",))
-    Search(puzzle, 0, may_turn_back=False).run(_TURN)
+    Backtracker(puzzle, 0, may_turn_back=False).run(_TURN)
     Sweep(puzzle, 0, counting=True).step(np.inf)
 
 
@@ -91,7 +91,7 @@ def _count(puzzle: Puzzle, deadline: float, memory: float) -> Answer:
 
 def _without_turning_back(puzzle: Puzzle, corner: int) -> _Method:
     """Solves published puzzles at once. How soon can depend much on the corner."""
-    search = Search(puzzle, corner, may_turn_back=False)
+    search = Backtracker(puzzle, corner, may_turn_back=False)
     while (outcome := search.run(_TURN)) != REFUTED:
         yield _solution(puzzle, search) if outcome == SOLVED else _TURN
 
@@ -99,7 +99,7 @@ def _without_turning_back(puzzle: Puzzle, corner: int) -> _Method:
 def _briefly_in_general(puzzle: Puzzle) -> _Method:
     """Settles small puzzles, and those of any size that have a local contradiction."""
     for corner in range(CORNERS):
-        search = Search(puzzle, corner, may_turn_back=True)
+        search = Backtracker(puzzle, corner, may_turn_back=True)
         outcome = search.run(steps := _TURN + 10 * len(puzzle.marks))
         if outcome == REFUTED:
             yield _NO_SOLUTION
@@ -113,7 +113,7 @@ def _in_windows(puzzle: Puzzle) -> _Method:
         for (row, column), corner in zip(product(*starts), cycle(range(CORNERS))):
             window = np.zeros((puzzle.height, puzzle.width), np.bool_)
             window[row : row + side, column : column + side] = True
-            search = Search(puzzle, corner, may_turn_back=window)
+            search = Backtracker(puzzle, corner, may_turn_back=window)
             outcome = search.run(steps := 4 * _TURN + 10 * len(puzzle.marks))
             if outcome == REFUTED:
                 steps = _WORK_PER_CALL + 4 * len(puzzle.marks)  # about, as most fail at once
@@ -139,5 +139,5 @@ def _widening_sweeps(puzzle: Puzzle, memory: float) -> _Method:
         beam *= 4
 
 
-def _solution(puzzle: Puzzle, finder: Search | Sweep) -> Answer:
+def _solution(puzzle: Puzzle, finder: Backtracker | Sweep) -> Answer:
     return Answer(tuple(chains(finder.neighbours(), puzzle.ends)))

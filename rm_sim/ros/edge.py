@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from rm_common import topics
 from rm_common.messages import Driver, MissionState, Stage
-from rm_common.ros import convert, images, topics
+from rm_common.ros import convert, images
 from rm_common.ros.node import RobotNode
-from rm_sim.beam import BeamReports
 from rm_sim.bench import fit_hardware
-from rm_sim.bus_server import BusServer
-from rm_sim.camera import Camera
-from rm_sim.hardware import ARM_BUS, CHASSIS_BUS
-from rm_sim.power_meter import PowerMeter
+from rm_sim.bricklayer.beam import BeamReports
+from rm_sim.devices.bus_server import BusServer
+from rm_sim.devices.camera import Camera
+from rm_sim.devices.hardware import ARM_BUS, CHASSIS_BUS
+from rm_sim.devices.power_meter import PowerMeter
+from rm_sim.physics.world import World
 from rm_sim.ros.pacer import Pacer
 from rm_sim.settings import MatchSettings
-from rm_sim.world import World
-from rm_vision.stamp_delay import FIRST_GUESS
+from rm_vision.calibration.stamp_delay import FIRST_GUESS
 
 _SLACK = 0.045  # s by which any node may lag: two clock steps, so that they work side by side
 _COMMANDS = topics.DRIVE[Driver.MISSION]

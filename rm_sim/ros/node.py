@@ -7,24 +7,23 @@ from typing import Any
 
 import cv2
 
-from rm_arm.settings import ArmSettings
-from rm_chassis.settings import ChassisSettings, PowerSettings
+from rm_arm.settings import ArmBusSettings, ArmSettings
+from rm_chassis.settings import ChassisSettings, PowerSettings, WheelBusSettings
+from rm_common import topics
 from rm_common.alliance import alliance_starts, robot_name
+from rm_common.dimensions import Dimensions
 from rm_common.messages import Stage
-from rm_common.robot import Robot
-from rm_common.ros import topics
 from rm_common.ros.node import OK, Health, RobotNode
-from rm_drivers.settings import ArmBusSettings, BusSettings
 from rm_planner.board import DEFAULT_BOARD, builtin_board
-from rm_sim.match import random_streams
-from rm_sim.referee import Referee
-from rm_sim.report import make_report, verdict, write_report
+from rm_sim.matches.stage_one import random_streams
+from rm_sim.physics.scene import match_scene
+from rm_sim.physics.world import World
+from rm_sim.referees.stage_one import Referee
+from rm_sim.referees.stopwatch import Stopwatch
+from rm_sim.reports.stage_one import make_report, verdict, write_report
 from rm_sim.ros.edge import Edge
 from rm_sim.ros.pacer import Pacer
-from rm_sim.scene import match_scene
 from rm_sim.settings import MatchSettings, SimNodeSettings
-from rm_sim.stopwatch import Stopwatch
-from rm_sim.world import World
 
 _TICKS_PER_CLOCK = 10  # every node pays for each clock message
 _TICKS_PER_SCORE = 500
@@ -75,11 +74,11 @@ class SimNode(RobotNode[SimNodeSettings]):
     def _build_world(self) -> None:
         own = self.settings
         chassis = ChassisSettings(
-            can=self.declare_group(BusSettings(), "chassis.can."),
+            can=self.declare_group(WheelBusSettings(), "chassis.can."),
             power=self.declare_group(PowerSettings(), "chassis.power."),
         )
         arm = ArmSettings(can=self.declare_group(ArmBusSettings(), "arm.can."))
-        settings = MatchSettings(self.declare_group(Robot(), "robot."), chassis, arm, sim=own)
+        settings = MatchSettings(self.declare_group(Dimensions(), "robot."), chassis, arm, sim=own)
         board = own.layout() or builtin_board(DEFAULT_BOARD)
         layout, hardware, pixels = random_streams(own.seed)
         first, *others = starts = alliance_starts(own.start, own.robots)

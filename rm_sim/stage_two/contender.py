@@ -4,19 +4,19 @@ import numpy as np
 
 from rm_common.geometry import Pose
 from rm_common.messages import Progress
-from rm_mission.localiser import Localiser
-from rm_mission.pilot import Inputs
+from rm_mission.skills.context import Inputs
 from rm_mission.stage_two.copilot import Copilot
+from rm_nav.localiser import Localiser
 from rm_planner.rules import Side
 from rm_sim.bench import Bench
-from rm_sim.camera import Camera
+from rm_sim.devices.camera import Camera
+from rm_sim.devices.scanner import Scanner
+from rm_sim.physics.world import World
 from rm_sim.player import TICKS_PER_DECISION
 from rm_sim.settings import MatchSettings
-from rm_sim.stage_two.scanner import Scanner
-from rm_sim.world import World
-from rm_vision.detector import Detector
-from rm_vision.gauge import Gauge
-from rm_vision.stamp_delay import StampDelayEstimator
+from rm_vision.calibration.stamp_delay import StampDelayEstimator
+from rm_vision.detection.detector import Detector
+from rm_vision.servoing.pile_pose import PileLocator
 
 
 class Contender:
@@ -36,7 +36,7 @@ class Contender:
         self.camera, self.scanner = Camera(world, random, number), Scanner(world, number, random)
         self.detector = Detector(robot.camera, self.camera.intrinsics, settings.vision)
         self.stamp_delay = StampDelayEstimator()
-        self.gauge = Gauge(robot.camera, self.camera.intrinsics, settings.vision.colours)
+        self.gauge = PileLocator(robot.camera, self.camera.intrinsics, settings.vision.colours)
         self.localiser = Localiser({}, start, settings.localiser)  # castles come and go
         self.copilot = Copilot(robot, settings.mission, side)
 

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import groupby
 
 from rm_common.field import CELL_SIZE, FIELD_SIZE, Colour, cell_centre
-from rm_planner.adviser import Build, Robot, Situation, Take, Unload, Wait
+from rm_planner.adviser import Build, RobotState, Situation, Take, Unload, Wait
 from rm_planner.rules import Pile, Position, Side
 
 END = 360_000
@@ -43,7 +43,7 @@ class PlainGame:
     def moves(self, situation, side):
         """Each legal move, with the situation that follows it."""
         robot = situation.robot(side)
-        waited = Robot(robot.point, min(ms(robot.free_at) + 5000, END) / 1000, robot.load)
+        waited = RobotState(robot.point, min(ms(robot.free_at) + 5000, END) / 1000, robot.load)
         found = {Wait(): situation.with_robot(side, waited)}
         kinds = [self._builds] if side is Side.DEFENDERS else [self._takes, self._unloads]
         for kind in kinds:
@@ -54,7 +54,7 @@ class PlainGame:
                     piles = {cell: pile for cell, pile in piles.items() if pile.bricks}
                     position = Position(piles, old.home + carried[0], old.astray + carried[1])
                     after = Situation(position, situation.defender, situation.attacker)
-                    found[move] = after.with_robot(side, Robot(point, end / 1000, load))
+                    found[move] = after.with_robot(side, RobotState(point, end / 1000, load))
         return found
 
     def _drive(self, start, goal):

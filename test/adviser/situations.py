@@ -3,7 +3,7 @@
 import random
 
 from rm_common.field import Colour, cell_centre
-from rm_planner.adviser import Robot, Situation
+from rm_planner.adviser import RobotState, Situation
 from rm_planner.rules import Pile, Position
 
 BLUE, GREEN, RED, YELLOW = Colour
@@ -28,7 +28,7 @@ def scattered(seed, cells, count, seconds_left, most_load=2):
 
     def robot(load):
         free_at = 360 - dice.randint(700 * seconds_left, 1000 * seconds_left) / 1000
-        return Robot(cell_centre(dice.choice(cells)), free_at, load)
+        return RobotState(cell_centre(dice.choice(cells)), free_at, load)
 
     piles = {cell: pile() for cell in dice.sample(cells, count)}
     load = tuple(colour() for _ in range(dice.randint(0, most_load)))

@@ -3,8 +3,8 @@
 import pytest
 from rig import REACH, brick_at, homed
 
+from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.messages import ArmAction, ArmRequest, Grip, Outcome
-from rm_common.robot import STAGE_TWO_REFIT
 
 
 def test_the_plain_arm_refuses_castle_work_that_it_cannot_do():

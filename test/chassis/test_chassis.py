@@ -6,9 +6,9 @@ from rig import Rig
 
 from rm_chassis.arbiter import Arbiter
 from rm_chassis.kinematics import Mecanum
+from rm_common.base import Base
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import DriveCommand, Driver
-from rm_common.robot import Base
 
 MECANUM = Mecanum(Base(wheel_radius=0.1, wheelbase=0.3, track=0.5))
 

@@ -13,6 +13,7 @@ import pytest
 from rm_cli.all_settings import AllSettings
 from rm_cli.bag_run import BagRun
 from rm_cli.main import main
+from rm_common import topics
 from rm_common.errors import InputError
 from rm_common.field import GRAVITY, Colour
 from rm_common.geometry import Pose, Twist
@@ -34,7 +35,7 @@ from rm_common.messages import (
     Outcome,
     Progress,
 )
-from rm_common.ros import images, records, topics
+from rm_common.ros import images, records
 from rm_common.ros.bags import new_bag, open_bag
 from rm_planner.board import builtin_board
 from rm_planner.tiling import plan_board

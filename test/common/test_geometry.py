@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rm_common.control import Integrator, Ramp, TickTimer
+from rm_common.dimensions import Dimensions
 from rm_common.field import Colour, cell_at, cell_centre
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import Odometry
 from rm_common.pose_history import PoseHistory
-from rm_common.robot import Robot
 from rm_common.supply import supply_slots
 
 
@@ -43,7 +43,7 @@ def test_each_supply_has_two_rows_of_24(colour, axis, rows):
 
 
 def test_the_robot_can_pick_with_a_castle_behind_it():
-    robot = Robot()
+    robot = Dimensions()
     rear_to_brick = robot.base.length / 2 + robot.lift.reach - 0.125
     assert robot.base.length < rear_to_brick < 0.669 - 0.02 - 0.075
 

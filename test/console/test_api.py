@@ -12,9 +12,9 @@ import pytest
 from phone_rig import BOARD_2, console, wait_for
 
 from rm_cli.main import main
+from rm_console.phone.auth import Allowance
 from rm_console.phone.commands import COMMANDS
-from rm_console.phone.gate import Allowance
-from rm_console.phone.helm import LATE, OTHER_DRIVER
+from rm_console.phone.teleop_arbiter import LATE, OTHER_DRIVER
 
 SOUND = {
     "layout": {"layout": list(range(16))},

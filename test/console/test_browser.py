@@ -17,7 +17,7 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def robot(server):
-    """Ready in its corner, with nobody at the helm."""
+    """Ready in its corner, with nobody driving."""
     wait_for(lambda: server.robot()["driver"] is None)
     for command, fields in (("reset", {}), ("corner", {"corner": "yellow-blue"})):
         server.do(command, **fields)

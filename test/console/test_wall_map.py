@@ -10,7 +10,7 @@ from rm_common.errors import InputError
 from rm_common.geometry import Pose
 from rm_common.supply import START_POSES
 from rm_common.wall_map import read_map
-from rm_sim.scene import match_scene, model_xml
+from rm_sim.physics.scene import match_scene, model_xml
 from rm_sim.settings import MatchSettings, WorldSettings
 
 GOOD = "image: map.png\nresolution: 0.5\norigin: [1, 2, 0]\n"

@@ -7,25 +7,23 @@ import can
 import pytest
 
 from rm_chassis.chassis import Chassis
-from rm_chassis.settings import ChassisSettings
+from rm_chassis.settings import ChassisSettings, WheelBusSettings
 from rm_common import steady_clock
+from rm_common.base import Base
 from rm_common.errors import InputError
 from rm_common.geometry import Twist
 from rm_common.messages import DriveCommand, Driver, Mode
-from rm_common.robot import Base
 from rm_drivers import bus as bus_module
 from rm_drivers import links
 from rm_drivers.bus import MotorBus, rival_commands
-from rm_drivers.dji import WHEEL_MOTORS
-from rm_drivers.settings import BusSettings
-from rm_sim.speed_controller import SpeedController
+from rm_sim.devices.speed_controller import SpeedController
 
 
 class Kernel:
     """A socket with a queue of ten frames, four motors beyond it, and the computer's clocks."""
 
     def __init__(self, settings):
-        self.motors = [SpeedController(motor, 0) for motor in settings.wiring(WHEEL_MOTORS)]
+        self.motors = [SpeedController(motor, 0) for motor in settings.wiring()]
         self.connected, self.echoes = True, False
         self.queue, self.inbox, self.on_wire = deque(), deque(), []
         self.elapsed = self.stepped = 0.0
@@ -69,7 +67,7 @@ class Robot:
     """A chassis that is told to drive, on motors that never get up to speed."""
 
     def __init__(self, monkeypatch, ids="1-4"):
-        self.settings = BusSettings(ids=ids)
+        self.settings = WheelBusSettings(ids=ids)
         self.kernel = Kernel(self.settings)
         monkeypatch.setattr(bus_module, "open_bus", lambda _: self.kernel)
         for module in (bus_module, links, steady_clock):
@@ -166,4 +164,4 @@ def test_a_step_of_the_wall_clock_costs_no_feedback_and_no_turn(monkeypatch, ste
 )
 def test_an_adapter_that_the_guard_cannot_share_is_refused_with_the_cure(interface, cure):
     with pytest.raises(InputError, match=cure):
-        MotorBus(BusSettings(interface, "/dev/ttyACM0"))
+        MotorBus(WheelBusSettings(interface, "/dev/ttyACM0"))

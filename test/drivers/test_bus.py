@@ -1,4 +1,4 @@
-"""The motor bus, its links and its guard."""
+"""The motor bus, its links and its watchdog."""
 
 import errno
 import os
@@ -14,18 +14,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rig import REACH, brick_at, homed
 
+from rm_arm.settings import ArmBusSettings
 from rm_chassis.chassis import Chassis
-from rm_chassis.settings import ChassisSettings
+from rm_chassis.settings import WHEEL_MOTORS, ChassisSettings, WheelBusSettings
+from rm_common.base import Base
 from rm_common.errors import InputError
 from rm_common.geometry import Twist
 from rm_common.messages import ArmAction, CanFrame, DriveCommand, Driver, Mode
-from rm_common.robot import Base
 from rm_common.steady_clock import SteadyClock
-from rm_drivers import dji
 from rm_drivers.bus import MotorBus
 from rm_drivers.links import SteadyLink
 from rm_drivers.motors import MotorGroup
-from rm_drivers.settings import ArmBusSettings, BusSettings, check_layout
+from rm_drivers.settings import check_layout
 
 FRAME = CanFrame(0.0, 0x200, bytes(8))
 
@@ -33,7 +33,7 @@ FRAME = CanFrame(0.0, 0x200, bytes(8))
 @pytest.fixture
 def ends(request):
     """Ours and the motors' end of one of python-can's virtual buses."""
-    ours = MotorBus(BusSettings("virtual", request.node.name))
+    ours = MotorBus(WheelBusSettings("virtual", request.node.name))
     ours.receive()
     with can.Bus(request.node.name, "virtual", preserve_timestamps=True) as theirs:
         yield ours, theirs
@@ -87,7 +87,7 @@ def test_a_full_send_queue_drops_commands_and_is_a_problem_only_if_it_lasts(ends
 
 def test_an_unplugged_adapter_is_a_problem_until_it_is_back():
     with RaisedMotors() as motors:
-        ours = MotorBus(BusSettings("rm_local", motors.channel))
+        ours = MotorBus(WheelBusSettings("rm_local", motors.channel))
         wait_for(ours.receive)
     wait_for(lambda: not ours.receive() and ours.problem)
     with RaisedMotors(channel=motors.channel):
@@ -98,7 +98,7 @@ def test_an_unplugged_adapter_is_a_problem_until_it_is_back():
 
 @pytest.mark.parametrize("interface", ["socketcan", "rm_local"])
 def test_a_bus_that_cannot_be_opened_says_so_and_raises_nothing(interface):
-    ours = MotorBus(BusSettings(interface, "absent0"))
+    ours = MotorBus(WheelBusSettings(interface, "absent0"))
     assert ours.receive() == []
     ours.send(FRAME)
     assert ours.problem.startswith("CAN bus absent0: cannot open it")
@@ -106,7 +106,7 @@ def test_a_bus_that_cannot_be_opened_says_so_and_raises_nothing(interface):
 
 def test_frames_that_arrive_late_are_not_fresh(ends):
     ours, theirs = ends
-    link, group = SteadyLink(ours, SteadyClock()), MotorGroup(dji.WHEEL_MOTORS[:1])
+    link, group = SteadyLink(ours, SteadyClock()), MotorGroup(WHEEL_MOTORS[:1])
     for lateness, silent in ((0.0, False), (0.3, True)):
         theirs.send(standard(0x201, timestamp=time.time() - lateness))
         now, frames = link.next_tick()
@@ -126,23 +126,26 @@ def test_random_frames_never_crash_the_chassis_or_switch_it_on(ticks):
 
 
 def test_a_shared_bus_must_fit_and_have_distinct_ids():
-    check_layout(BusSettings(), ArmBusSettings(ids="1-4"))
-    check_layout(
-        BusSettings(feedback_rate=500.0), ArmBusSettings(channel="can0", feedback_rate=500.0)
+    def check_buses(chassis, arm):
+        check_layout({"chassis": chassis, "arm": arm})
+
+    check_buses(WheelBusSettings(), ArmBusSettings(ids="1-4"))
+    check_buses(
+        WheelBusSettings(feedback_rate=500.0), ArmBusSettings(channel="can0", feedback_rate=500.0)
     )
     with pytest.raises(InputError, match="up to 122% loaded"):
-        check_layout(BusSettings(), ArmBusSettings(channel="can0"))
+        check_buses(WheelBusSettings(), ArmBusSettings(channel="can0"))
     with pytest.raises(InputError, match="both use id 1"):
-        check_layout(BusSettings(), ArmBusSettings(channel="can0", ids="1-4"))
+        check_buses(WheelBusSettings(), ArmBusSettings(channel="can0", ids="1-4"))
     with pytest.raises(InputError, match="one frame commands ids 1 to 4"):
-        check_layout(BusSettings(ids="1 2 5 6"), ArmBusSettings(channel="can0", ids="3 4 7 8"))
+        check_buses(WheelBusSettings(ids="1 2 5 6"), ArmBusSettings(channel="can0", ids="3 4 7 8"))
 
 
 def test_ids_and_directions_follow_the_settings():
-    wiring = ArmBusSettings(ids="1-4", reversed="2, 3").wiring(dji.ARM_MOTORS)
+    wiring = ArmBusSettings(ids="1-4", reversed="2, 3").wiring()
     assert [(motor.motor_id, motor.sign) for motor in wiring] == [(1, 1), (2, 1), (3, -1), (4, 1)]
     with pytest.raises(InputError, match="'9'"):
-        BusSettings(reversed="9")
+        WheelBusSettings(reversed="9")
 
 
 @pytest.mark.parametrize(
@@ -156,7 +159,7 @@ def test_ids_and_directions_follow_the_settings():
     ],
 )
 def test_ids_are_read_as_people_type_them(text, ids):
-    assert BusSettings(ids=text).motor_ids == ids
+    assert WheelBusSettings(ids=text).motor_ids == ids
 
 
 @pytest.mark.parametrize(
@@ -172,7 +175,7 @@ def test_ids_are_read_as_people_type_them(text, ids):
 )
 def test_ids_that_cannot_work_are_refused(values, words):
     with pytest.raises(InputError, match=words):
-        BusSettings(**values)
+        WheelBusSettings(**values)
 
 
 def test_a_robot_works_with_any_id_on_any_motor():
@@ -184,7 +187,7 @@ def test_a_robot_works_with_any_id_on_any_motor():
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGSTOP, signal.SIGTERM, "crash"])
 def test_zero_current_follows_any_end_of_the_loop(ending):
-    with RaisedMotors(BusSettings(ids="1 2 7 8").wiring(dji.WHEEL_MOTORS)) as motors:
+    with RaisedMotors(WheelBusSettings(ids="1 2 7 8").wiring()) as motors:
         command = [sys.executable, "-c", DRIVER, motors.channel, "1 2 7 8"]
         with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as driver:
             try:

@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rm_arm.settings import ARM_MOTORS
+from rm_chassis.settings import WHEEL_MOTORS
 from rm_common.messages import CanFrame
 from rm_drivers import dji
 from rm_drivers.motors import MotorGroup
-from rm_sim.speed_controller import SpeedController
+from rm_sim.devices.speed_controller import SpeedController
 
 
 def test_a_real_c620_frame_decodes_to_its_known_values():
@@ -20,12 +22,12 @@ def test_a_real_c620_frame_decodes_to_its_known_values():
 
 
 def test_wheel_commands_are_big_endian_signed_and_clamped():
-    (frame,) = MotorGroup(dji.WHEEL_MOTORS).command(0.0, [10.0, 10.0, 99.0, math.nan])
+    (frame,) = MotorGroup(WHEEL_MOTORS).command(0.0, [10.0, 10.0, 99.0, math.nan])
     assert (frame.identifier, frame.data.hex(" ")) == (0x200, "e0 00 20 00 40 00 00 00")
 
 
 def test_arm_commands_use_the_second_frame_and_each_motors_scale():
-    (frame,) = MotorGroup(dji.ARM_MOTORS).command(0.0, [1.0, 1.0, -2.0, 5.0])
+    (frame,) = MotorGroup(ARM_MOTORS).command(0.0, [1.0, 1.0, -2.0, 5.0])
     assert (frame.identifier, dji.COMMAND.unpack(frame.data)) == (0x1FF, (1000, -1000, -2000, 4096))
 
 
@@ -36,7 +38,7 @@ def test_motors_of_both_groups_take_two_frames_with_zero_in_the_spare_places():
     assert sent == {0x200: (4000, 2000, 0, 0), 0x1FF: (3000, 0, 0, 1000)}
 
 
-@given(st.sampled_from(dji.ARM_MOTORS), st.floats(-1, 1), st.integers(0, 8191), st.integers(1, 10))
+@given(st.sampled_from(ARM_MOTORS), st.floats(-1, 1), st.integers(0, 8191), st.integers(1, 10))
 def test_turns_are_counted_at_any_speed_even_if_frames_are_lost(wiring, share, offset, every):
     speed = share * wiring.model.no_load_speed
     controller, group = SpeedController(wiring, offset), MotorGroup([wiring])
@@ -48,7 +50,7 @@ def test_turns_are_counted_at_any_speed_even_if_frames_are_lost(wiring, share, o
 
 
 def test_foreign_and_short_frames_are_not_feedback():
-    group = MotorGroup(dji.WHEEL_MOTORS)
+    group = MotorGroup(WHEEL_MOTORS)
     group.read([CanFrame(1.0, 0x201, bytes(8)), CanFrame(1.0, 0x202, bytes(7))])
     group.read([CanFrame(1.0, 0x205, bytes(8))])
     assert group.silent(1.0) == list(group.motors[1:])

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from hardware import DRIVER, RaisedMotors, wait_for
 
+from rm_arm.settings import ARM_MOTORS
 from rm_cli.main import main
-from rm_drivers import dji
 
 UNIT = configparser.ConfigParser(interpolation=None)
 UNIT.read(Path(__file__).parents[2] / "config/rm_robot.service")
@@ -25,7 +25,7 @@ def test_the_unit_waits_for_the_network_and_asks_every_process_to_end():
 def test_the_units_last_command_ends_the_current_after_loop_and_guard_were_killed(
     tmp_path, monkeypatch
 ):
-    with RaisedMotors() as wheels, RaisedMotors(dji.ARM_MOTORS) as arm:
+    with RaisedMotors() as wheels, RaisedMotors(ARM_MOTORS) as arm:
         (tmp_path / "robot.yaml").write_text(
             "".join(
                 f"/**/{node}:\n  ros__parameters:\n"
@@ -35,9 +35,9 @@ def test_the_units_last_command_ends_the_current_after_loop_and_guard_were_kille
         )
         command = [sys.executable, "-c", DRIVER, wheels.channel]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as driver:
-            guard = int(driver.stdout.readline())
+            watchdog = int(driver.stdout.readline())
             wait_for(lambda: all(wheels.currents))
-            os.kill(guard, signal.SIGKILL)
+            os.kill(watchdog, signal.SIGKILL)
             driver.kill()
         assert all(wheels.currents)
         monkeypatch.chdir(tmp_path)
@@ -47,7 +47,7 @@ def test_the_units_last_command_ends_the_current_after_loop_and_guard_were_kille
 
 
 def test_one_bus_that_is_missing_does_not_keep_zero_from_the_other(capsys):
-    with RaisedMotors(dji.ARM_MOTORS) as arm:
+    with RaisedMotors(ARM_MOTORS) as arm:
         values = "chassis.can.channel=absent0", "arm.can.interface=rm_local"
         options = [f"--set={value}" for value in (*values, f"arm.can.channel={arm.channel}")]
         assert main(["zero", *options]) == 1

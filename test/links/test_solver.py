@@ -13,7 +13,7 @@ from rm_planner.links import shapes, solver
 from rm_planner.links.answer import Answer, Limit
 from rm_planner.links.puzzle import Puzzle
 from rm_planner.links.puzzle_file import parse_puzzles
-from rm_planner.links.search import Search
+from rm_planner.links.search import Backtracker
 from rm_planner.links.solver import solve, warm_up
 from rm_planner.links.sweep import Sweep
 
@@ -88,7 +88,7 @@ def test_every_method_agrees_with_brute_force(width, height):
 
         straight = {paths for paths in solutions if not turns_back(puzzle, paths)}
         for may_turn_back, allowed in ((True, solutions), (False, straight)):
-            search = Search(puzzle, side, may_turn_back)
+            search = Backtracker(puzzle, side, may_turn_back)
             while (outcome := search.run(7)) == shapes.UNFINISHED:
                 pass
             assert outcome == (shapes.SOLVED if allowed else shapes.REFUTED), puzzle
@@ -117,7 +117,7 @@ def test_counts_are_exact_far_past_64_bits():
 @pytest.mark.parametrize("side", [21, 31])
 def test_a_wide_open_grid_is_solved_although_every_solution_turns_back(side):
     puzzle = grid(side, side, {40: "a", 333: "a", 100: "b", 222: "b", 77: "c", 410: "c"})
-    assert Search(puzzle, 0, may_turn_back=False).run(10**6) == shapes.REFUTED
+    assert Backtracker(puzzle, 0, may_turn_back=False).run(10**6) == shapes.REFUTED
     assert_solves(puzzle, solve(puzzle).paths)
 
 

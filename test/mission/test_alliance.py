@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from ideal_field import IdealField
 
-from rm_common.alliance import AllyReport, alliance_starts
+from rm_common.alliance import TeamReport, alliance_starts
 from rm_common.errors import InputError
 from rm_common.field import Colour
 from rm_common.geometry import Pose
@@ -125,7 +125,7 @@ def test_a_report_survives_its_message_and_a_bad_one_is_refused():
     field, _ = crowded(2)
     report = field.play_until(15.0).robots[0].ally
     assert (len(report.claim) > 0, len(report.taken) > 0) == (True, True)
-    assert records.restore(AllyReport, records.flatten(report), report.stamp) == report
+    assert records.restore(TeamReport, records.flatten(report), report.stamp) == report
     for bad in ({"claim": (1.0,)}, {"laid": (64,)}, {"taken": (-1,)}, {"free_in": float("nan")}):
         with pytest.raises(InputError):
             replace(report, **bad)

@@ -5,19 +5,19 @@ import numpy as np
 import pytest
 
 from rm_chassis.kinematics import Mecanum
+from rm_common.dimensions import Dimensions
 from rm_common.field import CELL_SIZE, Colour, cell_centre
 from rm_common.geometry import Pose, Twist, rotate
-from rm_common.robot import Robot
 from rm_common.supply import FACING, START_POSES, supply_pose, supply_slots
-from rm_mission.curve import rounded
-from rm_mission.floor_map import FloorMap
-from rm_mission.paths import route_from, start_corner
 from rm_mission.settings import MissionSettings
-from rm_mission.stock import Stock
-from rm_mission.trajectory import Trajectory
+from rm_mission.skills.stock import Stock
+from rm_nav.curve import rounded
+from rm_nav.free_space import FloorMap
+from rm_nav.paths import route_from, start_corner
+from rm_nav.trajectory import Trajectory
 from rm_planner.pace import stand_before
 
-ROBOT, SETTINGS = Robot(), MissionSettings(field_clear=True)
+ROBOT, SETTINGS = Dimensions(), MissionSettings(field_clear=True)
 _EDGE = np.linspace(-1, 1, 26)
 OUTLINE = np.array([p for t in _EDGE for s in (-1, 1) for p in ((t, s), (s, t))]) * (0.24, 0.25)
 

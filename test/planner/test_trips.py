@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from rm_common.alliance import alliance_starts
+from rm_common.dimensions import Dimensions
 from rm_common.field import Colour
-from rm_common.robot import Robot
 from rm_common.supply import START_POSES
 from rm_planner.board import Board, builtin_board
 from rm_planner.lower_bound import least_seconds
@@ -32,7 +32,7 @@ def test_trips_lay_every_brick_once_and_never_beat_the_lower_bound(number, robot
     assert plan.road_bricks == plan.bricks
     assert sorted(all_bricks(planned), key=lambda brick: brick[0]) == sorted(plan.bricks.items())
     assert all(1 <= len(trip.bricks) <= 5 for trips in planned.trips for trip in trips)
-    bound = least_seconds(board, plan.bricks, Robot(), 0.7, robots)
+    bound = least_seconds(board, plan.bricks, Dimensions(), 0.7, robots)
     assert 50 / robots < bound < planned.seconds < 300 / robots
 
 

@@ -10,11 +10,11 @@ import yaml
 
 from rm_cli.all_settings import AllSettings, checked
 from rm_cli.bag_run import BagRun
+from rm_common import topics
 from rm_common.parameter_file import read_parameters
-from rm_common.ros import topics
 from rm_common.ros.bags import open_bag
 from rm_common.settings import declarations
-from rm_console.phone.storage import encode_sheet, read_sheet
+from rm_console.phone.storage import encode_match, read_match
 
 STORED = Path(__file__).parent / "0.1.0"
 
@@ -36,7 +36,7 @@ def test_every_value_of_a_parameter_file_is_obeyed(name):
 
 def test_the_consoles_state_is_read_and_written_back_the_same():
     path = STORED / "console/match.json"
-    assert encode_sheet(read_sheet(path)) == path.read_bytes()
+    assert encode_match(read_match(path)) == path.read_bytes()
 
 
 def test_a_bag_replays_to_the_odometry_and_detections_that_it_recorded():

@@ -9,10 +9,10 @@ from phone_rig import BOARD_2, Client
 from ros.test_launch import assert_clean, documented, running
 from sensor_msgs.msg import Imu
 
+from rm_common import topics
 from rm_common.field import Colour
 from rm_common.geometry import Twist
 from rm_common.messages import ChassisState, Driver, EnergyReading, Mode, Stage
-from rm_common.ros import topics
 
 PHONE = topics.DRIVE[Driver.PHONE]
 

@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+from rm_common import topics
+from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.field import Colour, cell_centre
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import (
@@ -17,8 +19,6 @@ from rm_common.messages import (
     Progress,
     Stage,
 )
-from rm_common.robot import STAGE_TWO_REFIT
-from rm_common.ros import topics
 from rm_common.supply import supply_slots
 from rm_mission.ros.copilot import FIELD, SCAN, FieldBricks
 

@@ -13,9 +13,10 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from ros_graph import ROOT
 from sensor_msgs.msg import Imu
 
+from rm_common import topics
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import Odometry
-from rm_common.ros import convert, topics
+from rm_common.ros import convert
 
 # Runs a node on a wall clock that is ahead by the seconds in a file.
 STEPPABLE = """

@@ -15,8 +15,8 @@ from rclpy.serialization import serialize_message
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
+from rm_common import topics
 from rm_common.messages import Driver, Outcome
-from rm_common.ros import topics
 from rm_common.ros.bags import open_bag
 
 pytestmark = pytest.mark.full_ros

@@ -13,12 +13,13 @@ from rcl_interfaces.srv import DescribeParameters, ListParameters
 from sensor_msgs.msg import Image, Joy
 from std_msgs.msg import Int32MultiArray
 
+from rm_common import topics
 from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import Driver, Jog, Mode, Outcome, Stage
-from rm_common.ros import images, topics
+from rm_common.ros import images
 from rm_common.ros.node import ERROR
-from rm_sim.camera import INTRINSICS
+from rm_sim.devices.camera import INTRINSICS
 
 BOARD_2 = [24, 25, 19, 4, 49, 56, 28, 30, 50, 43, 36, 7, 11, 22, 57, 58]
 REMOTE = topics.DRIVE[Driver.REMOTE]

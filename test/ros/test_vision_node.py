@@ -13,8 +13,9 @@ import pytest
 from sensor_msgs.msg import Image
 from vision_rig import REACH, photograph, stage_with
 
+from rm_common import topics
 from rm_common.field import Colour
-from rm_common.ros import images, topics
+from rm_common.ros import images
 from rm_drivers.serial_link import FRAME_SIZE, SYNC, Status
 
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from rig import REACH, Rig, brick_at, homed
 
+from rm_chassis.settings import WHEEL_MOTORS
 from rm_cli.main import main
 from rm_common.geometry import Twist
 from rm_common.messages import ArmAction, Driver
 from rm_drivers import dji
-from rm_sim.speed_controller import SpeedController
+from rm_sim.devices.speed_controller import SpeedController
 
 SLOW = {"sim.motor_lag": 0.008, "sim.can_delay": 0.003}  # 14 ms round the loop
 INERTIAS = pytest.mark.parametrize("inertia", [0.5, 1.0, 2.0])
@@ -38,7 +39,7 @@ def test_the_inertias_are_the_data_sheets():
 
 
 def test_a_motor_follows_its_command_late_by_any_share_of_a_step():
-    motor = SpeedController(dji.WHEEL_MOTORS[1], 0, lag=0.0045)
+    motor = SpeedController(WHEEL_MOTORS[1], 0, lag=0.0045)
     motor.receive(dji.COMMAND.pack(0, 8192, 0, 0))
     assert [motor.torque(0.0, 0.002) for _ in range(4)] == pytest.approx([0, 0, 2.25, 3.0])
 

@@ -6,16 +6,16 @@ import math
 import pytest
 from rig import move_brick
 
+from rm_common.base import WHEEL_JOINTS
 from rm_common.field import Colour, cell_at
 from rm_common.geometry import Twist
 from rm_common.messages import DriveCommand, Driver, FieldPlan, Stage
-from rm_common.robot import WHEEL_JOINTS
 from rm_common.settings import with_values
 from rm_common.supply import START_POSES
 from rm_mission.settings import MissionSettings
 from rm_planner.board import builtin_board
 from rm_planner.tiling import plan_board
-from rm_sim.match import Match
+from rm_sim.matches.stage_one import Match
 from rm_sim.settings import MatchSettings
 
 TWO_BRICKS = {48: Colour.BLUE, 41: Colour.BLUE}

@@ -8,8 +8,8 @@ from rm_common.geometry import Pose, Twist
 from rm_common.messages import ArmAction, DriveCommand, Driver, FieldPlan
 from rm_common.supply import Slot
 from rm_planner.board import Board, builtin_board
-from rm_sim.match import Match
-from rm_sim.scene import TIME_STEP
+from rm_sim.matches.stage_one import Match
+from rm_sim.physics.scene import TIME_STEP
 from rm_sim.settings import MatchSettings
 
 

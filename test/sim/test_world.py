@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from rig import START, Rig
 
+from rm_arm.settings import ARM_MOTORS
 from rm_common.supply import supply_slots
 from rm_drivers import dji
-from rm_sim.camera import Camera
-from rm_sim.scene import match_scene
+from rm_sim.devices.camera import Camera
+from rm_sim.devices.speed_controller import SpeedController
+from rm_sim.physics.scene import match_scene
 from rm_sim.settings import WorldSettings
-from rm_sim.speed_controller import SpeedController
 
 
 def test_the_defaults_are_the_standard_world():
@@ -56,7 +57,7 @@ def test_images_come_at_30_hz_late_and_noisy_and_by_default_stamped_on_arrival(
 
 
 def test_an_m2006_gives_more_than_3_amps_for_one_second_only():
-    controller = SpeedController(dji.ARM_MOTORS[0], 0)
+    controller = SpeedController(ARM_MOTORS[0], 0)
     controller.receive(dji.COMMAND.pack(8000, 0, 0, 0))
     torques = [controller.torque(0.0, 0.002) for _ in range(1000)]
     assert (torques[490], torques[510], torques[-1]) == pytest.approx((1.44, 0.54, 0.54))

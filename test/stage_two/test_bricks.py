@@ -1,4 +1,4 @@
-"""Studs, the umpire and the gauge, on bricks that are set out by hand."""
+"""Studs, the umpire and the locator, on bricks that are set out by hand."""
 
 import math
 
@@ -6,23 +6,23 @@ import mujoco
 import numpy as np
 import pytest
 
+from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.field import BRICK_MASS, GRAVITY, Colour, cell_centre
 from rm_common.geometry import Pose
 from rm_common.messages import Laid
 from rm_common.piles import tower
-from rm_common.robot import STAGE_TWO_REFIT
 from rm_common.settings import with_values
 from rm_common.supply import Slot
-from rm_mission.stage_two.masonry import is_tower, stand_for, ways_to_lay, ways_to_take
-from rm_mission.stage_two.survey import Survey
+from rm_mission.skills.grasp_poses import is_tower, stand_for, ways_to_lay, ways_to_take
+from rm_nav.field_state import FieldState
 from rm_planner.rules import Pile, Side
-from rm_sim.camera import Camera
-from rm_sim.scene import Scene
+from rm_sim.devices.camera import Camera
+from rm_sim.physics.scene import Scene
+from rm_sim.physics.studs import Studs
+from rm_sim.physics.world import World
+from rm_sim.referees.stage_two import StageTwoReferee
 from rm_sim.settings import MatchSettings
-from rm_sim.stage_two.studs import Studs
-from rm_sim.stage_two.umpire import Umpire
-from rm_sim.world import World
-from rm_vision.gauge import Gauge
+from rm_vision.servoing.pile_pose import PileLocator
 
 SETTINGS = with_values(MatchSettings(), STAGE_TWO_REFIT)
 CELL, RED = 27, Colour.RED
@@ -55,7 +55,7 @@ def test_a_castle_stands_only_if_its_last_brick_is_within_8_mm(off, locks):
     *rest, last = tower([RED] * 4)
     studs = studs_of([*rest, Laid(RED, 1, last.pose.compose(off))])
     run(studs, 150)
-    assert Umpire(studs).position().piles[CELL] == Pile((RED,) * (4 if locks else 3))
+    assert StageTwoReferee(studs).position().piles[CELL] == Pile((RED,) * (4 if locks else 3))
     miss = studs.pose(3).relative_to(studs.pose(2))
     assert (math.dist(miss.point, (0.0, -0.125)) < 0.001) == locks
 
@@ -82,7 +82,7 @@ def test_studs_part_at_5_newtons(pull, parts):
 @pytest.mark.parametrize(("clock", "side"), [(125.0, Side.DEFENDERS), (140.0, Side.ATTACKERS)])
 def test_a_contact_costs_the_side_whose_screen_is_black(clock, side):
     studs = studs_of(tower([RED] * 4), (AWAY, AWAY.compose(Pose(y=0.499))))
-    umpire = Umpire(studs)
+    umpire = StageTwoReferee(studs)
     for _ in range(5):
         studs.world.step()
         umpire.watch(clock)
@@ -95,7 +95,7 @@ def test_the_gauge_finds_a_pile_to_3_mm_from_every_stand(count):
     stack = tower([RED, RED, *[Colour.GREEN] * 6][:count])
     world, random = studs_of(stack).world, np.random.default_rng(count)
     camera = Camera(world, random)
-    gauge = Gauge(SETTINGS.robot.camera, camera.intrinsics, SETTINGS.vision.colours)
+    locator = PileLocator(SETTINGS.robot.camera, camera.intrinsics, SETTINGS.vision.colours)
     world.data.joint("lift").qpos[0], world.data.joint("wrist").qpos[0] = 1.3, -1.3
     for work in (*ways_to_lay(stack), *ways_to_take(SETTINGS.robot, stack)):
         robot = MIDDLE.compose(stand_for(SETTINGS.robot, work.jaws, work.layer))
@@ -103,10 +103,10 @@ def test_the_gauge_finds_a_pile_to_3_mm_from_every_stand(count):
         world.data.qpos[:7] = *robot.point, 0, *turn
         mujoco.mj_kinematics(world.model, world.data)
         truth, image = MIDDLE.relative_to(robot), camera.expose()
-        found = gauge.measure(image, stack, truth.compose(Pose(*random.uniform(-0.02, 0.02, 3))))
-        found = gauge.measure(image, stack, found, tracking=True)
+        found = locator.measure(image, stack, truth.compose(Pose(*random.uniform(-0.02, 0.02, 3))))
+        found = locator.measure(image, stack, found, tracking=True)
         assert math.dist(found.compose(work.jaws).point, truth.compose(work.jaws).point) < 0.003
-        assert gauge.measure(image, tower([Colour.BLUE] * count), truth) is None
+        assert locator.measure(image, tower([Colour.BLUE] * count), truth) is None
 
 
 def test_every_tower_can_be_built_and_taken_apart_from_a_rough_description():
@@ -116,7 +116,7 @@ def test_every_tower_can_be_built_and_taken_apart_from_a_rough_description():
         stack = (*stack, Laid(RED, work.layer, work.brick))
         frame = MIDDLE.compose(Pose(*random.uniform(-0.02, 0.02, 3)))
         seen = [Laid(RED, brick.layer, frame.compose(brick.pose)) for brick in stack]
-        stack = Survey.of(0.0, seen).piles[CELL]
+        stack = FieldState.of(0.0, seen).piles[CELL]
         assert is_tower(stack)
         assert {brick.layer for brick in ways_to_take(SETTINGS.robot, stack).values()} == {
             count // 2

@@ -12,19 +12,19 @@ from rm_common.geometry import Pose, Twist
 from rm_common.messages import ArmState, Localisation, Mode, Odometry, Progress
 from rm_common.piles import tower
 from rm_common.supply import Slot
-from rm_mission.pilot import Inputs, MissionError, Pilot
+from rm_mission.skills.context import Inputs, MissionError, Pilot
 from rm_mission.stage_two.evasion import Blocked, Evader
-from rm_mission.stage_two.lookout import Lookout
-from rm_mission.stage_two.survey import Survey
+from rm_nav.field_state import FieldState
+from rm_nav.obstacle_tracker import ObstacleTracker
 from rm_planner.board import builtin_board
-from rm_sim.scene import Scene
+from rm_sim.devices.scanner import Scanner
+from rm_sim.physics.scene import Scene
+from rm_sim.physics.world import World
 from rm_sim.settings import MatchSettings
-from rm_sim.stage_two.scanner import Scanner
-from rm_sim.world import World
 
 STEP = 0.02
 SETTINGS = MatchSettings()
-SURVEY = Survey(0.0, dict.fromkeys(builtin_board(2).castles, tower([Colour.RED] * 4)))
+SURVEY = FieldState(0.0, dict.fromkeys(builtin_board(2).castles, tower([Colour.RED] * 4)))
 RAISED = ArmState(0, Mode.RUNNING, "", True, "", Progress(), True, False, (), 0, 0, 0)
 TOUCHING = 1.12  # m between the centres of two robots that hold bricks out to each other
 
@@ -36,7 +36,7 @@ def crossing(x, y, yaw=0.0):
 class Runner:
     def __init__(self, world, number, goals, random):
         self.world, self.pose, self.twist = world, world.scene.starts[number], Twist()
-        self.scanner, self.lookout = Scanner(world, number, random), Lookout(SETTINGS.robot)
+        self.scanner, self.lookout = Scanner(world, number, random), ObstacleTracker(SETTINGS.robot)
         self.pilot, self.outcomes = Pilot(SETTINGS.mission), []
         self.address = world.model.jnt_qposadr[world.model.body_jntadr[world.robot_bodies[number]]]
         self.script = self.visit(goals, courteous=number == 0)

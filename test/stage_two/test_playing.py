@@ -8,19 +8,19 @@ import numpy as np
 import pytest
 
 from rm_cli.main import main
+from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.field import Colour
 from rm_common.geometry import Twist
 from rm_common.messages import DriveCommand, Driver, Stage
-from rm_common.robot import STAGE_TWO_REFIT
 from rm_common.settings import with_values
 from rm_common.supply import START_POSES
 from rm_planner.adviser import Build, Take, Unload
 from rm_planner.rules import BUILDING_SECONDS, Pile, Side
+from rm_sim.matches.layout import after_stage_one
+from rm_sim.matches.stage_two import StageTwo
+from rm_sim.matches.trial import COLOUR, Trial
+from rm_sim.referees.stage_two import strip_at
 from rm_sim.settings import MatchSettings
-from rm_sim.stage_two.layout import after_stage_one
-from rm_sim.stage_two.match import StageTwo
-from rm_sim.stage_two.trial import COLOUR, Trial
-from rm_sim.stage_two.umpire import strip_at
 
 SETTINGS = with_values(MatchSettings(), STAGE_TWO_REFIT | {"sim.camera_rate": 15.0})
 

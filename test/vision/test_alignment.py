@@ -16,10 +16,10 @@ from rm_common.messages import (
     Odometry,
     Outcome,
 )
-from rm_vision.alignment import Aligner
-from rm_vision.offset import OffsetFinder
+from rm_vision.servoing.alignment import Aligner
+from rm_vision.servoing.offset import OffsetFinder
+from rm_vision.servoing.tracking import Tracker
 from rm_vision.settings import AlignSettings
-from rm_vision.tracking import Tracker
 
 RED = AlignRequest(1, Colour.RED)
 

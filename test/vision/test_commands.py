@@ -14,15 +14,16 @@ from vision_rig import MOUNT, needs_gl, photograph, stage_with, write_lens
 
 from rm_cli.all_settings import AllSettings
 from rm_cli.main import main
+from rm_common import topics
 from rm_common.field import Colour
 from rm_common.geometry import Pose
 from rm_common.messages import Detection, Kind, Observation
 from rm_common.parameter_file import read_parameters
-from rm_common.ros import images, topics
+from rm_common.ros import images
 from rm_common.ros.bags import new_bag, open_bag
 from rm_common.settings import declarations
-from rm_sim.camera import INTRINSICS
-from rm_sim.staging import Stage
+from rm_sim.datasets.scenes import StillScene
+from rm_sim.devices.camera import INTRINSICS
 
 
 @pytest.fixture(scope="module")
@@ -189,7 +190,7 @@ def test_a_bad_lens_file_gets_one_line(rmbot, old, new, cause):
 
 
 def test_calibrated_colours_find_bricks_that_the_defaults_miss(rmbot, detect):
-    stage = Stage()
+    stage = StillScene()
     stage.paint[Colour.GREEN] = colorsys.hsv_to_rgb(168 / 360, 0.8, 0.6)
     stage.paint[Colour.YELLOW] = colorsys.hsv_to_rgb(40 / 360, 0.56, 0.9)
     stage.add_brick(Pose(0.6, 0.0, 0.3), Colour.GREEN)

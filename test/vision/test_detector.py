@@ -14,12 +14,12 @@ from rm_common.geometry import Pose, wrap
 from rm_common.messages import Intrinsics, Kind
 from rm_common.supply import supply_pose
 from rm_planner.board import builtin_board
-from rm_sim.camera import INTRINSICS, Camera
-from rm_sim.staging import Stage, random_stage
-from rm_vision.detector import Detector
-from rm_vision.edges import gradients
+from rm_sim.datasets.scenes import StillScene, random_stage
+from rm_sim.devices.camera import INTRINSICS, Camera
+from rm_vision.detection.detector import Detector
+from rm_vision.detection.edges import gradients
+from rm_vision.detection.view import project, view_of
 from rm_vision.settings import VisionSettings
-from rm_vision.view import project, view_of
 
 RENDERERS = [pytest.param(False, id="painter"), pytest.param(True, id="mujoco", marks=needs_gl)]
 
@@ -99,7 +99,7 @@ def test_bricks_are_placed_under_any_light_blur_and_lens(seed, with_gl):
 
 @pytest.mark.parametrize("with_gl", RENDERERS)
 def test_a_castle_of_two_colours_is_one_castle(with_gl):
-    stage = Stage()
+    stage = StillScene()
     stage.add_castle(Pose(0.8, 0.2, 0.5), Colour.RED, base_colour=Colour.BLUE)
     assert_finds_exactly(stage, photograph(stage, with_gl=with_gl))
 
@@ -114,7 +114,7 @@ def test_bricks_side_by_side_are_two(second, with_gl):
 @pytest.mark.parametrize("with_gl", RENDERERS)
 @pytest.mark.parametrize(("yaw", "slip"), [(0.1, 0.012), (0.8, -0.01), (1.5, 0.008), (2.2, 0.03)])
 def test_a_small_step_tells_a_flush_pair_from_a_crosswise_one(yaw, slip, with_gl):
-    stage = Stage()
+    stage = StillScene()
     for side in (-0.5, 0.5):
         stage.add_brick(Pose(0.9, 0.2, yaw).compose(Pose(side * slip, side * 0.126)), Colour.RED)
     assert_finds_exactly(stage, photograph(stage, with_gl=with_gl), tolerance=0.01)
@@ -123,7 +123,7 @@ def test_a_small_step_tells_a_flush_pair_from_a_crosswise_one(yaw, slip, with_gl
 @pytest.mark.parametrize("with_gl", RENDERERS)
 @pytest.mark.parametrize("colour", [Colour.BLUE, Colour.YELLOW])
 def test_a_brick_is_found_on_a_floor_of_its_own_colour(colour, with_gl):
-    stage = Stage(supply_pose(colour, 0.0, 0.93), supply_floor=colour.value)
+    stage = StillScene(supply_pose(colour, 0.0, 0.93), supply_floor=colour.value)
     for y in (0.0, 0.311):
         stage.add_brick(Pose(0.45, y, 0.03), colour)
     assert_finds_exactly(stage, photograph(stage, with_gl=with_gl))
@@ -131,7 +131,7 @@ def test_a_brick_is_found_on_a_floor_of_its_own_colour(colour, with_gl):
 
 @pytest.mark.parametrize("with_gl", RENDERERS)
 def test_wood_a_hand_a_mat_and_a_crate_are_no_bricks(with_gl):
-    stage = Stage()
+    stage = StillScene()
     stage.add_box(Pose(0.5, 0.0, 0.2), (0.25, 0.125, 0.075), (0.72, 0.55, 0.33))
     stage.add_box(Pose(0.6, 0.4, 0.5), (0.35, 0.2, 0.002), PAINT[Colour.GREEN])
     stage.add_box(Pose(1.1, 0.5, 0.3), (0.45, 0.35, 0.22), PAINT[Colour.BLUE])
@@ -141,7 +141,7 @@ def test_wood_a_hand_a_mat_and_a_crate_are_no_bricks(with_gl):
 
 @pytest.mark.parametrize(("x", "length", "width"), [(0.9, 0.42, 0.15), (1.1, 0.3, 0.27)])
 def test_a_mat_with_the_outline_of_a_brick_is_none(x, length, width):
-    stage = Stage()
+    stage = StillScene()
     stage.add_box(Pose(x, 0.18), (length, width, 0.002), PAINT[Colour.BLUE])
     assert detect(photograph(stage)).detections == ()
 

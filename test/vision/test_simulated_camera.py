@@ -5,7 +5,7 @@ from vision_rig import needs_gl, photograph, stage_with
 
 from rm_common.field import Colour
 from rm_common.geometry import Pose
-from rm_sim.camera import INTRINSICS, Camera
+from rm_sim.devices.camera import INTRINSICS, Camera
 
 
 def camera(seed, **settings):

@@ -8,7 +8,7 @@ import pytest
 from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import Detection, Kind, Observation, Odometry
-from rm_vision.stamp_delay import FIRST_GUESS, StampDelayEstimator
+from rm_vision.calibration.stamp_delay import FIRST_GUESS, StampDelayEstimator
 
 ROW = [Pose(1.0, 0.186 * n) for n in range(-20, 40)]  # alike, and evenly spaced as in a supply
 

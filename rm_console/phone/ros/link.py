@@ -10,11 +10,12 @@ from typing import Any
 
 from std_srvs.srv import SetBool, Trigger
 
+from rm_common import topics
 from rm_common.camera import Image
 from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import ArmAction, ArmRequest, Driver, FieldPlan, Outcome
-from rm_common.ros import images, topics
+from rm_common.ros import images
 from rm_common.ros.node import RobotNode
 from rm_console.phone.link import RobotStatus
 from rm_console.phone.settings import ConsoleSettings

@@ -9,19 +9,19 @@ from typing import Any
 
 import cv2
 
+from rm_common import topics
+from rm_common.dimensions import Dimensions
 from rm_common.messages import (
     Attitude,
     FieldPlan,
 )
-from rm_common.robot import Robot
-from rm_common.ros import topics
 from rm_common.ros.node import OK, Health, RobotNode
 from rm_console.phone.console import Console
 from rm_console.phone.handheld import handheld_sticks
-from rm_console.phone.helm import Sticks
 from rm_console.phone.ros.link import RosLink
 from rm_console.phone.server import Server
 from rm_console.phone.settings import ConsoleSettings
+from rm_console.phone.teleop_arbiter import Sticks
 
 _PLAN_REPEAT = 0.5  # s
 _HANDHELD = "handheld"
@@ -35,7 +35,7 @@ class ConsoleNode(RobotNode[ConsoleSettings]):
     def __init__(self, **options: Any) -> None:
         super().__init__(ConsoleSettings(), live=False, **options)
         cv2.setNumThreads(1)
-        robot = self.declare_group(Robot(), "robot.")
+        robot = self.declare_group(Dimensions(), "robot.")
         self._simulated: bool = self.get_parameter("use_sim_time").value
         self._link = RosLink(self)
         self._console = Console(self.settings, robot, self._link, self._simulated)
@@ -87,4 +87,4 @@ class ConsoleNode(RobotNode[ConsoleSettings]):
 
     def _steer(self, sticks: Sticks) -> None:
         if self._console.driving is not None:
-            self._console.driving.helm.hear(_HANDHELD, sticks, time.monotonic())
+            self._console.driving.arbiter.hear(_HANDHELD, sticks, time.monotonic())

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rm_common.ros import convert
-from rm_common.ros.topics import Qos, Topic
+from rm_common.topics import Qos, Topic
 from rm_planner.packing.files import format_problem, parse_problem
 from rm_planner.packing.problem import Problem
 from rm_planner.packing.relay import Offer

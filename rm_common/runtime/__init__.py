@@ -1,0 +1,1 @@
+"""Components, and what every host needs to run them."""

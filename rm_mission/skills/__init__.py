@@ -1,0 +1,1 @@
+"""What the robot can be asked to do: go to, pick, place and stack."""

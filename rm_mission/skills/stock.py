@@ -1,0 +1,88 @@
+"""Which supply brick to take next."""
+
+from collections.abc import Collection, Iterable
+
+from rm_common.field import CELL_SIZE, Colour
+from rm_common.geometry import Point, Pose
+from rm_common.supply import BRICK_SPACING, ROWS_FROM_WALL, Slot, supply_slots
+from rm_nav.free_space import FloorMap
+
+_FREE_HOP = 1.1 * BRICK_SPACING  # m that the robot covers while it stows a brick
+_HOP_WEIGHT = 2.0  # a metre of a short hop takes longer than one of a long drive
+
+
+class Stock:
+    """Slots are numbered as in `supply_slots`."""
+
+    def __init__(self, floor: FloorMap, reach: float) -> None:
+        self.tried: set[int] = set()  # or about to be
+        self.taken: set[int] = set()
+        self._tried_by_ally: set[int] = set()
+        self._taken_by_ally: set[int] = set()
+        self._floor = floor
+        # Stopping on the lane along the supply leaves the last few centimetres to the camera.
+        stand_off = Pose(-max(CELL_SIZE - ROWS_FROM_WALL[0], reach))
+        self._numbers = {slot: number for number, slot in enumerate(supply_slots())}
+        self._stands = {slot: slot.pose.compose(stand_off) for slot in supply_slots()}
+
+    def stand_before(self, slot: Slot) -> Pose:
+        return self._stands[slot]
+
+    def choose(
+        self, colour: Colour, count: int, here: Point, onward: Point, room: float
+    ) -> Slot | None:
+        """The first of the handiest run of `count` untried bricks that leave the chassis `room`.
+
+        A brick of the back row thus comes up only once the three before it are gone.
+        """
+        slots = [
+            slot
+            for slot, number in self._numbers.items()
+            if slot.colour is colour
+            and number not in self.tried
+            and number not in self._tried_by_ally
+            and self._floor.room(self._stands[slot].point) > room
+        ]
+        slots.sort(key=lambda slot: slot.pose.inverse().y)  # along the supply
+        runs = [slots[first : first + count] for first in range(max(len(slots) - count, 0) + 1)]
+
+        def metres(run: list[Slot]) -> float:
+            stops = [self._stands[slot].point for slot in run]
+            hops = (max(hop - _FREE_HOP, 0.0) for hop in map(_blocks, stops, stops[1:]))
+            return _blocks(here, stops[0]) + _HOP_WEIGHT * sum(hops) + _blocks(stops[-1], onward)
+
+        return min([*runs, *(run[::-1] for run in runs)], key=metres)[0] if slots else None
+
+    def reserve(self, slot: Slot) -> None:
+        self.tried.add(self._numbers[slot])
+
+    def release(self, slot: Slot) -> None:
+        self.tried.discard(self._numbers[slot])
+
+    def take(self, slot: Slot) -> None:
+        self.reserve(slot)
+        self.taken.add(self._numbers[slot])
+        self._floor.remove(slot)
+
+    def emptied(self, here: Point) -> list[Slot]:
+        """The slots that this robot has emptied, nearest first."""
+        slots = (supply_slots()[number] for number in self.taken)
+        return sorted(slots, key=lambda slot: _blocks(here, slot.pose.point))
+
+    def put_back(self, slot: Slot) -> None:
+        """A brick stands there again, perhaps of another colour, so it stays tried."""
+        self.taken.remove(self._numbers[slot])
+        self._floor.add_brick(slot.pose)
+
+    def note_ally(self, tried: Iterable[int], taken: Collection[int]) -> None:
+        self._tried_by_ally = set(tried)
+        for number in self._taken_by_ally.symmetric_difference(taken):
+            if number in taken:
+                self._floor.remove(supply_slots()[number])
+            else:
+                self._floor.add_brick(supply_slots()[number].pose)
+        self._taken_by_ally = set(taken)
+
+
+def _blocks(start: Point, end: Point) -> float:
+    return abs(end[0] - start[0]) + abs(end[1] - start[1])

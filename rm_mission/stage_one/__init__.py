@@ -1,0 +1,1 @@
+"""Stage one: laying the plan's bricks."""

@@ -1,0 +1,1 @@
+"""Sharing the work and the floor with a second robot."""

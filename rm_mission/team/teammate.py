@@ -1,0 +1,68 @@
+"""What a robot knows of the other robot of its alliance."""
+
+import math
+
+import numpy as np
+
+from rm_common.alliance import BOX_LENGTH, TeamReport
+from rm_common.camera import Floats
+from rm_nav.free_space import NO_BOXES
+
+_STALE = 0.5  # s without a report, after which the ally may have claimed floor that we do not know
+
+
+class Ally:
+    """A robot that plays alone has one too, which is never heard and needs no floor."""
+
+    def __init__(self) -> None:
+        self.report: TeamReport | None = None
+        self.laid: set[int] = set()  # added up, since a restarted ally forgets its bricks
+        self._latest: TeamReport | None = None
+        self._silence = math.inf
+        self._heard_at = -math.inf
+        self._timeout = 0.0
+
+    def update(self, now: float, report: TeamReport | None, timeout: float) -> None:
+        """Call every tick, with the latest report."""
+        if report is not None and report is not self._latest:
+            self.report = self._latest = report
+            self.laid.update(report.laid)
+            self._heard_at = now
+        self._silence, self._timeout = now - self._heard_at, timeout
+
+    def forget(self) -> None:
+        """The field has been set out afresh."""
+        self.laid.clear()
+        if not self.alive:
+            self.report = None
+
+    @property
+    def alive(self) -> bool:
+        return self._silence <= self._timeout
+
+    @property
+    def working(self) -> bool:
+        return self.alive and self.report is not None and self.report.playing
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether it has gone quiet, but not for long enough to be given up."""
+        return self.alive and self._silence > _STALE
+
+    @property
+    def trip(self) -> tuple[int, ...]:
+        return self.report.trip if self.report and self.working else ()
+
+    @property
+    def claim(self) -> Floats:
+        if self.report is None:
+            return NO_BOXES
+        return _boxes(self.report.claim)[: None if self.alive else self.report.stops_within]
+
+    @property
+    def wish(self) -> Floats:
+        return _boxes(self.report.wish) if self.report and self.working else NO_BOXES
+
+
+def _boxes(numbers: tuple[float, ...]) -> Floats:
+    return np.array(numbers).reshape(-1, BOX_LENGTH)

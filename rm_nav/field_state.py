@@ -1,0 +1,106 @@
+"""The field as the driver has described it, with what the robot has changed since."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from rm_common.base import Base
+from rm_common.field import SIDE, cell_at, cell_centre
+from rm_common.geometry import Point, Pose, wrap
+from rm_common.messages import Laid
+from rm_common.piles import STUD_PITCH, Stack, on_grid
+from rm_common.supply import BRICK_SPACING, Slot, supply_slots
+from rm_nav.free_space import FloorMap
+from rm_planner.rules import Pile, Position
+
+_PLACES = np.array([slot.pose.point for slot in supply_slots()])
+_ON_PLACE = 0.6 * BRICK_SPACING
+_IN_PLACE, _STRAIGHT = 0.045, 0.15  # m and rad, within which a supply brick looks untouched
+
+
+@dataclass
+class FieldState:
+    """It holds what a person can tell by eye: places to the nearest stud, and quarter turns."""
+
+    stamp: float  # of the description, or of the latest change
+    piles: dict[int, Stack] = field(default_factory=dict)  # by cell; an empty cell has none
+    heaps: dict[Slot, int] = field(default_factory=dict)  # the bricks on each place of the supplies
+    stocked: set[Slot] = field(default_factory=set)  # places with one brick, just as at the start
+
+    @classmethod
+    def of(cls, stamp: float, bricks: Iterable[Laid]) -> "FieldState":
+        """From every brick on the field, with its pose on the map."""
+        survey, piles = cls(stamp), defaultdict(list)
+        for brick in sorted(bricks, key=lambda brick: brick.layer):
+            if (cell := cell_at(*brick.pose.point)) is not None:
+                piles[cell].append(brick)
+            else:
+                survey._add_to_supply(brick)
+        survey.piles = {cell: _stack(cell, pile) for cell, pile in piles.items()}
+        return survey
+
+    def position(self) -> Position:
+        colours = {cell: tuple(laid.colour for laid in stack) for cell, stack in self.piles.items()}
+        return Position({cell: Pile(bricks) for cell, bricks in colours.items()})
+
+    def copy(self) -> "FieldState":
+        return FieldState(self.stamp, dict(self.piles), dict(self.heaps), set(self.stocked))
+
+    def floor(self, base: Base, here: Point, into_supply: bool) -> FloorMap:
+        """The other side may have put bricks anywhere, so keep to the lanes where possible."""
+        under_robot = {cell_at(*here)} - self.piles.keys()
+        floor = FloorMap(set(range(SIDE * SIDE)) - under_robot, base)
+        for slot in supply_slots() if into_supply else ():
+            if not self.heaps.get(slot):
+                floor.remove(slot)
+        return floor
+
+    def add(self, now: float, cell: int, brick: Laid) -> None:
+        self.stamp, self.piles[cell] = now, (*self.piles.get(cell, ()), brick)
+
+    def remove(self, now: float, cell: int, brick: Laid) -> None:
+        """By its place, since a fresh description may give it the opposite heading."""
+        self.stamp = now
+        if rest := tuple(other for other in self.piles.pop(cell) if not _same(other, brick)):
+            self.piles[cell] = rest
+
+    def change_supply(self, now: float, slot: Slot, bricks: int) -> None:
+        self.stamp, self.heaps[slot] = now, self.heaps.get(slot, 0) + bricks
+        self.stocked.discard(slot)
+
+    def _add_to_supply(self, brick: Laid) -> None:
+        distances = np.linalg.norm(_PLACES - brick.pose.point, axis=1)
+        if (distance := distances.min()) > _ON_PLACE:
+            return
+        slot = supply_slots()[distances.argmin()]
+        straight = abs(wrap(brick.pose.yaw - slot.pose.yaw, math.pi)) < _STRAIGHT
+        self.stocked.discard(slot)
+        if (
+            straight
+            and distance < _IN_PLACE
+            and brick.colour is slot.colour
+            and slot not in self.heaps
+        ):
+            self.stocked.add(slot)
+        self.heaps[slot] = brick.layer + 1
+
+
+def _stack(cell: int, bricks: list[Laid]) -> Stack:
+    """The lowest brick is placed in the cell, and the others by it."""
+    first = bricks[0].pose
+    rounded = on_grid(first.relative_to(Pose(*cell_centre(cell))))
+    return tuple(
+        replace(brick, pose=rounded.compose(on_grid(brick.pose.relative_to(first))))
+        for brick in bricks
+    )
+
+
+def _same(one: Laid, other: Laid) -> bool:
+    return one.layer == other.layer and math.dist(one.pose.point, other.pose.point) < STUD_PITCH / 2
+
+
+def in_supply(slot: Slot) -> Stack:
+    return (Laid(slot.colour, 0, Pose()),)

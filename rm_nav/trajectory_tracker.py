@@ -1,0 +1,41 @@
+"""A trajectory under way, and the feedback that keeps the robot on it."""
+
+import math
+
+from rm_common.geometry import Pose, Twist, rotate
+from rm_nav.trajectory import Trajectory
+
+_LEAD = 0.038  # s by which the chassis lags behind its commands
+_ARRIVED = 0.01  # m or rad
+_RESTING_SPEED = 0.05  # m/s
+
+
+class TrajectoryTracker:
+    def __init__(self, trajectory: Trajectory, start_time: float, top_speed: float) -> None:
+        """`top_speed` also holds for a robot that has fallen behind."""
+        self.trajectory, self.start_time, self._top_speed = trajectory, start_time, top_speed
+
+    def time_left(self, now: float) -> float:
+        return self.start_time + self.trajectory.duration - now
+
+    def brake(self, now: float) -> None:
+        self.trajectory.brake(now - self.start_time + _LEAD)
+
+    def error(self, now: float, pose: Pose) -> float:
+        """The distance from where the robot should be."""
+        return math.dist(self.trajectory.at(now - self.start_time)[0].point, pose.point)
+
+    def arrived(self, now: float, pose: Pose, twist: Twist) -> bool:
+        if self.time_left(now) > 0.0 or twist.speed > _RESTING_SPEED:
+            return False
+        error = self.trajectory.at(math.inf)[0].relative_to(pose)
+        return max(math.hypot(error.x, error.y), abs(error.yaw)) < _ARRIVED
+
+    def twist(self, now: float, pose: Pose, gain: float) -> Twist:
+        elapsed = now - self.start_time
+        error = self.trajectory.at(elapsed)[0].relative_to(pose)
+        along_x, along_y, yaw_rate = self.trajectory.at(elapsed + _LEAD)[1]
+        vx, vy = rotate(along_x, along_y, -pose.yaw - yaw_rate * _LEAD)
+        vx, vy = vx + gain * error.x, vy + gain * error.y
+        excess = max(math.hypot(vx, vy) / self._top_speed, 1.0)
+        return Twist(vx / excess, vy / excess, yaw_rate + gain * error.yaw)

@@ -1,0 +1,1 @@
+"""One folder for each robot: its settings and its list of components."""

@@ -1,0 +1,1 @@
+"""The robot that lays bricks."""

@@ -1,0 +1,1 @@
+"""The simulated bricklayer: its arm, and the devices that it carries."""

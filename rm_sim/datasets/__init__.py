@@ -1,0 +1,1 @@
+"""Labelled still pictures, for trying the detector."""

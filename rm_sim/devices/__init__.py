@@ -1,0 +1,1 @@
+"""Simulated motors and sensors, which any robot may carry."""

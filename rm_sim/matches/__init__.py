@@ -1,0 +1,1 @@
+"""Matches in lockstep, in one process."""

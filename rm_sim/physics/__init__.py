@@ -1,0 +1,1 @@
+"""The field and the chassis in MuJoCo."""

@@ -1,0 +1,171 @@
+"""What stands on the field at the start, drawn from the seed, and its MuJoCo model."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from xml.etree.ElementTree import Element, tostring
+
+import numpy as np
+
+from rm_common import field
+from rm_common.boxes import Box, gap
+from rm_common.dimensions import Dimensions
+from rm_common.errors import InputError
+from rm_common.field import CELL_SIZE, FIELD_SIZE, GRAVITY, PAINT, SIDE, Colour
+from rm_common.geometry import Pose, Vector
+from rm_common.supply import Slot, supply_slots
+from rm_common.wall_map import read_map
+from rm_sim.bricklayer.model import add_robot
+from rm_sim.physics.mjcf import FLOOR, LOOSE, WALL, add, add_box, add_geom
+from rm_sim.settings import WorldSettings
+
+TIME_STEP = 0.002
+WELDS_PER_BRICK = 2
+_FIRM = (0.995, 0.995, 0.001)  # so that friction cannot hold a locked brick askew
+
+_ROAD, _LINE, _WALL = (0.56, 0.56, 0.56), (0.16, 0.16, 0.16), (0.7, 0.7, 0.7)
+_SUPPLY_FLOORS = {"grey": (0.28, 0.28, 0.28), "blue": (0.12, 0.2, 0.45), "yellow": (0.6, 0.5, 0.15)}
+_WALL_THICKNESS = 0.05
+
+
+@dataclass(frozen=True)
+class Scene:
+    castles: Mapping[int, Colour]
+    bricks: tuple[Slot, ...]  # where they really stand
+    start: Pose
+    walls: tuple[Box, ...] = ()  # besides those around the field
+    other_starts: tuple[Pose, ...] = ()  # of more robots than the first
+    layers: tuple[int, ...] = ()  # of each brick, where some lie on others and studs can lock
+
+    @property
+    def starts(self) -> tuple[Pose, ...]:
+        return self.start, *self.other_starts
+
+
+@dataclass(frozen=True)
+class Paint:
+    """A painted rectangle of floor."""
+
+    rgb: Vector
+    centre: tuple[float, float]
+    size: tuple[float, float]
+
+
+def match_scene(
+    castles: Mapping[int, Colour],
+    start: Pose,
+    settings: WorldSettings,
+    random: np.random.Generator,
+    other_starts: Sequence[Pose] = (),
+) -> Scene:
+    """The field as people set it out: the robots and every supply brick a little off."""
+
+    def misplace(pose: Pose) -> Pose:
+        distance = settings.position_error * math.sqrt(random.uniform())
+        bearing = random.uniform(0, math.tau)
+        turn = random.uniform(-settings.heading_error, settings.heading_error)
+        return pose.compose(Pose(distance * math.cos(bearing), distance * math.sin(bearing), turn))
+
+    bricks = tuple(Slot(slot.colour, misplace(slot.pose)) for slot in supply_slots())
+    first, *others = map(misplace, (start, *other_starts))
+    scene = Scene(castles, bricks, first, other_starts=tuple(others))
+    return _with_walls(scene, Path(settings.map)) if settings.map else scene
+
+
+def _with_walls(scene: Scene, map_file: Path) -> Scene:
+    """A wall takes the place of the supply bricks under it."""
+    walls, base = read_map(map_file), Dimensions().base
+    if any(gap(Box(start, base.length, base.width), walls) <= 0.0 for start in scene.starts):
+        raise InputError(f"{map_file}: a wall stands where the robot starts")
+    size = field.BRICK_LENGTH, field.BRICK_WIDTH
+    bricks = tuple(slot for slot in scene.bricks if gap(Box(slot.pose, *size), walls) > 0.0)
+    return replace(scene, bricks=bricks, walls=walls)
+
+
+def floor_patches(settings: WorldSettings) -> list[Paint]:
+    """The floor's paint, lowest coat first."""
+    middle, road = FIELD_SIZE / 2, SIDE * CELL_SIZE
+    patches = [
+        Paint(_SUPPLY_FLOORS[settings.supply_floor], (middle, middle), (FIELD_SIZE, FIELD_SIZE)),
+        Paint(_ROAD, (middle, middle), (road, road)),
+    ]
+    for line in range(1, SIDE + 2):
+        patches.append(Paint(_LINE, (line * CELL_SIZE, middle), (field.LINE_WIDTH, road)))
+        patches.append(Paint(_LINE, (middle, line * CELL_SIZE), (road, field.LINE_WIDTH)))
+    return patches
+
+
+def model_xml(
+    scene: Scene, robot: Dimensions, settings: WorldSettings, wheel_radii: list[list[float]]
+) -> str:
+    root = Element("mujoco", model="rm_robot")
+    add(root, "compiler", angle="radian")
+    # Elliptic cones and a high impratio keep a gripped brick from creeping out of the jaws.
+    option = add(
+        root, "option", timestep=TIME_STEP, cone="elliptic", impratio=100, integrator="implicitfast"
+    )
+    option.set(
+        "gravity",
+        f"{-GRAVITY * math.sin(settings.slope)} 0 {-GRAVITY * math.cos(settings.slope)}",
+    )
+    add(option, "flag", sleep="enable")  # bricks at rest cost nothing until something touches them
+    add(root, "size", memory="16M")
+    add(add(root, "default"), "geom", friction=settings.brick_friction, solref=(0.008, 1))
+    world = add(root, "worldbody")
+    _add_field(world, settings)
+    for wall in scene.walls:
+        centre, height = (*wall.pose.point, field.WALL_HEIGHT / 2), field.WALL_HEIGHT
+        size = (wall.length, wall.width, height)
+        add_box(world, WALL, _WALL, centre, size, euler=(0, 0, wall.pose.yaw))
+    for number, (start, radii) in enumerate(zip(scene.starts, wheel_radii, strict=True)):
+        add_robot(root, world, robot, settings, start, radii, number)
+    brick = (field.BRICK_LENGTH, field.BRICK_WIDTH, field.BRICK_HEIGHT)
+    for number, slot in enumerate(scene.bricks):
+        body = _add_loose(world, f"brick_{number}", slot.colour, slot.pose, brick, field.BRICK_MASS)
+        if scene.layers:  # bricks that touch cannot start asleep
+            z = (scene.layers[number] + 0.5) * field.BRICK_HEIGHT
+            body.attrib |= {"pos": f"{slot.pose.x} {slot.pose.y} {z}", "sleep": "allowed"}
+    castle = (field.CASTLE_WIDTH, field.CASTLE_WIDTH, field.CASTLE_HEIGHT)
+    for cell, colour in scene.castles.items():
+        pose = Pose(*field.cell_centre(cell))
+        _add_loose(world, f"castle_{cell}", colour, pose, castle, 4 * field.BRICK_MASS)
+    if scene.layers:
+        _add_spare_welds(root, len(scene.bricks))
+    return tostring(root, encoding="unicode")
+
+
+def _add_field(world: Element, settings: WorldSettings) -> None:
+    middle = FIELD_SIZE / 2
+    add(world, "light", directional="true", pos=(middle, middle, 8), castshadow="false")
+    add_geom(world, "plane", FLOOR, _LINE, name="floor", size=(0, 0, 1), rgba=(0, 0, 0, 0))
+    # The paint is for MuJoCo's viewer; the robot's camera draws `floor_patches` itself.
+    for coat, patch in enumerate(floor_patches(settings)):
+        height = 0.001 * (min(coat, 2) - 2)
+        add(
+            world, "site", type="box", pos=(*patch.centre, height), rgba=(*patch.rgb, 1),
+            size=(patch.size[0] / 2, patch.size[1] / 2, 0.0004),
+        )  # fmt: skip
+    z, length = field.WALL_HEIGHT / 2, FIELD_SIZE + 2 * _WALL_THICKNESS
+    for edge in (-_WALL_THICKNESS / 2, FIELD_SIZE + _WALL_THICKNESS / 2):
+        add_box(world, WALL, _WALL, (edge, middle, z), (_WALL_THICKNESS, length, 2 * z))
+        add_box(world, WALL, _WALL, (middle, edge, z), (length, _WALL_THICKNESS, 2 * z))
+
+
+def _add_spare_welds(root: Element, bricks: int) -> None:
+    """Each brick can be locked to two below it. `Studs` chooses them, and switches the welds on."""
+    equality = add(root, "equality")
+    for number, weld in itertools.product(range(bricks), range(WELDS_PER_BRICK)):
+        name = f"studs_{number}_{weld}"
+        add(equality, "weld", name=name, body1=f"brick_{number}", active="false", solimp=_FIRM)
+
+
+def _add_loose(
+    world: Element, name: str, colour: Colour, pose: Pose, size: Vector, mass: float
+) -> Element:
+    position = (pose.x, pose.y, size[2] / 2)
+    body = add(world, "body", name=name, pos=position, euler=(0, 0, pose.yaw), sleep="init")
+    add(body, "freejoint")
+    add_box(body, LOOSE, PAINT[colour], (0, 0, 0), size, name=name, mass=mass)
+    return body

@@ -1,0 +1,1 @@
+"""Scoring from the simulator's truth, which no controller sees."""

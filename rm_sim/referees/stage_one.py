@@ -1,0 +1,127 @@
+"""Scores a match from the true positions, and counts contacts with castles and among robots."""
+
+import math
+
+import numpy as np
+
+from rm_common.field import BRICK_HEIGHT
+from rm_common.geometry import Point, Pose
+from rm_planner.board import Board
+from rm_planner.rules import THROW_HEIGHT, FloorBrick, ScoreSheet, score_field
+from rm_sim.physics.mjcf import GRIPPER
+from rm_sim.physics.scene import TIME_STEP
+from rm_sim.physics.world import World
+
+_TICKS_PER_LOOK = 10  # a fall from the throwing height takes four times as long
+LOOK_INTERVAL = _TICKS_PER_LOOK * TIME_STEP  # between the points of a track
+_FIXED = 0  # the body of the floor and walls
+_LIFTED = 0.01  # m
+_RESTING_SPEED = 0.01  # m/s or rad/s
+_NEW_CONTACT = 0.5  # s apart, before touching the same thing again counts again
+
+
+class Referee:
+    def __init__(self, world: World, board: Board) -> None:
+        self.castle_contacts = self.robot_contacts = 0
+        self.tracks: list[list[Point]] = [[] for _ in world.robot_bodies]
+        self.world, self.board = world, board
+        model = world.model
+        self._bricks = world.brick_geoms
+        self._castle_geoms = [model.geom(f"castle_{cell}").id for cell in world.scene.castles]
+        self._floor = model.geom("floor").id
+        self._is_castle = np.isin(np.arange(model.ngeom), self._castle_geoms)
+        self._owners = model.body_rootid[model.geom_bodyid]
+        self._is_robot = np.isin(self._owners, world.robot_bodies)
+        self._is_gripper = model.geom_contype & GRIPPER > 0
+        self._brick_dofs = model.body_dofadr[model.geom_bodyid[self._bricks]][:, None] + np.arange(
+            6
+        )
+        self._taken = np.zeros(len(self._bricks), bool)
+        self._thrown = np.zeros(len(self._bricks), bool)
+        self._last_contact: dict[int, float] = {}
+        self._last_collision = -math.inf
+
+    def watch(self) -> None:
+        """Call after every tick."""
+        contacts = self.world.data.contact.geom
+        if np.count_nonzero(self._is_castle.take(contacts)):
+            self._count_castle_contacts(contacts)
+        if len(self.tracks) > 1 and self._robots_touch(contacts):
+            self.robot_contacts += self.world.time - self._last_collision > _NEW_CONTACT
+            self._last_collision = self.world.time
+        if self.world.ticks % _TICKS_PER_LOOK == 0:
+            lifted = self._heights() > _LIFTED
+            gripped = self._touching(self._is_gripper) & lifted
+            falling = ~self._touching(np.ones_like(self._is_robot)) & ~self._at_rest()
+            self._taken |= gripped
+            self._thrown = (self._thrown | falling & (self._heights() > THROW_HEIGHT)) & ~gripped
+            for number, track in enumerate(self.tracks):
+                track.append(self.robot_pose(number).point)
+
+    def score(self) -> ScoreSheet:
+        return score_field(self.board, int(self._taken.sum()), self.floor_bricks())
+
+    def floor_bricks(self) -> list[FloorBrick]:
+        """Every brick that no robot grips or carries, those in the supplies included."""
+        carried = self._touching(self._is_robot) & (self._heights() > _LIFTED)
+        loose = ~(carried | self._touching(self._is_gripper))
+        counts = self._at_rest() & ~self._thrown
+        bricks = []
+        for number in np.flatnonzero(loose):
+            pose = self._geom_pose(self._bricks[number])
+            colour = self.world.scene.bricks[number].colour
+            bricks.append(FloorBrick(colour, pose.x, pose.y, pose.yaw, bool(counts[number])))
+        return bricks
+
+    def castle_poses(self) -> dict[int, Pose]:
+        poses = map(self._geom_pose, self._castle_geoms)
+        return dict(zip(self.world.scene.castles, poses, strict=True))
+
+    def robot_pose(self, number: int = 0) -> Pose:
+        data, body = self.world.data, self.world.robot_bodies[number]
+        return _level_pose(data.xpos[body], data.xmat[body])
+
+    def _count_castle_contacts(self, contacts: np.ndarray) -> None:
+        """Anything but the floor counts, even a brick that the robot has pushed."""
+        now = self.world.time
+        off_floor = contacts[(contacts != self._floor).all(axis=1)]
+        for castle in set(off_floor[self._is_castle[off_floor]].tolist()):
+            self.castle_contacts += now - self._last_contact.get(castle, -math.inf) > _NEW_CONTACT
+            self._last_contact[castle] = now
+
+    def _robots_touch(self, contacts: np.ndarray) -> bool:
+        """Directly, or both on one brick, as when a robot meets a brick that another carries."""
+        robots: dict[int, int] = {}  # a robot that each body is, or touches
+        for first, second in self._owners[contacts].tolist():
+            for own, other in ((first, second), (second, first)):
+                if own in self.world.robot_bodies and other != _FIXED:
+                    known = other if other in self.world.robot_bodies else robots.get(other, own)
+                    if known != own:
+                        return True
+                    robots[other] = own
+        return False
+
+    def _heights(self) -> np.ndarray:
+        heights: np.ndarray = self.world.data.geom_xpos[self._bricks, 2] - BRICK_HEIGHT / 2
+        return heights
+
+    def _at_rest(self) -> np.ndarray:
+        at_rest: np.ndarray = (
+            abs(self.world.data.qvel[self._brick_dofs]).max(axis=1) < _RESTING_SPEED
+        )
+        return at_rest
+
+    def _touching(self, geoms: np.ndarray) -> np.ndarray:
+        """For each brick, whether it touches any of the flagged geoms."""
+        contacts = self.world.data.contact.geom
+        touched = np.zeros_like(geoms)
+        touched[contacts[geoms[contacts[:, ::-1]]]] = True
+        bricks: np.ndarray = touched[self._bricks]
+        return bricks
+
+    def _geom_pose(self, geom: int) -> Pose:
+        return _level_pose(self.world.data.geom_xpos[geom], self.world.data.geom_xmat[geom])
+
+
+def _level_pose(position: np.ndarray, rotation: np.ndarray) -> Pose:
+    return Pose(float(position[0]), float(position[1]), math.atan2(rotation[3], rotation[0]))

@@ -1,0 +1,1 @@
+"""What a match leaves behind: reports, pictures, videos and bags."""

@@ -1,0 +1,100 @@
+"""Ways to watch a match. Each is a context, and most give a function to call once a frame."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from rm_common.errors import InputError
+from rm_sim.matches.stage_one import Match
+from rm_sim.reports.pictures import VIDEO_SIZE, VideoFrames, field_picture
+
+FRAME_RATE = 20  # frames in a second of match time
+_LAPSE_STEP, _LAPSE_TRAIL = 0.6, 2.0  # s of match time between frames, and of track behind a robot
+_LAPSE_SIDE, _LAPSE_COLOURS = 560, 64
+
+
+@contextmanager
+def video(match: Match, path: Path) -> Iterator[Callable[[], None]]:
+    path.write_bytes(b"")  # OpenCV would not say why a file cannot be written
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), FRAME_RATE, VIDEO_SIZE)
+    if not writer.isOpened():
+        raise InputError(f"{path}: this build of OpenCV cannot write MPEG-4 video")
+    frames = VideoFrames(match.referee)
+
+    def record() -> None:
+        writer.write(frames.frame(match.player.last_sight))
+
+    try:
+        yield record
+    finally:
+        writer.release()
+
+
+@contextmanager
+def time_lapse(match: Match, path: Path) -> Iterator[Callable[[], None]]:
+    """An animated picture of the field from above, which rests on its last frame."""
+    path.write_bytes(b"")  # a file that cannot be written should not cost a match
+    frames: list[Image.Image] = []
+
+    def shoot() -> None:
+        picture = field_picture(match.referee, match.world.time, _LAPSE_SIDE, _LAPSE_TRAIL)
+        frames.append(Image.fromarray(picture[:, :, ::-1]))
+
+    def record() -> None:
+        if match.world.time >= len(frames) * _LAPSE_STEP:
+            shoot()
+
+    yield record
+    shoot()
+    # With one palette for all frames, each stores only what has changed.
+    ends = Image.fromarray(np.vstack([np.asarray(frames[0]), np.asarray(frames[-1])]))
+    palette = ends.quantize(_LAPSE_COLOURS, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    milliseconds = [1000 // FRAME_RATE] * len(rest) + [3000]
+    first.save(path, save_all=True, append_images=rest, duration=milliseconds, loop=0)
+
+
+@contextmanager
+def bag(match: Match, folder: Path) -> Iterator[None]:
+    from rm_common.ros.bags import new_bag  # slow to load
+    from rm_sim.reports.recorder import Recorder
+
+    with new_bag(folder) as writer:
+        match.on_tick = Recorder(match, writer).note
+        yield
+
+
+def require_screen() -> None:
+    if sys.platform == "linux" and not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
+        raise InputError("--view needs a screen, and DISPLAY is not set; --video needs none")
+
+
+@contextmanager
+def viewer(match: Match) -> Iterator[Callable[[], None]]:
+    """MuJoCo's window, at no more than real time. If it is closed, the match runs on unseen."""
+    import mujoco.viewer  # loads GL
+
+    world = match.world
+    with mujoco.viewer.launch_passive(
+        world.model, world.data, show_left_ui=False, show_right_ui=False
+    ) as window:
+        window.cam.type = mujoco.mjtCamera.mjCAMERA_TRACKING
+        window.cam.trackbodyid = world.robot_bodies[0]
+        window.cam.distance, window.cam.elevation = 3.0, -30.0
+        shown = time.monotonic()
+
+        def show() -> None:
+            nonlocal shown
+            if window.is_running():
+                window.sync()
+                time.sleep(max(shown + 1 / FRAME_RATE - time.monotonic(), 0.0))
+                shown = time.monotonic()
+
+        yield show

@@ -1,0 +1,86 @@
+"""The files that a match leaves behind."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from rm_common.messages import MissionState, Stage
+from rm_planner.lower_bound import least_seconds
+from rm_planner.tiling import plan_board
+from rm_planner.verdict import is_full_tiling
+from rm_sim.referees.stage_one import Referee
+from rm_sim.referees.stopwatch import Stopwatch
+from rm_sim.reports.budget_chart import save_budget_chart
+from rm_sim.reports.pictures import field_picture
+
+REPORT, PICTURE, CHART = "report.json", "field.png", "budget.png"
+
+
+def make_report(
+    referee: Referee, robots: Sequence[Stopwatch], seconds: float, seed: int
+) -> dict[str, Any]:
+    sheet, world, board = referee.score(), referee.world, referee.board
+    # An alliance has failed only if neither robot got the work done.
+    ranks = {Stage.DONE: 0, Stage.FAILED: 2}
+    mission = min((robot.state for robot in robots), key=lambda state: ranks.get(state.stage, 1))
+    bricks = plan_board(board).bricks  # the least haul
+    bound = least_seconds(board, bricks, world.robot, world.settings.wheel_friction, len(robots))
+    return {
+        "score": sheet.total,
+        "seconds": round(seconds, 3),
+        "castle_contacts": referee.castle_contacts,
+        "robot_contacts": referee.robot_contacts,
+        **_ending(mission),
+        "full_tiling": is_full_tiling(board, referee.floor_bricks()),
+        "seed": seed,
+        "taken": sheet.taken,
+        "cells": sheet.cells,
+        "pairs": sheet.pairs,
+        "bonus": sheet.bonus,
+        "failed_picks": sum(robot.state.failed_picks for robot in robots),
+        "lower_bound": round(bound, 1),
+        "robots": [
+            {
+                **_ending(robot.state),
+                "laid": list(robot.state.laid),
+                "time_budget": {part.value: round(s, 2) for part, s in robot.seconds.items()},
+            }
+            for robot in robots
+        ],
+        "castles": [
+            {"colour": colour.value, "cell": cell} for cell, colour in referee.board.castles.items()
+        ],
+        "bricks": [
+            {"colour": brick.colour.value, "x": round(brick.x, 4), "y": round(brick.y, 4)}
+            for brick in referee.floor_bricks()
+        ],
+    }
+
+
+def _ending(mission: MissionState) -> dict[str, str | None]:
+    ended = mission.stage in (Stage.DONE, Stage.FAILED)
+    return {
+        "outcome": mission.stage.value if ended else "time up",
+        "reason": mission.activity if mission.stage is Stage.FAILED else None,
+    }
+
+
+def write_report(folder: Path, report: dict[str, Any], referee: Referee) -> None:
+    (folder / REPORT).write_text(json.dumps(report, indent=1) + "\n")
+    picture = field_picture(referee, report["seconds"])
+    (folder / PICTURE).write_bytes(cv2.imencode(".png", picture)[1].tobytes())
+    save_budget_chart(report, folder / CHART)
+
+
+def verdict(report: dict[str, Any]) -> str:
+    ending = {"done": "Done", "time up": "Time was up", "failed": "The robot gave up"}
+    reason = f": {report['reason']}" if report["reason"] else ""
+    touches = f"Robot contacts: {report['robot_contacts']}. " * (len(report["robots"]) > 1)
+    return (
+        f"{ending[report['outcome']]} after {report['seconds']:.1f} simulated seconds{reason}. "
+        f"Score: {report['score']}. Castle contacts: {report['castle_contacts']}. "
+        f"{touches}Failed picks: {report['failed_picks']}."
+    )

@@ -1,0 +1,1 @@
+"""Measuring the camera: its colours, mount, lens and delay."""

@@ -1,0 +1,1 @@
+"""From an image to the bricks, castles and grid lines in it."""

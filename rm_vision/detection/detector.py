@@ -1,0 +1,104 @@
+"""A camera image in, the bricks, castles and grid lines that it shows out."""
+
+import dataclasses
+import math
+
+import cv2
+import numpy as np
+
+from rm_common.base import CameraMount
+from rm_common.camera import Image
+from rm_common.field import BRICK_HEIGHT
+from rm_common.geometry import Pose, wrap
+from rm_common.messages import Detection, Intrinsics, Kind, Observation
+from rm_vision.detection.colours import COLOURS, Palette, Pixels
+from rm_vision.detection.edges import gradients, straight_edges
+from rm_vision.detection.grid_lines import LineFinder
+from rm_vision.detection.search import find_blocks
+from rm_vision.detection.view import undistort, view_of
+from rm_vision.images import check_image
+from rm_vision.settings import VisionSettings
+
+# Shrinking to about this focal length, in pixels, lessens noise and blur, and fixes the size in
+# pixels of a brick at a given range. Edges are still found to a fraction of a millimetre.
+_WORKING_FOCAL_LENGTH = 160
+_MIN_WORKING_SIZE = 120  # pixels
+
+
+class Detector:
+    def __init__(
+        self, mount: CameraMount, intrinsics: Intrinsics, settings: VisionSettings
+    ) -> None:
+        self._intrinsics, self._settings = intrinsics, settings
+        most = min(intrinsics.width, intrinsics.height) // _MIN_WORKING_SIZE
+        self._shrink = max(1, min(round(intrinsics.focal_x / _WORKING_FOCAL_LENGTH), most))
+        self._lens = _shrunk(intrinsics, self._shrink)
+        self._view = tuple(view_of(mount, self._lens))
+        self._palette = Palette(settings.colours)
+        self._lines = LineFinder(mount, self._lens)
+
+    def observe(self, stamp: float, image: Image) -> Observation:
+        """Raises `InputError` for an image that is empty, or of another size or depth."""
+        check_image(image, self._intrinsics)
+        settings = self._settings
+        small = self.shrunk(image)
+        planes = np.empty((3, *small.shape[:2]), np.uint8)
+        cv2.split(small, list(planes))
+        evidence = (self._palette.label(small), *gradients(planes))
+        detections: tuple[Detection, ...] = ()
+        if len(segments := straight_edges(*evidence)):
+            rays = undistort(segments, self._lens)
+            rows = find_blocks(
+                evidence,
+                self._view,
+                segments,
+                rays,
+                float(settings.max_range),
+                settings.min_confidence,
+            )
+            detections = tuple(map(self._detection, rows.tolist()))
+        green = planes[1]
+        lines = self._lines.find(evidence[0], green, settings.line_darkness)
+        return Observation(stamp, detections, lines)
+
+    def shrunk(self, image: Image) -> Pixels:
+        width, height = self._lens.width, self._lens.height
+        whole_cells = image[: height * self._shrink, : width * self._shrink]
+        return cv2.resize(whole_cells, (width, height), interpolation=cv2.INTER_AREA)
+
+    def _detection(self, row: list[float]) -> Detection:
+        x, y, yaw, height, label, base_label, confidence, *bounds = row
+        kind = Kind.CASTLE if height > BRICK_HEIGHT else Kind.BRICK
+        pose = Pose(x, y, wrap(yaw, math.pi / 2 if kind is Kind.CASTLE else math.pi))
+        left, top, right, bottom = whole = [round((at + 0.5) * self._shrink) for at in bounds]
+        left, right = max(left, 0), min(right, self._intrinsics.width)
+        top, bottom = max(top, 0), min(bottom, self._intrinsics.height)
+        return Detection(
+            kind,
+            COLOURS[int(label)],
+            pose,
+            (left, top, right - left, bottom - top),
+            confidence,
+            partial=whole != [left, top, right, bottom],
+            base_colour=None if base_label == label else COLOURS[int(base_label)],
+        )
+
+
+def warm_up() -> None:
+    """Load the compiled code, or compile it on the first run, before a real image waits for it."""
+    image = np.zeros((64, 64, 3), np.uint8)
+    image[32:, :, 0] = 255
+    lens = Intrinsics(64, 64, 64.0, 64.0, 32.0, 32.0)
+    Detector(CameraMount(), lens, VisionSettings()).observe(0.0, image)
+
+
+def _shrunk(lens: Intrinsics, factor: int) -> Intrinsics:
+    return dataclasses.replace(
+        lens,
+        width=lens.width // factor,
+        height=lens.height // factor,
+        focal_x=lens.focal_x / factor,
+        focal_y=lens.focal_y / factor,
+        centre_x=(lens.centre_x + 0.5) / factor - 0.5,
+        centre_y=(lens.centre_y + 0.5) / factor - 0.5,
+    )

@@ -1,0 +1,1 @@
+"""Following bricks and piles from image to image, and steering by them."""

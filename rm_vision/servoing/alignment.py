@@ -1,0 +1,147 @@
+"""Lines the robot up on a brick. It only emits twists; the chassis does the rest."""
+
+import math
+
+from rm_common.geometry import Pose, Twist, wrap
+from rm_common.messages import (
+    AlignRequest,
+    DriveCommand,
+    Driver,
+    Kind,
+    Observation,
+    Odometry,
+    Outcome,
+    Progress,
+)
+from rm_common.pose_history import PoseHistory
+from rm_vision.servoing.tracking import Track, Tracker
+from rm_vision.settings import AlignSettings
+
+_MIN_SIGHTINGS = 3
+_RESTING_SPEED = 0.06  # m/s, of the gripper
+# Images from before a request may show the gripper over the brick, which misplaces it.
+_CONFIRMATION = 0.06  # s after the request, when the brick must still be seen
+_GLIMPSE = 0.1  # s; a brick seen this shortly before the latest image is still in sight
+
+
+class Aligner:
+    """Follows one track in the `odom` frame, so that the camera's delay is outside the loop."""
+
+    def __init__(self, reach: float, settings: AlignSettings) -> None:
+        self.settings = settings
+        self.progress = Progress()
+        self.tracker = Tracker(settings.lost_timeout)
+        self._reach = reach
+        self._history = PoseHistory()
+        self._request = AlignRequest(0, None)
+        self._target: int | None = None  # the number of a track
+        self._started = self._image_stamp = self._image_arrived = -math.inf
+        self._new_image = False
+
+    def request(self, request: AlignRequest, now: float) -> None:
+        if request.cancel:
+            if self.progress.outcome is Outcome.RUNNING:
+                self._finish(now, Outcome.CANCELLED, "cancelled")
+            return
+        self._request, self._target = request, None
+        self._started = self._image_arrived = now
+        self.progress = Progress(request.number, Outcome.RUNNING)
+
+    def add_odometry(self, odometry: Odometry) -> None:
+        self._history.add(odometry)
+
+    def add_observation(self, observation: Observation) -> None:
+        """Call for every image, so that the bricks are already known when a request comes."""
+        # A camera that has frozen may send the same image again and again.
+        self._new_image |= observation.stamp != self._image_stamp
+        self._image_stamp = observation.stamp
+        if (robot := self._history.at(observation.stamp)) is not None:
+            self.tracker.memory = self.settings.lost_timeout
+            self.tracker.update(observation, robot)
+
+    def step(self, now: float) -> DriveCommand | None:
+        """Call at about 50 Hz. Gives a command while aligning, the last of them a stop."""
+        if self.progress.outcome is not Outcome.RUNNING:
+            return None
+        if self._new_image:
+            self._new_image, self._image_arrived = False, now
+        odometry = self._history.latest
+        if odometry is not None and self._target is None:
+            self._target = self._choose(now, odometry.pose)
+        track = None if self._target is None else self.tracker.tracks.get(self._target)
+        if reason := self._why_stop(now, track):
+            return self._finish(now, Outcome.FAILED, reason)
+        if track is None or odometry is None:
+            return DriveCommand(now, Driver.ALIGNMENT, Twist())
+        brick = track.pose.relative_to(odometry.pose)
+        if self._in_sight(track) and self._lined_up(brick, odometry.twist):
+            return self._finish(now, Outcome.SUCCEEDED, "")
+        return DriveCommand(now, Driver.ALIGNMENT, self._approach(brick))
+
+    def _choose(self, now: float, robot: Pose) -> int | None:
+        request = self._request
+        if request.near is None:
+            expected, radius = robot.apply((self._reach, 0.0)), math.inf
+        else:
+            expected, radius = request.near, self.settings.search_radius
+        bricks = [
+            track
+            for track in self.tracker.tracks.values()
+            if track.kind is Kind.BRICK
+            and request.colour in (None, track.colour)
+            and self._in_sight(track)
+            and track.last_seen >= self._started + _CONFIRMATION
+            and now - track.last_seen <= self.settings.lost_timeout
+            and math.dist(track.pose.point, expected) <= radius
+        ]
+        nearest = min(bricks, key=lambda track: math.dist(track.pose.point, expected), default=None)
+        return nearest.number if nearest and nearest.sightings >= _MIN_SIGHTINGS else None
+
+    def _in_sight(self, track: Track) -> bool:
+        return self._image_stamp - track.last_seen <= _GLIMPSE
+
+    def _approach(self, brick: Pose) -> Twist:
+        """Moves the brick straight to the gripper, as the robot sees it, even while turning.
+
+        It thus stays in the camera's view, and ahead of the chassis.
+        """
+        settings = self.settings
+        turn = wrap(brick.yaw, math.pi)
+        ahead, left = brick.x - self._reach + turn * brick.y, brick.y - turn * brick.x
+        # On mecanum wheels the three motions add up at the rim, so they share one speed limit.
+        travel = max(abs(ahead) + abs(left) + abs(turn) * self._reach, 1e-9)
+        # Proportional near the end, and before that no faster than the wheels can stop.
+        knee = settings.braking / settings.gain
+        speed = min(math.sqrt(2 * settings.braking * travel + knee**2) - knee, settings.speed)
+        rate = min(speed / travel, settings.yaw_rate / max(abs(turn), 1e-9))
+        return Twist(rate * ahead, rate * left, rate * turn)
+
+    def _lined_up(self, brick: Pose, twist: Twist) -> bool:
+        return (
+            math.dist(brick.point, (self._reach, 0.0)) <= self.settings.tolerance
+            and abs(wrap(brick.yaw, math.pi)) <= self.settings.yaw_tolerance
+            and twist.speed + abs(twist.yaw_rate) * self._reach <= _RESTING_SPEED
+        )
+
+    def _why_stop(self, now: float, track: Track | None) -> str:
+        settings, odometry = self.settings, self._history.latest
+        if now - self._image_arrived > settings.image_timeout:
+            return "no images arrive from the camera"
+        if self._target is None and now - self._started <= settings.lost_timeout:
+            return ""
+        if odometry is None or now - odometry.stamp > settings.image_timeout:
+            return "no odometry arrives from the chassis"
+        if abs(now - self._image_stamp) > settings.lost_timeout:
+            return f"the camera's images are stamped {now - self._image_stamp:.2f} s ago"
+        if self._target is None:
+            colour = self._request.colour
+            return f"the camera sees no {colour.value + ' ' if colour else ''}brick there"
+        if track is None or now - track.last_seen > settings.lost_timeout:
+            return "the camera lost the brick"
+        if now - self._started > settings.timeout:
+            return "the robot did not settle in front of the brick"
+        return ""
+
+    def _finish(self, now: float, outcome: Outcome, reason: str) -> DriveCommand:
+        self.progress = Progress(self._request.number, outcome, reason)
+        return DriveCommand(now, Driver.ALIGNMENT, Twist())
