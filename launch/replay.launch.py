@@ -10,23 +10,12 @@ from launch.actions import ExecuteProcess, Shutdown, TimerAction
 
 from rm_cli.ros.checks import check_name, number, require
 from rm_cli.ros.launching import Stack, describe
-from rm_cli.ros.replay_names import ReplayNames
+from rm_cli.ros.replay_names import ReplayNames, computed_topics
 from rm_cli.ros.supervision import supervised
 from rm_common.errors import InputError
 from rm_drivers.settings import REPLAY
+from rm_robots.bricklayer.components import bricklayer
 
-# What each node publishes. While it runs, the bag's own copies go under `replay/recorded/`.
-OUTPUTS = {
-    "chassis": ("odom", "chassis/state"),
-    "arm": ("arm/state",),
-    "vision": ("detections", "vision/stamp_delay", "align/state", "align/cmd_vel"),
-    "planner": ("plan", "plan/markers"),
-    "localiser": ("pose", "localiser/state"),
-    "mission": (
-        *("mission/state", "mission/path", "mission/markers"),
-        *("mission/cmd_vel", "arm/request", "align/request"),
-    ),
-}
 ARGUMENTS = {
     "bag": ("", "The bag's folder"),
     "remap": ("", "FROM:=TO rules for the bag's topics, with spaces between them"),
@@ -51,8 +40,8 @@ def build(stack: Stack) -> Iterator[Any]:
     if missing := set(renamed) - set(recorded):
         raise InputError(f"{path} has no topic {min(missing)}")
     names = ReplayNames(stack.namespace)
-    computed = [name for node, own in OUTPUTS.items() if stack.wants(node) for name in own]
-    computed.append("diagnostics")
+    running = [spec for spec in bricklayer() if stack.wants(spec.name)]
+    computed = {*computed_topics(bricklayer(), running), "diagnostics"}
     played = {name: names.played(renamed.get(name, name), computed) for name in recorded}
 
     # The frames keep their prefix, as the bag's messages name them.
@@ -64,14 +53,14 @@ def build(stack: Stack) -> Iterator[Any]:
         "arm.can.interface": REPLAY,
         "chassis.can.channel": "chassis",
         "arm.can.channel": "arm",
-        "arm.beam.source": "topic",
+        "arm.beam.source": "none" if stack.settings.arm.beam.source == "none" else "topic",
         "vision.image_transport": "raw" if camera in played.values() else "compressed",
         "vision.reliable_images": all(
             reliable for name, reliable in recorded.items() if played[name].startswith(camera)
         ),
     }
     yield from stack.model_and_rviz()
-    yield from stack.nodes(OUTPUTS)
+    yield from stack.components(running)
     wait = number("wait", stack.arguments["wait"], 0.0, 3600.0)
     yield TimerAction(period=wait, actions=list(supervised([player(stack, path, played)])))
 
@@ -103,5 +92,5 @@ def player(stack: Stack, path: Path, played: dict[str, str]) -> Any:
 
 
 def generate_launch_description() -> Any:
-    nodes = {node: node in ("chassis", "vision", "localiser") for node in OUTPUTS}
+    nodes = {spec.name: spec.name in ("chassis", "vision", "localiser") for spec in bricklayer()}
     return describe(nodes, ARGUMENTS, build)

@@ -12,11 +12,12 @@ from rm_cli.ros.launching import (
     Stack,
     describe,
 )
-from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.errors import InputError
 from rm_console.phone.settings import EVERY_ADDRESS
+from rm_robots.bricklayer.components import OPERATORS, bricklayer
+from rm_robots.bricklayer.settings import for_stage_two
 
-NODES = ("chassis", "arm", "vision", "planner", "localiser", "mission", "remote", "console")
+NODES = (*(spec.name for spec in bricklayer()), *OPERATORS)
 ARGUMENTS = {
     **LAYOUT_ARGUMENTS,
     **RECORD_ARGUMENTS,
@@ -38,15 +39,10 @@ def build(stack: Stack) -> Iterator[Any]:
     stack.take("number", "mission.number")
     if number := stack.settings.mission.number:
         stack = stack.member(number)
-    if stack.arguments["side"]:
+    if stage_two := bool(stack.arguments["side"]):
         stack.take("side", "copilot.side")
-        stack.values = STAGE_TWO_REFIT | stack.values
-        stack.arguments = {**stack.arguments, "mission": "false"}
-        yield stack.node("copilot", shared=("mission.", "vision.colours."))
-    yield from stack.model_and_rviz()
-    yield from stack.nodes(NODES)
-    yield from stack.gamepad()
-    yield from stack.recorder()
+        stack.values = for_stage_two(stack.values)
+    yield from stack.robot(bricklayer(2 if stage_two else 1, number))
     if stack.wants("camera"):
         yield camera(stack)
 

@@ -12,16 +12,12 @@ from rm_cli.ros.launching import (
     Stack,
     describe,
 )
-from rm_common.alliance import alliance_starts, robot_name
+from rm_common.alliance import robot_name
 from rm_drivers.settings import LOCAL
-from rm_planner.board import DEFAULT_BOARD
-from rm_sim.settings import SIMULATED_MATCH
+from rm_robots.bricklayer.components import OPERATORS, bricklayer
+from rm_sim.bricklayer.settings import SHARED_WITH_SIM, alliance_member, simulated, with_a_layout
 
-NODES = {
-    **dict.fromkeys(("chassis", "arm", "vision", "planner", "localiser", "mission"), True),
-    "remote": False,
-    "console": False,
-}
+NODES = {**{spec.name: True for spec in bricklayer()}, **dict.fromkeys(OPERATORS, False)}
 ARGUMENTS = {
     **LAYOUT_ARGUMENTS,
     **RECORD_ARGUMENTS,
@@ -39,50 +35,37 @@ ARGUMENTS = {
 
 def build(stack: Stack) -> Iterator[Any]:
     stack.use_sim_time = True
-    stack.values = SIMULATED_MATCH | stack.values
     for name in ("robots", "seed", "speed", "time_limit", "out", "exit_when_over"):
         stack.take(name, f"sim.{name}")
-    stack.values.setdefault("mission.time_limit", stack.settings.sim.time_limit)
     stack.take_layout()
     for node in ("sim", "console"):
         stack.take("map", f"{node}.map")
-    settings, values = stack.settings, stack.values
-    if settings.planner.layout() is None:
-        values["planner.board"] = DEFAULT_BOARD
-    for name in ("board", "castles", "castles_file"):
-        values[f"sim.{name}"] = getattr(stack.settings.planner, name)
-    values["sim.start_corner"] = settings.localiser.start_corner
-    values["sim.start_pose"] = settings.localiser.start_pose
+    stack.values = values = simulated(with_a_layout(stack.values))
     # Only the hardware's edge differs from the robot.
-    for node, bus in (("chassis", settings.chassis.can), ("arm", settings.arm.can)):
+    for node, bus in stack.settings.buses.items():
         values[f"{node}.can.interface"] = LOCAL
         values[f"{node}.can.channel"] = f"{stack.namespace}/{bus.channel}".lstrip("/")
-        values[f"{node}.enable_at_start"] = True
-    values["arm.beam.source"] = "topic"
     values["vision.reliable_images"] = True
     values["console.resume"] = False  # the simulator sets out a fresh field
     values["mission.start_when_ready"] = stack.wants("autostart")
 
-    for robot in alliance(stack) if settings.sim.robots > 1 else [stack]:
-        yield from robot.model_and_rviz()
-        yield from robot.nodes(NODES)
-        yield from robot.gamepad()
-        yield from robot.recorder()
+    if (robots := stack.settings.sim.robots) == 1:
+        yield from stack.robot(bricklayer())
+    else:
+        for number in range(1, robots + 1):
+            yield from member(stack, number).robot(bricklayer(number=number))
     if stack.wants("sim"):
-        shared = ("chassis.can.", "chassis.power.", "arm.can.")
-        yield stack.node("sim", shared, on_exit=Shutdown())
+        yield stack.node("sim", SHARED_WITH_SIM, on_exit=Shutdown())
 
 
-def alliance(stack: Stack) -> Iterator[Stack]:
-    settings = stack.settings
-    for number, start in enumerate(alliance_starts(settings.sim.start, settings.sim.robots), 1):
-        robot = stack.member(number)
-        robot.values["localiser.start_pose"] = f"{start.x} {start.y} {start.yaw}"
-        for node in ("chassis", "arm"):
-            robot.values[f"{node}.can.channel"] += f"/{robot_name(number)}"
-        if number > 1:  # one computer has one port and one folder for these
-            robot.arguments |= dict.fromkeys(("remote", "console", "record"), "false")
-        yield robot
+def member(stack: Stack, number: int) -> Stack:
+    robot = stack.member(number)
+    robot.values |= alliance_member(stack.settings, number)
+    for node in stack.settings.buses:
+        robot.values[f"{node}.can.channel"] += f"/{robot_name(number)}"
+    if number > 1:  # one computer has one port and one folder for these
+        robot.arguments = {**robot.arguments, **dict.fromkeys((*OPERATORS, "record"), "false")}
+    return robot
 
 
 def generate_launch_description() -> Any:

@@ -1,34 +1,24 @@
-"""The real odometry and detector, fed from a bag."""
+"""The chassis and vision components, fed from a bag."""
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rm_chassis.chassis import Chassis
-from rm_chassis.imu_mount import ImuMount
 from rm_common import topics
-from rm_common.camera import Image
-from rm_common.can_records import split_ticks
 from rm_common.errors import InputError
-from rm_common.messages import CanFrame, ImuReading, Intrinsics, Observation, Odometry
-from rm_common.ros import images
+from rm_common.messages import Observation, Odometry
 from rm_common.ros.bags import Bag
-from rm_common.settings import unknown
-from rm_sim.settings import MatchSettings
-from rm_vision.calibration.stamp_delay import StampDelayEstimator
-from rm_vision.detection.detector import Detector
+from rm_common.runtime.lockstep import Lockstep
+from rm_common.settings import unknown, with_values
+from rm_drivers.settings import REPLAY
+from rm_robots.bricklayer.components import CHASSIS, VISION
+from rm_sim.bricklayer.settings import AllSettings
 
-_PICTURES = (images.IMAGE, images.COMPRESSED_IMAGE)
-_IMUS = (topics.IMU, topics.IMU_RAW)
-_INPUTS = (
-    topics.CHASSIS_CAN,
-    *_IMUS,
-    topics.TF_STATIC,
-    topics.ODOM,
-    topics.CAMERA_INFO,
-    *_PICTURES,
+# What odometry and detections are made of.
+_INPUTS: tuple[topics.Topic[Any], ...] = (
+    *(topics.CHASSIS_CAN, topics.IMU, topics.IMU_RAW, topics.TF_STATIC, topics.ODOM),
+    *(topics.CAMERA_INFO, topics.IMAGE, topics.COMPRESSED_IMAGE),
 )
 
 
@@ -46,35 +36,31 @@ def parse_remaps(rules: Iterable[str]) -> dict[str, str]:
 
 
 class BagRun:
-    def __init__(self, bag: Bag, settings: MatchSettings, remap: Mapping[str, str]) -> None:
+    def __init__(self, bag: Bag, settings: AllSettings, remap: Mapping[str, str]) -> None:
         self.computed: list[Odometry] = []
         self.recorded: list[Odometry] = []
         self.observations: list[Observation] = []
-        self.notes: list[str] = []
-        self._settings = settings
-        self._chassis = Chassis(settings.robot.base, settings.chassis)
-        self._mount = ImuMount(settings.chassis.imu_up)
-        self._stamp_delay = StampDelayEstimator()
-        self._lens: Intrinsics | None = None
-        self._detector: Detector | None = None
-        self._unusable_images = 0
-        handlers: dict[topics.Topic, Callable[[Any], None]] = {
-            topics.CHASSIS_CAN: self._add_frames,
-            **{topic: partial(self._add_imu, topic.name) for topic in _IMUS},
-            topics.TF_STATIC: self._mount.add_transforms,
-            topics.ODOM: self._add_recorded,
-            topics.CAMERA_INFO: self._set_lens,
-            **dict.fromkeys(_PICTURES, self._see),
-        }
         found = {topic: name for topic in _INPUTS if (name := bag.find(topic, remap))}
-        if images.IMAGE in found and images.COMPRESSED_IMAGE in found:  # the same pictures twice
-            del found[
-                images.IMAGE if images.COMPRESSED_IMAGE.name in remap else images.COMPRESSED_IMAGE
-            ]
+        if topics.IMAGE in found and topics.COMPRESSED_IMAGE in found:  # the same pictures twice
+            jpeg = (
+                topics.COMPRESSED_IMAGE.name in remap or settings.vision.images is not topics.IMAGE
+            )
+            del found[topics.IMAGE if jpeg else topics.COMPRESSED_IMAGE]
+        transport = "compressed" if topics.COMPRESSED_IMAGE in found else "raw"
+        given = {"chassis.can.interface": REPLAY, "vision.image_transport": transport}
+        self._host = host = Lockstep([CHASSIS, VISION], with_values(settings, given))
+        host.tap(topics.DETECTIONS, self.observations.append)
+        if topics.CHASSIS_CAN in found:
+            host.tap(topics.ODOM, self.computed.append)
         for topic, value in bag.read({name: topic for topic, name in found.items()}):
-            handlers[topic](value)
-        if self._unusable_images:
-            self.notes.append(f"{self._unusable_images} images had no camera_info of their size")
+            if topic is topics.ODOM:
+                self.recorded.append(value)
+            if topic is topics.CHASSIS_CAN:
+                host.runners["chassis"].replay(value)
+            elif topic is not topics.ODOM or topics.CHASSIS_CAN not in found:
+                host.publish(topic, value)
+            host.step()
+        self.notes = [f"{n} images were not used: {cause}" for cause, n in host.complaints.items()]
         if bag.damage:
             self.notes.append(f"read only in part: {bag.damage}")
         if not (self.track or self.observations):
@@ -100,34 +86,6 @@ class BagRun:
             )
         found = sum(len(observation.detections) for observation in self.observations)
         lines.append(f"Vision: {found} detections in {len(self.observations)} images.")
-        if self._stamp_delay.measured:
-            lines.append(f"Images are stamped {self._stamp_delay.estimate.delay:.3f} s late.")
+        if (timing := self._host["vision"].stamp_delay).measured:
+            lines.append(f"Images are stamped {timing.estimate.delay:.3f} s late.")
         return lines
-
-    def _add_frames(self, frames: list[CanFrame]) -> None:
-        for now, feedback in split_ticks(frames):
-            self._chassis.step(now, feedback)
-        self.computed.append(self._chassis.odometry())
-        self._stamp_delay.add_odometry(self.computed[-1])
-
-    def _add_imu(self, topic: str, reading: ImuReading) -> None:
-        if (sample := self._mount.sample(topic, reading)) is not None:
-            self._chassis.add_imu(sample)
-
-    def _add_recorded(self, odometry: Odometry) -> None:
-        self.recorded.append(odometry)
-        if not self.computed:
-            self._stamp_delay.add_odometry(odometry)
-
-    def _set_lens(self, lens: Intrinsics) -> None:
-        if lens != self._lens:
-            self._lens = lens
-            self._detector = Detector(self._settings.robot.camera, lens, self._settings.vision)
-
-    def _see(self, picture: tuple[float, Image]) -> None:
-        (stamp, image), lens = picture, self._lens
-        if lens and self._detector and image.shape[:2] == (lens.height, lens.width):
-            seen = self._detector.observe(stamp, image)
-            self.observations.append(self._stamp_delay.at_exposure(seen))
-        else:
-            self._unusable_images += 1

@@ -2,10 +2,13 @@
 
 import argparse
 import sys
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
+from rm_common.field import Colour
 from rm_planner.board import BUILTIN_COUNT, Board, builtin_board
-from rm_planner.castle_file import read_boards
+from rm_planner.castle_file import one_board, read_boards
 
 _FILE_HELP = "a castle file, or - for standard input"
 
@@ -46,3 +49,17 @@ def _seed(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"a seed is a whole number from 0 up, not {text!r}")
     return int(text)
+
+
+def with_board(
+    options: argparse.Namespace, values: Mapping[str, Any]
+) -> tuple[dict[str, Any], Board | None]:
+    """The settings with the board that the options name in place of any other, and that board."""
+    from rm_planner.settings import LAYOUT
+    from rm_sim.bricklayer.settings import overridden
+
+    if not (boards := boards_from(options)):
+        return dict(values), None
+    board = one_board(boards, options.castles)
+    cells = " ".join(str(cell) for colour in Colour for cell in board.castles_of(colour))
+    return overridden(values, LAYOUT, {"planner.castles": cells}), board

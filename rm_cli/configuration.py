@@ -10,7 +10,7 @@ from rm_common.errors import InputError
 from rm_common.settings import declarations, unknown
 
 if TYPE_CHECKING:
-    from rm_cli.all_settings import AllSettings
+    from rm_sim.bricklayer.settings import AllSettings
 
 
 def add_settings_options(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def settings_from(options: argparse.Namespace) -> "AllSettings":
 
 def settings_with(values: Mapping[str, Any]) -> "AllSettings":
     """The defaults with these values, which are obeyed even if they earn a warning."""
-    from rm_cli.all_settings import checked
+    from rm_sim.bricklayer.settings import checked
 
     settings = checked(values)
     for warning in (*settings.chassis.gain_warnings(), *settings.arm.gain_warnings(settings.robot)):
@@ -41,8 +41,8 @@ def settings_with(values: Mapping[str, Any]) -> "AllSettings":
 
 def values_from(options: argparse.Namespace) -> dict[str, Any]:
     """What the file and each `--set` say, by dotted name."""
-    from rm_cli.all_settings import AllSettings
     from rm_common.parameter_file import read_parameters
+    from rm_sim.bricklayer.settings import AllSettings
 
     declared = declarations(AllSettings())
     values = read_parameters(options.config, declared) if options.config else {}

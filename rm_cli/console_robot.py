@@ -1,139 +1,99 @@
-"""The simulated robot behind `rmbot console --sim`. It reports only what its controllers know."""
+"""What stands behind `rmbot console`: the planner alone, or a whole simulated robot."""
 
 import asyncio
-import itertools
 import time
+from collections.abc import Mapping
 
-from rm_common.camera import Image
+from rm_common import topics
 from rm_common.field import Colour
-from rm_common.geometry import Pose, Twist
-from rm_common.messages import (
-    AlignRequest,
-    ArmAction,
-    ArmRequest,
-    DriveCommand,
-    Driver,
-    FieldPlan,
-    Outcome,
-)
-from rm_console.phone.link import RobotStatus
-from rm_planner.board import Board
-from rm_sim.matches.stage_one import Match
-from rm_sim.physics.scene import TIME_STEP
-from rm_sim.player import TICKS_PER_DECISION
-from rm_sim.settings import MatchSettings
-from rm_vision.annotation import annotate
+from rm_common.messages import ArmAction, ArmRequest, Marks, PoseEstimate
+from rm_common.runtime.component import goal_id
+from rm_common.runtime.lockstep import Lockstep
+from rm_console.phone.link import PlannerLink, RobotLink
+from rm_robots.bricklayer.components import PLANNER, bricklayer
+from rm_sim.bricklayer.settings import AllSettings
 
-STEP = TICKS_PER_DECISION * TIME_STEP
+_STEP = topics.ODOM.period
 _MAX_LAG = 0.1  # s; a slow computer plays in slow motion, and does not rush afterwards
 _BREATH = 0.002  # s left to the server between steps, however slow they are
+_WAKING = 0.2  # s for every state to be heard on a new field
 
 
-class SimulatedRobot:
-    """A new layout or start corner sets the field out afresh, with the marked bricks on it."""
+class PlannerAlone:
+    robot_link = None
 
-    def __init__(
-        self, settings: MatchSettings, start: Pose, seed: int, plan: FieldPlan | None = None
-    ) -> None:
-        self._settings, self._start, self._seed = settings, start, seed
-        self._plan = plan or FieldPlan({}, {}, ())
-        # Negative numbers, so that the mission never takes a button's outcome for its own.
-        self._numbers = itertools.count(-1, -1)
-        self._field_is_set = True
-        self.match = self._set_out()
+    def __init__(self, settings: AllSettings) -> None:
+        self._host = Lockstep([PLANNER], settings)
+        self.planner_link = PlannerLink(self._host.connect())
 
     async def keep_running(self) -> None:
-        due = time.monotonic()
+        asked = asyncio.Event()
+        self._host.tap(topics.MARKS, lambda _: asked.set())
         while True:
-            while not self._field_is_set:
-                wanted = self._plan.castles, self._start
-                self._replace(await asyncio.to_thread(self._set_out))
-                self._field_is_set = wanted == (self._plan.castles, self._start)
-            self.step()
-            due = max(due + STEP, time.monotonic() - _MAX_LAG)
+            asked.clear()
+            self._host.step()
+            await asked.wait()
+
+
+class PracticeField:
+    """A new layout or start corner sets the field out afresh, with the marked bricks on it."""
+
+    def __init__(self, settings: AllSettings) -> None:
+        from rm_sim.bricklayer.hardware import SimulatedRobot, set_out  # loads MuJoCo
+
+        layout, self._settings, self._set_out = settings.sim.layout(), settings, set_out
+        self._castles = layout.castles if layout else {}
+        self._laid: Mapping[int, Colour] | None = None  # until the console has spoken
+        self._start = settings.sim.start
+        self.robot = SimulatedRobot(set_out(settings, self._castles)[0], bricklayer(), settings)
+        host = self.robot.host
+        self.planner_link = PlannerLink(port := host.connect())
+        self.robot_link = RobotLink(port, port.now)
+        self._stale = False
+        host.tap(topics.MARKS, self._note_marks)
+        host.tap(topics.INITIAL_POSE, self._note_start)
+        self._wake()
+
+    async def keep_running(self) -> None:
+        due, building = time.monotonic(), None
+        while True:
+            if building is None and self._stale:
+                self._stale, field = (
+                    False,
+                    (self._settings, self._castles, self._laid or {}, self._start),
+                )
+                building = asyncio.create_task(asyncio.to_thread(self._set_out, *field))
+            elif building is not None and building.done():
+                # Time goes back, so the components begin afresh. A stop stays latched.
+                self.robot.hardware, building = building.result()[0], None
+                self._wake()
+            self.run(_STEP)
+            due = max(due + _STEP, time.monotonic() - _MAX_LAG)
             await asyncio.sleep(max(due - time.monotonic(), _BREATH))
 
-    def step(self) -> None:
-        for _ in range(TICKS_PER_DECISION):
-            self.match.tick()
+    def run(self, seconds: float) -> None:
+        world = self.robot.hardware.world
+        end = world.time + seconds - 1e-9
+        while world.time < end:
+            self.robot.control()
+            world.step()
 
-    def status(self) -> RobotStatus:
-        match = self.match
-        return RobotStatus(
-            match.player.chassis.state(),
-            match.player.chassis.odometry(),
-            match.player.localiser.localisation(match.world.time),
-            match.player.arm.state(),
-            match.player.last_sight[1] if match.player.last_sight else None,
-            match.player.aligner.progress,
-            match.player.mission.state if self._field_is_set else None,
-        )
+    def _wake(self) -> None:
+        self.run(_WAKING)
+        self.robot.host.publish(topics.ARM_REQUEST, ArmRequest(goal_id(), ArmAction.HOME))
+        self.run(2 * _STEP)
+        if not self._stale:
+            self.robot_link.ready.set()
 
-    def picture(self) -> Image | None:
-        return annotate(*self.match.player.last_sight) if self.match.player.last_sight else None
+    def _note_marks(self, marks: Marks) -> None:
+        if marks.castles != self._castles or (self._laid is None and marks.laid):
+            self._outdate()
+        self._castles, self._laid = marks.castles, marks.laid
 
-    def take_over(self) -> None:
-        self.match.player.aligner.request(AlignRequest(0, None, cancel=True), self.match.world.time)
+    def _note_start(self, estimate: PoseEstimate) -> None:
+        self._start = estimate.pose
+        self._outdate()
 
-    def drive(self, twist: Twist) -> None:
-        self.match.player.chassis.drive(DriveCommand(self.match.world.time, Driver.PHONE, twist))
-
-    def stop(self) -> None:
-        self.match.player.chassis.safety.stop()
-        self.match.player.arm.safety.stop()
-        self.take_over()
-
-    def set_plan(self, plan: FieldPlan) -> None:
-        self._field_is_set &= plan.castles == self._plan.castles
-        self._plan = plan
-        self.match.player.mission.revise(plan)
-
-    async def reset(self) -> str:
-        for safety in (self.match.player.chassis.safety, self.match.player.arm.safety):
-            safety.reset()
-            safety.enable(True)
-        return ""
-
-    async def set_start(self, pose: Pose) -> str:
-        self._start, self._field_is_set = pose, False
-        await self._field()
-        return ""
-
-    async def align(self) -> str:
-        match = await self._field()
-        match.player.aligner.request(AlignRequest(next(self._numbers), None), match.world.time)
-        return ""
-
-    async def move_arm(self, action: ArmAction, colour: Colour | None) -> str:
-        match = await self._field()
-        progress = match.player.arm.request(ArmRequest(next(self._numbers), action, colour))
-        return progress.reason if progress.outcome is Outcome.REFUSED else ""
-
-    async def play(self) -> str:
-        match = await self._field()
-        problem = match.player.chassis.safety.problem or match.player.arm.safety.problem
-        return f"reset first: {problem}" if problem else match.player.mission.start(self._plan)
-
-    async def pause(self) -> str:
-        self.match.player.mission.pause()
-        return "" if self.match.playing else "the mission is not playing"
-
-    async def _field(self) -> Match:
-        while not self._field_is_set:
-            await asyncio.sleep(STEP)
-        return self.match
-
-    def _set_out(self) -> Match:
-        plan = self._plan
-        match = Match(
-            Board(plan.castles), plan, [self._start], self._settings, self._seed, autostart=False
-        )
-        match.tick()  # the arm needs feedback before it can home
-        match.player.arm.request(ArmRequest(next(self._numbers), ArmAction.HOME))
-        return match
-
-    def _replace(self, match: Match) -> None:
-        """Only a reset may clear a stop."""
-        problem, self.match = self.match.player.chassis.safety.problem, match
-        if problem:
-            self.stop()
+    def _outdate(self) -> None:
+        self._stale = True
+        self.robot_link.ready.clear()

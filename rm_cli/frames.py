@@ -135,15 +135,14 @@ def _is_bag(path: Path) -> bool:
 
 def _from_bag(source: str, name: str | None) -> Iterator[Frame]:
     from rm_common import topics
-    from rm_common.ros import images
     from rm_common.ros.bags import open_bag
 
-    kinds = {topic.type: topic for topic in (images.IMAGE, images.COMPRESSED_IMAGE)}
+    kinds = {topic.type: topic for topic in (topics.IMAGE, topics.COMPRESSED_IMAGE)}
     with open_bag(Path(source)) as bag:
         offered = sorted(topic for topic, kind in bag.types.items() if kind in kinds)
         if not offered:
             raise InputError(f"{source}: the bag holds no images")
-        usual = bag.find(images.IMAGE, {}) if name is None else None
+        usual = bag.find(topics.IMAGE, {}) if name is None else None
         name = name or usual or (offered[0] if len(offered) == 1 else None)
         if name not in offered:
             raise InputError(f"{source}: choose a --topic among {', '.join(offered)}")
@@ -151,7 +150,7 @@ def _from_bag(source: str, name: str | None) -> Iterator[Frame]:
         beside = name.removesuffix("/compressed").rpartition("/")[0] + "/camera_info"
         calibrated = bag.types.get(beside) == topics.CAMERA_INFO.type
         lenses = bag.read({beside: topics.CAMERA_INFO} if calibrated else {})
-        lens = next((lens for _, lens in lenses), None)
+        lens = next((lens for _, (_, lens) in lenses), None)
         for number, (_, (stamp, image)) in enumerate(bag.read({name: kinds[bag.types[name]]})):
             yield Frame(source, image, number, stamp, lens)
         if bag.damage:

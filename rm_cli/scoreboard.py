@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
@@ -11,6 +10,7 @@ from rich.table import Table
 from rm_common.messages import Occupation
 from rm_planner.rules import PERFECT_SCORE, ScoreSheet
 from rm_sim.matches.stage_one import Match
+from rm_sim.reports.stage_one import MatchReport
 
 _REFRESH = 0.5  # s of match time between updates of the bar
 _LOG_INTERVAL = 30.0  # and between lines, where the output is not a terminal
@@ -19,7 +19,7 @@ _LOG_INTERVAL = 30.0  # and between lines, where the output is not a terminal
 @contextmanager
 def live_score(match: Match, console: Console) -> Iterator[Callable[[], None]]:
     interval = _REFRESH if console.is_terminal else _LOG_INTERVAL
-    due, bricks = interval, len(match.plan.bricks)
+    due, bricks = interval, len(match.referee.board.free_cells)
     columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
@@ -32,7 +32,7 @@ def live_score(match: Match, console: Console) -> Iterator[Callable[[], None]]:
                 return
             due += interval
             sheet = match.referee.score()
-            activities = "; ".join(player.mission.state.activity for player in match.players)
+            activities = "; ".join(each.state.activity for each in match.stopwatches)
             line = (
                 f"{match.world.time:4.0f} s  {sheet.total:3} points  "
                 f"{sheet.cells:2}/{bricks} laid  {activities}"
@@ -56,7 +56,7 @@ def score_table(sheet: ScoreSheet) -> Table:
     return table
 
 
-def budget_table(report: dict[str, Any]) -> Table:
+def budget_table(report: MatchReport) -> Table:
     table = Table("Time budget, s", box=None, padding=(0, 3, 0, 0))
     budgets = [robot["time_budget"] for robot in report["robots"]]
     for number in range(len(budgets)):

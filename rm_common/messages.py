@@ -16,7 +16,7 @@ class CanFrame:
 
 
 class Outcome(Enum):
-    """How the latest request to the arm or the aligner stands."""
+    """How a goal stands."""
 
     RUNNING = "running"
     SUCCEEDED = "succeeded"
@@ -27,7 +27,7 @@ class Outcome(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """The answer to the request numbered `request`; `reason` says why it did not succeed."""
+    """The answer to the goal whose id is `request`; `reason` says why it did not succeed."""
 
     request: int = 0
     outcome: Outcome = Outcome.SUCCEEDED
@@ -142,6 +142,16 @@ class Localisation:
     position_sigma: float
     yaw_sigma: float
     blind_distance: float  # driven since the camera last saw a landmark; infinite before the first
+
+
+@dataclass(frozen=True, slots=True)
+class PoseEstimate:
+    """`base_link` on the map."""
+
+    stamp: float
+    pose: Pose
+    position_sigma: float = 0.0
+    yaw_sigma: float = 0.0
 
 
 class ArmAction(Enum):
@@ -303,6 +313,61 @@ class FieldPlan:
     bricks: Mapping[int, Colour]  # the colour to lay in each cell
     roads: tuple[tuple[int, ...], ...]  # cells in order, from castle to castle
     laid: frozenset[int] = frozenset()  # cells whose brick is already there
+
+
+@dataclass(frozen=True, slots=True)
+class FieldBricks:
+    """Every brick on the field, the supplies included, with its pose on the map."""
+
+    colours: tuple[Colour, ...]
+    layers: tuple[int, ...]
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+    yaw: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """The field as the operators know it, for the planner to plan around."""
+
+    number: int = 0
+    castles: Mapping[int, Colour] = field(default_factory=dict)
+    laid: Mapping[int, Colour] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Road:
+    colour: Colour
+    cells: tuple[int, ...]  # in order, with a castle at each end
+
+
+@dataclass(frozen=True, slots=True)
+class PlannerState:
+    """What the planner has planned for, and what it found. A layout of its own has number 0."""
+
+    marks: Marks = field(default_factory=Marks)
+    roads: tuple[Road, ...] = ()
+    count: int = 0  # of the board's full tilings
+    reason: str | None = None  # why the plan is none of them
+
+
+class SkillKind(Enum):
+    GO_TO = "go_to"
+    PICK = "pick"
+    PLACE = "place"
+    STACK = "stack"
+    CANCEL = "cancel"
+
+
+@dataclass(frozen=True, slots=True)
+class SkillRequest:
+    """A goal for the mission. To cancel one, send its number again."""
+
+    number: int
+    skill: SkillKind
+    pose: Pose = field(default_factory=Pose)  # on the map, to go to
+    colour: Colour | None = None  # to pick
+    cell: int | None = None  # to place or stack in
 
 
 class Stage(Enum):

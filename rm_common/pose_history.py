@@ -22,8 +22,6 @@ class PoseHistory:
         return self._samples[-1] if self._samples else None
 
     def add(self, odometry: Odometry) -> None:
-        if self._samples and odometry.stamp < self._samples[-1].stamp:
-            self._samples.clear()  # time went back, as when a recording loops
         self._samples.append(odometry)
         while odometry.stamp - self._samples[0].stamp > _SPAN:
             self._samples.popleft()

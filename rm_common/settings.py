@@ -7,6 +7,7 @@ checks, ROS parameters and the reference page are all derived from these declara
 import dataclasses
 import difflib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from typing import Any, TypeVar
 
 from rm_common.errors import InputError
@@ -61,6 +62,11 @@ def declarations(group: Any) -> dict[str, Declaration]:
     return dict(_walk(group, ""))
 
 
+def value_of(group: Any, name: str) -> Any:
+    """A setting or an inner group, by dotted name."""
+    return reduce(getattr, name.split("."), group)
+
+
 def with_values(group: Group, values: Mapping[str, Any]) -> Group:
     """A copy of the group with checked values, by dotted name, in place of its own."""
     changes = {name: value for name, value in values.items() if "." not in name}
@@ -72,6 +78,14 @@ def with_values(group: Group, values: Mapping[str, Any]) -> Group:
         }
         changes[head] = with_values(getattr(group, head), inner)
     return dataclasses.replace(group, **changes)  # type: ignore[type-var]
+
+
+def follow(values: Mapping[str, Any], leader: str, follower: str, *names: str) -> dict[str, Any]:
+    """Two groups have these settings. Unless the follower was given one, it takes the leader's."""
+    if any(values.get(f"{follower}.{name}") for name in names):
+        return dict(values)
+    given = (name for name in names if f"{leader}.{name}" in values)
+    return {**values, **{f"{follower}.{name}": values[f"{leader}.{name}"] for name in given}}
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:

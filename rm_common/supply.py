@@ -31,6 +31,7 @@ START_POSES = {
     "red-yellow": Pose(_NEAR, _FAR, -math.pi / 4),
 }
 DEFAULT_CORNER = "yellow-blue"
+START = ("start_corner", "start_pose")  # the settings that name a start
 
 
 @dataclass(frozen=True)

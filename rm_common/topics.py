@@ -1,64 +1,82 @@
-"""Every topic, with its type, its QoS and the conversions of the value that it carries."""
+"""Every topic: the value that it carries, how often, and the ROS message that stands for it."""
 
-from collections.abc import Callable
+import pkgutil
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from rm_common import messages
 from rm_common.alliance import TeamReport
-from rm_common.ros import convert, markers
+from rm_common.camera import Image
+from rm_common.geometry import Twist
+from rm_common.limits import SpeedLimits
+from rm_common.ros import convert, markers, tables
 from rm_common.ros.convert import Context, Message
+
+Value = TypeVar("Value")
 
 
 class Qos(Enum):
     RELIABLE = "reliable"
     SENSOR = "sensor"  # published reliably and subscribed best-effort, which suits any peer
+    BOTH = "both"  # subscribed twice, because a reliable subscription misses best-effort senders
     LATCHED = "latched"
 
 
-@dataclass(frozen=True)
-class Topic:
+@dataclass(frozen=True, eq=False)
+class Topic(Generic[Value]):
     name: str
     type: str
-    write: Callable[[Message, Any, Context], None] | None = None
-    read: Callable[[Message], Any] = lambda message: message
+    write: Callable[[Message, Value, Context], None] | None = None
+    read: Callable[[Message], Value] = lambda message: message
     qos: Qos = Qos.RELIABLE
+    period: float = 0.0  # s between its values while there is no news; 0 if it has no rate
+    lasting: bool = False  # its latest value still holds after time has gone back
+    recorded: bool = True
 
-    def encode(self, value: Any, context: Context) -> Message:
+    def encode(self, value: Value, context: Context) -> Message:
         assert self.write is not None, f"{self.name} is only read"
         message = context.new(self.type)
         self.write(message, value, context)
         return message
 
 
-def _record(name: str, kind: type, qos: Qos = Qos.RELIABLE) -> Topic:
-    reader: Callable[[Message], Any] = convert.record_reader(kind)
-    return Topic(name, "diagnostic_msgs/msg/DiagnosticArray", convert.write_record, reader, qos)
+def record(name: str, kind: type[Value], qos: Qos = Qos.RELIABLE, **more: Any) -> Topic[Value]:
+    write, read = convert.write_record, convert.record_reader(kind)
+    return Topic(name, "diagnostic_msgs/msg/DiagnosticArray", write, read, qos, **more)
 
 
-def _plain(name: str, kind: str, qos: Qos = Qos.RELIABLE) -> Topic:
+def _plain(name: str, kind: str, qos: Qos, **more: Any) -> Topic[Any]:
     def write(message: Message, value: Any, _: Context) -> None:
         message.data = value
 
-    return Topic(name, f"std_msgs/msg/{kind}", write, lambda message: message.data, qos)
+    return Topic(name, f"std_msgs/msg/{kind}", write, lambda message: message.data, qos, **more)
 
 
-def _markers(name: str) -> Topic:
+def _markers(name: str) -> Topic[Sequence[markers.Cuboid]]:
     return Topic(name, "visualization_msgs/msg/MarkerArray", markers.write, qos=Qos.LATCHED)
 
 
-CLOCK = Topic(
+def _pictures(name: str, kind: str, form: str, **more: Any) -> Topic[tuple[float, Image]]:
+    def later(function: str) -> Callable[..., Any]:  # only who uses images must load OpenCV
+        return lambda *given: pkgutil.resolve_name(f"rm_common.ros.images:{function}")(*given)
+
+    write, read = later(f"write_{form}"), later(f"read_{form}")
+    return Topic(name, f"sensor_msgs/msg/{kind}", write, read, Qos.SENSOR, **more)
+
+
+CLOCK: Topic[float] = Topic(
     "/clock", "rosgraph_msgs/msg/Clock", lambda m, now, _: convert.write_time(m.clock, now)
 )
-TF = Topic("/tf", "tf2_msgs/msg/TFMessage", convert.write_transform)
+TF = Topic("/tf", "tf2_msgs/msg/TFMessage", convert.write_transform, recorded=False)
 TF_STATIC = Topic("/tf_static", TF.type, read=convert.read_static_transforms, qos=Qos.LATCHED)
 JOINT_STATES = Topic("joint_states", "sensor_msgs/msg/JointState", convert.write_joints)
-ESTOP = _plain("estop", "Bool")
-RESET = Topic("estop/reset", "std_msgs/msg/Empty", lambda *_: None)
+ESTOP: Topic[bool] = _plain("estop", "Bool", Qos.BOTH)
+RESET: Topic[None] = Topic("estop/reset", "std_msgs/msg/Empty", lambda *_: None)
 
 CMD_VEL = Topic("cmd_vel", "geometry_msgs/msg/Twist", read=convert.read_twist, qos=Qos.SENSOR)
-CMD_VEL_STAMPED = Topic(
+CMD_VEL_STAMPED: Topic[tuple[float, Twist]] = Topic(
     "cmd_vel",
     "geometry_msgs/msg/TwistStamped",
     convert.write_stamped_twist,
@@ -74,43 +92,58 @@ DRIVE = {
         (messages.Driver.MISSION, "mission"),
     )
 }
-DRIVE_MODE = _record("chassis/mode", messages.DriveMode)
-ENERGY = _record("chassis/energy", messages.EnergyReading, Qos.SENSOR)
-CHASSIS_STATE = _record("chassis/state", messages.ChassisState)
-CHASSIS_CAN = Topic(
+DRIVE_MODE = record("chassis/mode", messages.DriveMode)
+ENERGY = record("chassis/energy", messages.EnergyReading, Qos.SENSOR, period=0.1)
+CHASSIS_STATE = record("chassis/state", messages.ChassisState, period=0.1)
+CHASSIS_CAN: Topic[list[messages.CanFrame]] = Topic(
     "chassis/can", "std_msgs/msg/UInt8MultiArray", convert.write_can, convert.read_can
 )
-ODOM = Topic("odom", "nav_msgs/msg/Odometry", convert.write_odometry, convert.read_odometry)
-IMU = Topic("imu/data", "sensor_msgs/msg/Imu", convert.write_imu, convert.read_imu, Qos.SENSOR)
+ODOM = Topic(
+    "odom", "nav_msgs/msg/Odometry", convert.write_odometry, convert.read_odometry, period=0.02
+)
+IMU = Topic(
+    "imu/data", "sensor_msgs/msg/Imu", convert.write_imu, convert.read_imu, Qos.SENSOR, period=0.01
+)
 IMU_RAW = replace(IMU, name="imu/data_raw")
 
-ARM_REQUEST = _record("arm/request", messages.ArmRequest)
-ARM_STATE = _record("arm/state", messages.ArmState)
+ARM_REQUEST = record("arm/request", messages.ArmRequest)
+ARM_STATE = record("arm/state", messages.ArmState, period=0.06)
 ARM_CAN = replace(CHASSIS_CAN, name="arm/can")
 JOG = Topic(
     "arm/jog", "sensor_msgs/msg/JointState", convert.write_jog, convert.read_jog, Qos.SENSOR
 )
-BEAM = _plain("arm/beam", "Bool", Qos.SENSOR)
+BEAM: Topic[bool] = _plain("arm/beam", "Bool", Qos.SENSOR, period=0.1)
 
+IMAGE = _pictures("camera/image_raw", "Image", "image")
+COMPRESSED_IMAGE = _pictures("camera/image_raw/compressed", "CompressedImage", "compressed")
+DEBUG_IMAGE = _pictures("vision/debug_image", "Image", "image", recorded=False)
 CAMERA_INFO = Topic(
     "camera/camera_info",
     "sensor_msgs/msg/CameraInfo",
     convert.write_camera_info,
     convert.read_camera_info,
     Qos.SENSOR,
+    lasting=True,
 )
 DETECTIONS = Topic(
-    "detections", "sensor_msgs/msg/PointCloud2", convert.write_observation, convert.read_observation
+    "detections", "sensor_msgs/msg/PointCloud2", tables.write_observation, tables.read_observation
 )
-STAMP_DELAY = _record("vision/stamp_delay", messages.StampDelay)
-ALIGN_REQUEST = _record("align/request", messages.AlignRequest)
-ALIGN_STATE = _record("align/state", messages.Progress, Qos.LATCHED)
+STAMP_DELAY = record("vision/stamp_delay", messages.StampDelay)
+ALIGN_REQUEST = record("align/request", messages.AlignRequest)
+ALIGN_STATE = record("align/state", messages.Progress, Qos.LATCHED)
+PILE_REQUEST = record("pile/request", messages.LookRequest)
+PILE_POSE = record("pile/pose", messages.Sighting)
+SCAN = Topic(
+    "scan", "sensor_msgs/msg/LaserScan", read=convert.read_scan, qos=Qos.SENSOR, period=0.1
+)
 
-LAYOUT = Topic("layout", "std_msgs/msg/Int32MultiArray", read=lambda message: list(message.data))
-PLAN = Topic(
-    "plan", "sensor_msgs/msg/PointCloud2", convert.write_plan, convert.read_plan, Qos.LATCHED
+LAYOUT: Topic[list[int]] = Topic(
+    "layout", "std_msgs/msg/Int32MultiArray", read=lambda message: list(message.data)
 )
-CONSOLE_PLAN = replace(PLAN, name="console/plan", qos=Qos.RELIABLE)
+MARKS = record("console/marks", messages.Marks)
+PLAN = Topic("plan", DETECTIONS.type, tables.write_plan, tables.read_plan, Qos.LATCHED)
+GIVEN_PLAN = replace(PLAN, name="console/plan", qos=Qos.RELIABLE)
+PLANNER_STATE = record("planner/state", messages.PlannerState, Qos.LATCHED)
 PLAN_MARKERS = _markers("plan/markers")
 
 INITIAL_POSE = Topic(
@@ -118,15 +151,22 @@ INITIAL_POSE = Topic(
     "geometry_msgs/msg/PoseWithCovarianceStamped",
     convert.write_estimate,
     convert.read_estimate,
+    lasting=True,
 )
 POSE = replace(INITIAL_POSE, name="pose")
-LOCALISATION = _record("localiser/state", messages.Localisation)
+LOCALISATION = record("localiser/state", messages.Localisation, period=0.04)
 
-MISSION_STATE = _record("mission/state", messages.MissionState, Qos.LATCHED)
-ALLIANCE = _record("alliance", TeamReport)
+SKILL_REQUEST = record("mission/request", messages.SkillRequest)
+SKILL_PROGRESS = record("mission/progress", messages.Progress)
+MISSION_STATE = record("mission/state", messages.MissionState, Qos.LATCHED)
+SPEED_LIMITS = record("mission/limits", SpeedLimits, Qos.LATCHED)
+ALLIANCE = record("alliance", TeamReport, period=0.1)
 PATH = Topic("mission/path", "nav_msgs/msg/Path", convert.write_path, qos=Qos.LATCHED)
 MISSION_MARKERS = _markers("mission/markers")
+FIELD = record("copilot/field", messages.FieldBricks)
 
-JOY = Topic("joy", "sensor_msgs/msg/Joy", qos=Qos.SENSOR)
-HANDHELD = Topic("handheld/imu", IMU.type, read=convert.read_attitude, qos=Qos.SENSOR)
-SCORE = _plain("sim/score", "Int32", Qos.LATCHED)
+JOY: Topic[Any] = Topic("joy", "sensor_msgs/msg/Joy", qos=Qos.SENSOR, recorded=False)
+HANDHELD = Topic(
+    "handheld/imu", IMU.type, read=convert.read_attitude, qos=Qos.SENSOR, recorded=False
+)
+SCORE: Topic[int] = _plain("sim/score", "Int32", Qos.LATCHED)

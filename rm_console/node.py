@@ -8,7 +8,8 @@ from std_srvs.srv import SetBool, Trigger
 
 from rm_common import topics
 from rm_common.messages import ArmAction, Driver
-from rm_common.ros.node import ERROR, OK, WARN, Health, RobotNode
+from rm_common.ros.node import RobotNode
+from rm_common.runtime.component import ERROR, OK, WARN, Health
 from rm_console.controls import from_remote
 from rm_console.gamepad import axis_problem, from_gamepad
 from rm_console.operator import Operator, Orders
@@ -23,10 +24,8 @@ _RESET_TIME = 0.2  # s for a reset to reach both nodes before they are asked to 
 
 
 class RemoteNode(RobotNode[RemoteSettings]):
-    NAME = "remote"
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(RemoteSettings(), **options)
+    def __init__(self) -> None:
+        super().__init__("remote", RemoteSettings())
         self._remote = Operator(self.settings, _REMOTE_TIMEOUT, toggles=False)
         self._gamepad = Operator(self.settings, _GAMEPAD_TIMEOUT, toggles=True)
         self._lock = threading.Lock()
@@ -106,7 +105,7 @@ class RemoteNode(RobotNode[RemoteSettings]):
             self._enable_at = None
             self._stop(True)
         if orders.power_up:
-            self._reset()
+            self._reset(None)
             self._enable_at = now + _RESET_TIME
         if orders.mode is not None:
             self._mode(orders.mode)

@@ -52,14 +52,6 @@ def to_message(frame: CanFrame) -> can.Message:
     return can.Message(frame.stamp, frame.identifier, is_extended_id=False, data=frame.data)
 
 
-def rival_commands(frames: list[CanFrame], settings: BusSettings) -> str:
-    """What to say if another sender asks our motors for current. Zeros do not count."""
-    identifiers = settings.command_identifiers
-    if any(frame.identifier in identifiers and any(frame.data) for frame in frames):
-        return f"another program commands these motors on {settings.channel}"
-    return ""
-
-
 class MotorBus:
     """Frames keep the interface's own stamps.
 

@@ -1,10 +1,9 @@
-"""Where a motor loop's ticks come from: the computer's clock, the simulator, or a recording."""
+"""Where a motor loop's ticks come from: the computer's clock, or the simulator."""
 
-import queue
 import time
 from typing import Protocol
 
-from rm_common.can_records import TICK_IDENTIFIER, split_ticks, tick_frame
+from rm_common.can_records import TICK_IDENTIFIER, tick_frame
 from rm_common.messages import CanFrame
 from rm_common.steady_clock import StampConverter, SteadyClock
 from rm_drivers.bus import MotorBus
@@ -15,7 +14,7 @@ _PATIENCE = 0.1  # s that `next_tick` may block, so that the loop can end
 
 
 class Link(Protocol):
-    bus: MotorBus | None
+    bus: MotorBus
 
     def next_tick(self) -> Tick | None:
         """Wait for the next tick, or give None if it is long in coming."""
@@ -27,8 +26,7 @@ class SteadyLink:
     """Ticks at 500 Hz on the steady clock, and puts the frames' stamps on that clock too."""
 
     def __init__(self, bus: MotorBus, clock: SteadyClock) -> None:
-        self.bus: MotorBus | None = bus
-        self._bus, self._clock = bus, clock
+        self.bus, self._clock = bus, clock
         self._to_steady = StampConverter(clock)
         self._deadline = clock.now()
         self._motors_answer = False
@@ -39,9 +37,9 @@ class SteadyLink:
         time.sleep(self._deadline - now)
         frames = [
             CanFrame(self._to_steady(frame.stamp), frame.identifier, frame.data)
-            for frame in self._bus.receive()
+            for frame in self.bus.receive()
         ]
-        ours = self._bus.settings.feedback_identifiers
+        ours = self.bus.settings.feedback_identifiers
         self._motors_answer = any(frame.identifier in ours for frame in frames)
         return self._clock.now(), frames
 
@@ -52,22 +50,21 @@ class SteadyLink:
         """
         for frame in frames:
             if self._motors_answer or not any(frame.data):
-                self._bus.send(frame)
+                self.bus.send(frame)
 
 
 class LockstepLink:
     """Ticks when the simulator does. Echoing its tick frame makes it wait for our command."""
 
     def __init__(self, bus: MotorBus) -> None:
-        self.bus: MotorBus | None = bus
-        self._bus = bus
+        self.bus = bus
         self._joined = 0
 
     def next_tick(self) -> Tick | None:
-        frames = self._bus.receive(_PATIENCE)
-        if self._joined != self._bus.openings:
-            self._joined = self._bus.openings
-            self._bus.send(tick_frame(0.0))
+        frames = self.bus.receive(_PATIENCE)
+        if self._joined != self.bus.openings:
+            self._joined = self.bus.openings
+            self.bus.send(tick_frame(0.0))
         if not frames or frames[-1].identifier != TICK_IDENTIFIER:
             return None
         now = frames[-1].stamp
@@ -76,26 +73,4 @@ class LockstepLink:
 
     def send(self, frames: list[CanFrame]) -> None:
         for frame in (*frames, tick_frame(frames[0].stamp)):
-            self._bus.send(frame)
-
-
-class ReplayLink:
-    """Ticks as a recording did. It has no bus, so its commands can reach no motor."""
-
-    bus: MotorBus | None = None
-
-    def __init__(self) -> None:
-        self._ticks: queue.SimpleQueue[Tick] = queue.SimpleQueue()
-
-    def feed(self, frames: list[CanFrame]) -> None:
-        for tick in split_ticks(frames):
-            self._ticks.put(tick)
-
-    def next_tick(self) -> Tick | None:
-        try:
-            return self._ticks.get(timeout=_PATIENCE)
-        except queue.Empty:
-            return None
-
-    def send(self, frames: list[CanFrame]) -> None:
-        """Commands go nowhere."""
+            self.bus.send(frame)

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from rm_common.messages import CanFrame
 from rm_drivers import dji
 from rm_drivers.links import Link, SteadyLink
-from rm_drivers.settings import LOOP_RATE, BusSettings
-from rm_drivers.watchdog import HANG_TIMEOUT, Watchdog
+from rm_drivers.settings import HANG_TIMEOUT, LOOP_RATE
+from rm_drivers.watchdog import Watchdog
 
 _PRIORITY = 10  # below the kernel's interrupt threads, which deliver the frames
 _BEAT_INTERVAL = 0.008  # s
@@ -40,14 +40,13 @@ class MotorLoop:
     def __init__(
         self,
         link: Link,
-        settings: BusSettings,
         tick: Callable[[float, list[CanFrame], str], list[CanFrame]],
     ) -> None:
         self.error: BaseException | None = None
-        self._link, self._tick = link, tick
+        self._link, self._tick, settings = link, tick, link.bus.settings
         self._zeros = dji.zero_currents(0.0, settings.command_identifiers)
         timeout = HANG_TIMEOUT if isinstance(link, SteadyLink) else _LOCKSTEP_HANG_TIMEOUT
-        self._watchdog = Watchdog(settings, timeout) if link.bus else None
+        self._watchdog = Watchdog(settings, timeout)
         self._periods: deque[float] = deque(maxlen=round(LOOP_RATE))
         self._last_tick = time.monotonic()
         self._ending = threading.Event()
@@ -61,8 +60,7 @@ class MotorLoop:
         self._ending.set()
         if self._thread.is_alive():
             self._thread.join()
-        if self._watchdog is not None:
-            self._watchdog.close()
+        self._watchdog.close()
 
     def timing(self) -> Timing:
         periods, waiting = sorted(self._periods.copy()), time.monotonic() - self._last_tick
@@ -78,19 +76,18 @@ class MotorLoop:
             while not self._ending.is_set():
                 tick = link.next_tick()
                 clock = time.monotonic()
-                if self._watchdog is not None and clock - last_beat >= _BEAT_INTERVAL:
+                if clock - last_beat >= _BEAT_INTERVAL:
                     last_beat = clock
                     if not self._watchdog.beat():
                         watchdog_problem = "the watchdog process has died; restart this node"
                 if tick is not None:
                     self._periods.append(clock - self._last_tick)
                     self._last_tick = clock
-                    problem = watchdog_problem or (link.bus.problem if link.bus else "")
+                    problem = watchdog_problem or link.bus.problem
                     link.send(self._tick(*tick, problem))
         except BaseException as error:
             self.error = error  # for the main thread to raise
         finally:
-            if link.bus is not None:
-                for zero in self._zeros:
-                    link.bus.send(zero)
-                link.bus.close()
+            for zero in self._zeros:
+                link.bus.send(zero)
+            link.bus.close()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from rm_common.control import clamp
 from rm_common.messages import CanFrame, Mode
 from rm_drivers.motors import Motor, MotorGroup
+from rm_drivers.settings import BusSettings
 
 EMERGENCY_STOP = "emergency stop"
 _OVERLOAD_TIME = 0.8  # s above its rated current that an M2006 is allowed
@@ -96,3 +97,11 @@ class Safety:
 def silence_message(motors: Iterable[Motor]) -> str:
     names = ", ".join(str(motor.wiring) for motor in motors)
     return f"no feedback from {names}; check power, id and CAN cable"
+
+
+def rival_commands(frames: list[CanFrame], settings: BusSettings) -> str:
+    """What to say if another sender asks our motors for current. Zeros do not count."""
+    identifiers = settings.command_identifiers
+    if any(frame.identifier in identifiers and any(frame.data) for frame in frames):
+        return f"another program commands these motors on {settings.channel}"
+    return ""

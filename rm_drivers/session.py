@@ -7,9 +7,10 @@ from rm_common.errors import InputError
 from rm_common.messages import CanFrame
 from rm_common.steady_clock import SteadyClock
 from rm_drivers import dji
-from rm_drivers.bus import MotorBus, rival_commands
+from rm_drivers.bus import MotorBus
 from rm_drivers.links import SteadyLink
 from rm_drivers.loop import MotorLoop
+from rm_drivers.safety import rival_commands
 from rm_drivers.settings import BusSettings
 
 _WARM_UP = 0.1  # s of listening before the first command
@@ -35,7 +36,7 @@ def run_on_bus(
             finished.set()
         return dji.zero_currents(now, identifiers) if finished.is_set() else command
 
-    loop = MotorLoop(SteadyLink(MotorBus(settings), SteadyClock()), settings, tick)
+    loop = MotorLoop(SteadyLink(MotorBus(settings), SteadyClock()), tick)
     try:
         loop.start()
         while loop.error is None and not finished.wait(0.05):

@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
@@ -13,6 +13,7 @@ from rm_common.settings import setting
 from rm_drivers import dji
 
 LOOP_RATE = 500.0  # Hz
+HANG_TIMEOUT = 0.06  # s without a tick, after which a loop has hung
 BITRATE = 1_000_000  # the speed controllers know no other
 # Two values of `can.interface` are our own: the simulator's bus, and a bag's frames.
 LOCAL, REPLAY = "rm_local", "replay"
@@ -74,6 +75,7 @@ class BusSettings:
 class MotorSettings:
     """What every node that drives motors has."""
 
+    can: BusSettings = field(default_factory=BusSettings)
     enable_at_start: bool = setting(
         False, "", "Switch the motors on unasked, once they answer", live=False
     )

@@ -13,8 +13,6 @@ import sys
 from rm_drivers.settings import BusSettings
 from rm_drivers.zeroer import REPEAT_INTERVAL, Zeroer, send_farewells
 
-HANG_TIMEOUT = 0.06  # s
-
 
 class Watchdog:
     """The loop's end of it."""

@@ -1,19 +1,19 @@
-"""The obstacle guard: the nearest twist to a person's from which the robot can still stop."""
+"""The collision monitor: the nearest twist to a person's from which the robot can still stop."""
 
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import astuple
 
 import numpy as np
 
 from rm_common.boxes import Box, as_rows, gaps
 from rm_common.camera import Floats
-from rm_common.dimensions import Dimensions
-from rm_common.field import BRICK_LENGTH, CASTLE_WIDTH, FIELD_SIZE, cell_centre
+from rm_common.field import BRICK_LENGTH
 from rm_common.geometry import Pose, Twist, rotate
 from rm_common.messages import ArmState
-from rm_console.phone.settings import GuardSettings
+from rm_nav.settings import MonitorSettings
+from rm_nav.world_model import WorldModel
 
 _COMMITMENT = 0.1  # s for which a twist is followed before the braking begins
 _BRAKING_STEPS = 10
@@ -24,30 +24,13 @@ _ROUNDING = 1e-9  # m
 _NUDGE = 0.2  # share of the speed that steers out of the clearance, when right at an obstacle
 _PROBE = 0.001  # m
 _JAW_BULK = 0.06  # m that jaws and links add to the gripper's opening
-_MIDDLE = FIELD_SIZE / 2
-# As thick as the field, so that a pose which has strayed into a wall still has the right way out.
-_BORDER = [
-    Box(Pose(_MIDDLE + x * FIELD_SIZE, _MIDDLE + y * FIELD_SIZE), *size)
-    for x, y, size in (
-        *((side, 0, (FIELD_SIZE, 3 * FIELD_SIZE)) for side in (-1, 1)),
-        *((0, side, (3 * FIELD_SIZE, FIELD_SIZE)) for side in (-1, 1)),
-    )
-]
 
 
 class CollisionMonitor:
     """Bricks are no obstacles, so that the robot can drive up to one and pick it."""
 
-    def __init__(
-        self, robot: Dimensions, settings: GuardSettings, walls: Sequence[Box] = ()
-    ) -> None:
-        self._robot, self._settings = robot, settings
-        self._walls = as_rows(walls)
-        self.set_castles(())
-
-    def set_castles(self, cells: Iterable[int]) -> None:
-        castles = [Box(Pose(*cell_centre(cell)), CASTLE_WIDTH, CASTLE_WIDTH) for cell in cells]
-        self._everything = np.concatenate([as_rows([*_BORDER, *castles]), self._walls])
+    def __init__(self, world: WorldModel, settings: MonitorSettings) -> None:
+        self._world, self._robot, self._settings = world, world.robot, settings
 
     def limit(
         self, wanted: Twist, pose: Pose, moving: Twist, arm: ArmState | None, sigma: float = 0.0
@@ -85,16 +68,17 @@ class CollisionMonitor:
 
     def _parts(self, arm: ArmState | None) -> list[tuple[Box, Floats]]:
         """Each part of the outline in `base_link`, with the obstacles that it can touch."""
-        robot = self._robot
+        robot, walls = self._robot, self._world.walls
+        everything = np.concatenate([self._world.low_obstacles(), walls])
         known = arm is not None and arm.homed
         ahead = robot.lift.gripper_x(arm.lift_angle if arm and known else 0.0)
         ahead += (BRICK_LENGTH if arm is None or arm.holding else robot.gripper.jaw_length) / 2
         ahead = max(ahead, 0.0)
         gripper = Box(Pose(ahead / 2), ahead, robot.gripper.open_stop + _JAW_BULK)
         return [
-            (Box(Pose(), robot.base.length, robot.base.width), self._everything),
+            (Box(Pose(), robot.base.length, robot.base.width), everything),
             # A raised gripper clears castles and the border. A map does not give heights.
-            (gripper, self._walls if arm and arm.raised else self._everything),
+            (gripper, walls if arm and arm.raised else everything),
         ]
 
     def _forecast(self, velocity: Floats, twists: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The field as the driver has described it, with what the robot has changed since."""
+"""The loose bricks of the field: those in the supplies and, in stage two, the piles."""
 
 import math
 from collections import defaultdict
@@ -7,14 +7,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rm_common.base import Base
-from rm_common.field import SIDE, cell_at, cell_centre
-from rm_common.geometry import Point, Pose, wrap
+from rm_common.field import cell_at, cell_centre
+from rm_common.geometry import Pose, wrap
 from rm_common.messages import Laid
 from rm_common.piles import STUD_PITCH, Stack, on_grid
 from rm_common.supply import BRICK_SPACING, Slot, supply_slots
-from rm_nav.free_space import FloorMap
-from rm_planner.rules import Pile, Position
 
 _PLACES = np.array([slot.pose.point for slot in supply_slots()])
 _ON_PLACE = 0.6 * BRICK_SPACING
@@ -33,30 +30,21 @@ class FieldState:
     @classmethod
     def of(cls, stamp: float, bricks: Iterable[Laid]) -> "FieldState":
         """From every brick on the field, with its pose on the map."""
-        survey, piles = cls(stamp), defaultdict(list)
+        state, piles = cls(stamp), defaultdict(list)
         for brick in sorted(bricks, key=lambda brick: brick.layer):
             if (cell := cell_at(*brick.pose.point)) is not None:
                 piles[cell].append(brick)
             else:
-                survey._add_to_supply(brick)
-        survey.piles = {cell: _stack(cell, pile) for cell, pile in piles.items()}
-        return survey
+                state._add_to_supply(brick)
+        state.piles = {cell: _stack(cell, pile) for cell, pile in piles.items()}
+        return state
 
-    def position(self) -> Position:
-        colours = {cell: tuple(laid.colour for laid in stack) for cell, stack in self.piles.items()}
-        return Position({cell: Pile(bricks) for cell, bricks in colours.items()})
+    @classmethod
+    def untouched(cls) -> "FieldState":
+        return cls(-math.inf, {}, dict.fromkeys(supply_slots(), 1), set(supply_slots()))
 
     def copy(self) -> "FieldState":
         return FieldState(self.stamp, dict(self.piles), dict(self.heaps), set(self.stocked))
-
-    def floor(self, base: Base, here: Point, into_supply: bool) -> FloorMap:
-        """The other side may have put bricks anywhere, so keep to the lanes where possible."""
-        under_robot = {cell_at(*here)} - self.piles.keys()
-        floor = FloorMap(set(range(SIDE * SIDE)) - under_robot, base)
-        for slot in supply_slots() if into_supply else ():
-            if not self.heaps.get(slot):
-                floor.remove(slot)
-        return floor
 
     def add(self, now: float, cell: int, brick: Laid) -> None:
         self.stamp, self.piles[cell] = now, (*self.piles.get(cell, ()), brick)
@@ -68,7 +56,11 @@ class FieldState:
             self.piles[cell] = rest
 
     def change_supply(self, now: float, slot: Slot, bricks: int) -> None:
-        self.stamp, self.heaps[slot] = now, self.heaps.get(slot, 0) + bricks
+        self.stamp = now
+        self.set_supply(slot, self.heaps.get(slot, 0) + bricks)
+
+    def set_supply(self, slot: Slot, bricks: int) -> None:
+        self.heaps[slot] = bricks
         self.stocked.discard(slot)
 
     def _add_to_supply(self, brick: Laid) -> None:
@@ -100,7 +92,3 @@ def _stack(cell: int, bricks: list[Laid]) -> Stack:
 
 def _same(one: Laid, other: Laid) -> bool:
     return one.layer == other.layer and math.dist(one.pose.point, other.pose.point) < STUD_PITCH / 2
-
-
-def in_supply(slot: Slot) -> Stack:
-    return (Laid(slot.colour, 0, Pose()),)

@@ -1,4 +1,4 @@
-"""What the robot believes to stand on the floor, and where it can therefore go."""
+"""The room that the chassis has among the things that stand on the floor."""
 
 from collections.abc import Iterable
 
@@ -8,51 +8,32 @@ from numpy.typing import NDArray
 from rm_common.base import Base
 from rm_common.boxes import gaps
 from rm_common.camera import Floats
-from rm_common.field import BRICK_LENGTH, BRICK_WIDTH, CASTLE_WIDTH, cell_centre
-from rm_common.geometry import Point, Pose, rotate, squared_up
-from rm_common.supply import Slot, supply_slots
+from rm_common.geometry import Point
 
 NO_BOXES: Floats = np.empty((0, 5))
 _TOUCH = 1e-6  # m; a path may graze the edge of the clearance
 _NEARBY = 0.8  # m; things farther from a pose do not limit it
 _ROBOT_BERTH = 0.14  # m more than the clearance beside another robot, for our gripper's overhang
 
-_Box = tuple[float, float, float, float]  # centre x and y, half sizes along x and y
+Footprint = tuple[float, float, float, float]  # centre x and y, half sizes along x and y
 
 
-class FloorMap:
+class FreeSpace:
     """Everything stands square to the field, and so does the robot except while it turns."""
 
-    def __init__(self, castles: Iterable[int], base: Base) -> None:
-        self._base = base
-        self._half_robot = max(base.length, base.width) / 2
-        self._supply = {slot: _brick_box(slot.pose) for slot in supply_slots()}
-        self._field = [(*cell_centre(cell), CASTLE_WIDTH / 2, CASTLE_WIDTH / 2) for cell in castles]
-        self._marked: list[_Box] = []
-        self._traffic = NO_BOXES
-        self._rebuild()
+    def __init__(self, things: Iterable[Footprint], base: Base, traffic: Floats = NO_BOXES) -> None:
+        """`traffic` is the floor that other robots need, as `rm_common.boxes` rows."""
+        self._base, self._half_robot = base, max(base.length, base.width) / 2
+        self._things = fixed = list(things)
+        x, y, yaw, half_length, half_width = traffic.T
+        cos, sin = abs(np.cos(yaw)), abs(np.sin(yaw))
+        moving = x, y, cos * half_length + sin * half_width, sin * half_length + cos * half_width
+        boxes = np.vstack([np.reshape(fixed, (-1, 4)), np.column_stack(moving)])
+        self._centres, self._halves = boxes[:, :2], boxes[:, 2:]
+        self._berths = np.repeat((0.0, _ROBOT_BERTH), (len(fixed), len(x)))
 
-    def add_brick(self, pose: Pose) -> None:
-        self._field.append(_brick_box(pose))
-        self._rebuild()
-
-    def remove_brick(self, pose: Pose) -> None:
-        self._field.remove(_brick_box(pose))
-        self._rebuild()
-
-    def set_marked(self, cells: Iterable[int]) -> None:
-        """Bricks that others laid, in the middle of these cells and pointing either way."""
-        self._marked = [(*cell_centre(cell), BRICK_LENGTH / 2, BRICK_LENGTH / 2) for cell in cells]
-        self._rebuild()
-
-    def set_traffic(self, boxes: Floats) -> None:
-        """The floor that other robots need, as `rm_common.boxes` rows."""
-        self._traffic = boxes
-        self._rebuild()
-
-    def remove(self, slot: Slot) -> None:
-        if self._supply.pop(slot, None):
-            self._rebuild()
+    def with_traffic(self, traffic: Floats) -> "FreeSpace":
+        return FreeSpace(self._things, self._base, traffic)
 
     def room(self, point: Point) -> float:
         """The gap between the chassis at this point and the nearest thing."""
@@ -84,15 +65,6 @@ class FloorMap:
         apart: Floats = abs(self._centres - point) - self._halves
         return apart
 
-    def _rebuild(self) -> None:
-        fixed = np.array([*self._field, *self._marked, *self._supply.values()])
-        x, y, yaw, half_length, half_width = self._traffic.T
-        cos, sin = abs(np.cos(yaw)), abs(np.sin(yaw))
-        moving = x, y, cos * half_length + sin * half_width, sin * half_length + cos * half_width
-        boxes = np.vstack([fixed, np.column_stack(moving)])
-        self._centres, self._halves = boxes[:, :2], boxes[:, 2:]
-        self._berths = np.repeat((0.0, _ROBOT_BERTH), (len(fixed), len(x)))
-
 
 class KeepOut:
     def __init__(self, centres: Floats, halves: Floats) -> None:
@@ -108,8 +80,3 @@ class KeepOut:
         past = across > (self._halves * abs(reach[..., ::-1])).sum(axis=2)
         clear: NDArray[np.bool_] = np.logical_and.reduce(beside | past, axis=1)
         return clear
-
-
-def _brick_box(pose: Pose) -> _Box:
-    half_x, half_y = rotate(BRICK_LENGTH / 2, BRICK_WIDTH / 2, squared_up(pose.yaw))
-    return pose.x, pose.y, abs(half_x), abs(half_y)

@@ -11,7 +11,7 @@ from rm_common.geometry import Point, Pose, rotate
 from rm_common.messages import Detection, Kind, Localisation, Observation, Odometry
 from rm_common.pose_history import PoseHistory
 from rm_common.supply import BRICK_SPACING, supply_slots
-from rm_mission.settings import LocaliserSettings
+from rm_nav.settings import LocaliserSettings
 
 _GATE = 3.0  # standard deviations
 _MIN_LINE_POINTS = 10

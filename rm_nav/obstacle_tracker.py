@@ -8,10 +8,10 @@ import numpy as np
 from rm_common.camera import Floats
 from rm_common.dimensions import Dimensions
 from rm_common.field import BRICK_LENGTH, CASTLE_WIDTH, CELL_SIZE, FIELD_SIZE, SIDE, cell_centre
-from rm_common.geometry import Point
+from rm_common.geometry import Point, Pose
+from rm_common.messages import Odometry, Scan
 from rm_common.pose_history import PoseHistory
 from rm_common.supply import ROWS_FROM_WALL
-from rm_mission.skills.context import Inputs
 from rm_nav.field_state import FieldState
 
 _SLACK = 0.05  # m by which a hit may miss the thing that it belongs to
@@ -57,21 +57,23 @@ class ObstacleTracker:
     def distance(self, point: Point) -> float:
         return float(self.distances(np.array([point]))[0])
 
-    def update(self, inputs: Inputs, survey: FieldState) -> None:
-        """Call every tick."""
-        self._now, scan = inputs.now, inputs.scan
-        self._history.add(inputs.odometry)
+    def update(
+        self, odometry: Odometry, odom_in_map: Pose, scan: Scan | None, state: FieldState
+    ) -> None:
+        """Call every step, with the latest scan."""
+        self._now = odometry.stamp
+        self._history.add(odometry)
         if scan is None or scan.stamp == self._scanned:
             return
-        if (odometry := self._history.at(scan.stamp)) is None:
+        if (then := self._history.at(scan.stamp)) is None:
             return
-        self._scanned, robot = scan.stamp, inputs.localisation.odom_in_map.compose(odometry)
+        self._scanned, robot = scan.stamp, odom_in_map.compose(then)
         local = np.array(scan.points).reshape(-1, 2)
         own_arm = (abs(local[:, 0]) < self._front) & (abs(local[:, 1]) < self._half_width)
         local = local[~(own_arm & (local[:, 0] > 0.0))]
         cos, sin = math.cos(robot.yaw), math.sin(robot.yaw)
         slack = _SLACK + _YAW_ERROR * np.linalg.norm(local, axis=1)
-        strange = _strange(local @ [[cos, sin], [-sin, cos]] + robot.point, slack, survey)
+        strange = _strange(local @ [[cos, sin], [-sin, cos]] + robot.point, slack, state)
         if len(strange):
             self._hits.append((scan.stamp, strange))
         while self._hits and scan.stamp - self._hits[0][0] > (_RECENT if len(strange) else _MEMORY):
@@ -83,9 +85,9 @@ class ObstacleTracker:
         self.visited[scan.stamp - self._near_since > _LINGERING] = scan.stamp
 
 
-def _strange(points: Floats, slack: Floats, survey: FieldState) -> Floats:
+def _strange(points: Floats, slack: Floats, state: FieldState) -> Floats:
     """The hits that are on no castle, not among the supplies and not beyond the walls."""
-    tall = [cell_centre(cell) for cell, stack in survey.piles.items() if stack[-1].layer]
+    tall = [cell_centre(cell) for cell, stack in state.piles.items() if stack[-1].layer]
     to_castle = abs(points[:, None] - np.reshape(tall, (-1, 2))).max(axis=2)
     on_castle = to_castle.min(axis=1, initial=math.inf) < CASTLE_WIDTH / 2 + slack
     near_wall, far_wall = np.sort(np.minimum(points, FIELD_SIZE - points), axis=1).T

@@ -14,8 +14,8 @@ from rm_common.camera import Floats
 from rm_common.field import CELL_SIZE, SIDE, cell_centre
 from rm_common.geometry import Point, Pose, squared_up, wrap
 from rm_common.supply import START_POSES
-from rm_mission.settings import MissionSettings
-from rm_nav.free_space import FloorMap
+from rm_nav.free_space import FreeSpace
+from rm_nav.settings import PathSettings
 
 CROSSINGS = [
     (x * CELL_SIZE, y * CELL_SIZE) for x, y in itertools.product(range(1, SIDE + 2), repeat=2)
@@ -38,7 +38,7 @@ def start_corner(robot: Pose) -> Pose | None:
 
 
 def route_from(
-    floor: FloorMap, start: Pose, goal: Pose, settings: MissionSettings
+    floor: FreeSpace, start: Pose, goal: Pose, settings: PathSettings
 ) -> list[Pose] | None:
     """The corners of a way from `start`, which is the first of them, even in a start corner."""
     lead_in = [start]
@@ -62,9 +62,12 @@ def leave_corner(corner: Pose, robot: Pose, heading: float) -> list[Pose]:
 
 
 def find_route(
-    floor: FloorMap, start: Pose, goal: Pose, settings: MissionSettings
+    floor: FreeSpace, start: Pose, goal: Pose, settings: PathSettings
 ) -> list[Pose] | None:
     """The poses after `start`. Each differs from the last in position or in heading, not both."""
+    if abs(wrap(goal.yaw, math.pi / 2)) >= _SQUARE:  # only a square chassis fits the lanes
+        route = find_route(floor, start, Pose(*goal.point, squared_up(goal.yaw)), settings)
+        return [*route, goal] if route and floor.room_to_turn(goal.point) > 0 else None
     if abs(wrap(goal.yaw - start.yaw)) < _SQUARE:
         return _translate(floor, start.point, goal, settings.clearance)
     if abs(wrap(start.yaw, math.pi / 2)) >= _SQUARE:  # as a person may have left it
@@ -86,7 +89,7 @@ def find_route(
     return None if before is None or after is None else [*before, Pose(*spot, goal.yaw), *after]
 
 
-def _translate(floor: FloorMap, start: Point, goal: Pose, clearance: float) -> list[Pose] | None:
+def _translate(floor: FreeSpace, start: Point, goal: Pose, clearance: float) -> list[Pose] | None:
     """A* over the crossings, with a straight line between any two that see each other."""
     keep_out = floor.keep_out(clearance, [start, goal.point])
     ends = [start, goal.point, (start[0], goal.y), (goal.x, start[1])]

@@ -7,19 +7,17 @@ import numpy as np
 
 from rm_common.base import WHEEL_SIDES, Base
 from rm_common.camera import Floats
-from rm_common.geometry import Pose, wrap
-from rm_mission.settings import MissionSettings
+from rm_common.geometry import Pose, Vector, wrap
 from rm_nav.curve import TURN_SCALE, Curve, as_poses
+from rm_nav.settings import PathSettings
 
 _TINY = 1e-9
-
-Vector = tuple[float, float, float]  # x, y, yaw
 
 
 class Trajectory:
     """From rest to rest. `poses` are the curve's samples, and `times` when each is passed."""
 
-    def __init__(self, curve: Curve, base: Base, settings: MissionSettings) -> None:
+    def __init__(self, curve: Curve, base: Base, settings: PathSettings) -> None:
         self.poses, self._directions = as_poses(curve.points), as_poses(curve.tangents)
         self._steps = np.linalg.norm(np.diff(curve.points, axis=0), axis=1)
         self._acceleration = settings.acceleration

@@ -21,7 +21,7 @@ _SHARED = 0.3  # weight of every robot's time, beside that of the last to finish
 _HOT, _COLD = 0.8, 0.03  # s
 
 
-class TripProblem(NamedTuple):
+class Problem(NamedTuple):
     driving: Floats  # seconds from place to place; the robots' starts are the last rows
     stations: Integers  # the nearest place at each colour's supply, from each place
     colours: Integers  # by cell
@@ -38,7 +38,7 @@ class TripProblem(NamedTuple):
 
 
 @cached
-def play_out(problem: TripProblem, table: Integers, ends: Floats) -> tuple[float, int]:
+def play_out(problem: Problem, table: Integers, ends: Floats) -> tuple[float, int]:
     """The cost and the points gained by the deadline. Notes when each trip ends."""
     driving, colours, deadline = problem.driving, problem.colours, problem.deadline
     robots = len(problem.delays)
@@ -73,7 +73,7 @@ def play_out(problem: TripProblem, table: Integers, ends: Floats) -> tuple[float
 
 @cached
 def anneal(
-    problem: TripProblem, table: Integers, trial: Integers, best: Integers, ends: Floats, steps: int
+    problem: Problem, table: Integers, trial: Integers, best: Integers, ends: Floats, steps: int
 ) -> None:
     """Leave in `best` the best table found. All three must start out alike."""
     cost = least = play_out(problem, table, ends)[0]

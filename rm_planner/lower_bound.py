@@ -3,14 +3,12 @@
 import math
 from collections.abc import Mapping
 
-import numpy as np
-
 from rm_common.dimensions import Dimensions
 from rm_common.field import BRICK_MASS, CELL_SIZE, GRAVITY, Colour
+from rm_common.limits import rest_to_rest
 from rm_common.supply import ROWS_FROM_WALL
 from rm_drivers.dji import M2006, M3508
 from rm_planner.board import Board
-from rm_planner.pace import Pace
 from rm_planner.trips import CAPACITY
 
 
@@ -26,7 +24,7 @@ def least_seconds(
         # To the near edge of the cell, with the gripper turned toward it at both ends.
         distance = board.haul(cell, colour) * CELL_SIZE - ROWS_FROM_WALL[0] - 2 * lift.reach
         top_speed = M3508.no_load_speed * robot.base.wheel_radius
-        return _rest_to_rest(max(distance, 0.0), top_speed, friction * GRAVITY / math.sqrt(2))
+        return float(rest_to_rest(max(distance, 0.0), top_speed, friction * GRAVITY / math.sqrt(2)))
 
     homeward = {cell: drive(cell, board.nearest_supply(cell)) for cell in bricks}
     trips = sorted((drive(cell, colour) + homeward[cell] for cell, colour in bricks.items()))
@@ -48,8 +46,4 @@ def _lift_time(robot: Dimensions, angle: float) -> float:
     torque = 2 * M2006.rated_current * M2006.torque_constant * lift.reduction
     swung = robot.gripper.mass + lift.link_mass / 3 + BRICK_MASS / 2  # loaded one way in two
     inertia = 2 * M2006.inertia * lift.reduction**2 + swung * lift.length**2
-    return _rest_to_rest(angle, M2006.no_load_speed / lift.reduction, torque / inertia)
-
-
-def _rest_to_rest(distance: float, speed: float, acceleration: float) -> float:
-    return float(Pace(speed, acceleration).straight(np.array(distance)))
+    return float(rest_to_rest(angle, M2006.no_load_speed / lift.reduction, torque / inertia))

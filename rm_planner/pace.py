@@ -10,6 +10,7 @@ import numpy as np
 from rm_common.camera import Floats
 from rm_common.field import CELL_SIZE, SIDE, Colour, cell_centre
 from rm_common.geometry import Pose
+from rm_common.limits import SpeedLimits, rest_to_rest
 from rm_common.supply import FACING, supply_pose
 
 # The places where a robot can stand are numbered: before each cell with each supply's heading,
@@ -21,8 +22,8 @@ PLACES = FIRST_STATION + SIDE * len(Colour)
 
 @dataclass(frozen=True)
 class Pace:
-    speed: float = 2.9  # m/s at the wheels' rims
-    acceleration: float = 3.5  # m/s², likewise
+    speed: float = SpeedLimits.speed  # m/s at the wheels' rims
+    acceleration: float = SpeedLimits.acceleration  # m/s², likewise
     bend: float = 0.5  # s lost in rounding a corner
     quarter_turn: float = 1.0
     pick: float = 1.55  # from arriving until the brick is high enough to drive off
@@ -30,11 +31,9 @@ class Pace:
     place: float = 0.8
     fetch: float = 1.65  # and between two placings
 
-    def straight(self, distance: Floats) -> Floats:
-        """From rest to rest."""
-        ramps = np.minimum(distance, self.speed**2 / self.acceleration)
-        seconds: Floats = 2 * np.sqrt(ramps / self.acceleration) + (distance - ramps) / self.speed
-        return seconds
+    @classmethod
+    def of(cls, limits: SpeedLimits) -> "Pace":
+        return cls(limits.path_speed, limits.acceleration)
 
 
 def stand_before(cell: int, heading: float) -> Pose:
@@ -66,7 +65,7 @@ def _times(pace: Pace, starts: Floats, slide: float) -> Floats:
     # A stand before a cell is halfway between two crossings; one at a supply can be on a crossing.
     bends = other_lane * ((slide == 0.0) * 1.0 + (np.arange(PLACES) < FIRST_STATION))
     distance = ahead + np.maximum(aside, bends * CELL_SIZE / 2)
-    seconds: Floats = pace.straight(distance) + bends * pace.bend
+    seconds: Floats = rest_to_rest(distance, pace.speed, pace.acceleration) + bends * pace.bend
     seconds += np.sqrt(turns) * pace.quarter_turn
     return seconds
 

@@ -4,15 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from rm_common.field import Colour
-from rm_common.messages import FieldPlan
+from rm_common.messages import FieldPlan, Road
 from rm_planner.board import Board
 from rm_planner.rules import ScoreSheet, score_cells
-
-
-@dataclass(frozen=True)
-class Road:
-    colour: Colour
-    cells: tuple[int, ...]  # in order, with a castle at each end
 
 
 @dataclass(frozen=True)

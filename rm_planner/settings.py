@@ -11,6 +11,8 @@ from rm_planner.board import BUILTIN_COUNT, Board, builtin_board
 from rm_planner.castle_file import one_board, parse_boards, read_boards
 from rm_planner.rules import MATCH_SECONDS
 
+LAYOUT = ("board", "castles_file", "castles")  # the settings that name one
+
 
 @dataclass(frozen=True)
 class LayoutSettings:
@@ -34,7 +36,12 @@ class LayoutSettings:
 
 @dataclass(frozen=True)
 class PlannerSettings(LayoutSettings, StartSettings):
-    """A launch file takes the start from the localiser, and the time from the mission."""
+    """Unless they are given, the start is the localiser's and the time is the mission's."""
 
-    robots: int = setting(1, "", "Robots that share the work", (1, MOST_ROBOTS))
+    robots: int = setting(
+        1,
+        "",
+        "Robots that share the work; 0 takes the tiling of least haul, untimed",
+        (0, MOST_ROBOTS),
+    )
     time_limit: float = setting(MATCH_SECONDS, "s", "The time that they have", (0.1, 86400.0))

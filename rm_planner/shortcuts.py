@@ -4,7 +4,8 @@ import heapq
 from collections.abc import Collection
 from dataclasses import replace
 
-from rm_planner.plan import Plan, Road
+from rm_common.messages import Road
+from rm_planner.plan import Plan
 
 _HANDLING = 20  # cells of haul that take as long as picking and placing a brick
 

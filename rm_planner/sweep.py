@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rm_common.field import Colour
+from rm_common.messages import Road
 from rm_planner import frontier
 from rm_planner.board import Board
 from rm_planner.chains import chains
 from rm_planner.frontier import NO_ROOM, NONE, PAIR_LOSS, Bytes, Integers
-from rm_planner.plan import Road
 
 _LABELS = {colour: frontier.COLOURED + index for index, colour in enumerate(Colour)}
 # Enough for most boards. Asking for more at first would cost page faults on every call.

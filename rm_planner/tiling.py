@@ -8,11 +8,12 @@ from functools import cache
 import numpy as np
 
 from rm_common.field import SIDE, Colour
+from rm_common.messages import Road
 from rm_planner import sweep
 from rm_planner.board import CASTLE_COUNT, DEFAULT_BOARD, Board, builtin_board
 from rm_planner.frontier import Integers
 from rm_planner.obstructions import find_obstruction
-from rm_planner.plan import Plan, Road
+from rm_planner.plan import Plan
 
 __all__ = ["Plan", "Road", "cheapest_plans", "plan_board", "random_board", "replan", "warm_up"]
 

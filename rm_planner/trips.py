@@ -11,7 +11,7 @@ from rm_common.field import SIDE, Colour, cell_centre
 from rm_common.geometry import Pose
 from rm_common.supply import supply_pose
 from rm_planner import rules
-from rm_planner.annealing import Integers, TripProblem, anneal, play_out
+from rm_planner.annealing import Integers, Problem, anneal, play_out
 from rm_planner.pace import CELLS, FIRST_STATION, Pace, driving_times
 
 CAPACITY = SHELVES + 1  # the last brick rides in the gripper
@@ -94,7 +94,7 @@ def warm_up() -> None:
     schedule(Work({0: Colour.RED}), [Start(Pose())], steps=1)
 
 
-def _problem(work: Work, starts: Sequence[Start]) -> TripProblem:
+def _problem(work: Work, starts: Sequence[Start]) -> Problem:
     pace, unlaid = work.pace, work.unlaid
     driving = driving_times(pace, [start.pose for start in starts])
     to_stations = driving[:, FIRST_STATION:].reshape(len(driving), len(Colour), SIDE)
@@ -104,7 +104,7 @@ def _problem(work: Work, starts: Sequence[Start]) -> TripProblem:
     lacking = [sum(1 << cell for cell in road if cell in unlaid) for road in work.roads]
     empty = len(unlaid) + work.out_of_reach
     points = [rules.ScoreSheet(0, laid, 0, empty - laid).total for laid in range(len(unlaid) + 1)]
-    return TripProblem(
+    return Problem(
         driving,
         stations,
         colours,

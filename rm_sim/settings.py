@@ -1,30 +1,16 @@
 """Settings of the simulated world. The defaults are the standard world, where scores are quoted."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from rm_arm.settings import ArmSettings
-from rm_chassis.settings import ChassisSettings
-from rm_common.alliance import MOST_ROBOTS
-from rm_common.dimensions import Dimensions
 from rm_common.settings import setting
-from rm_common.supply import StartSettings
 from rm_drivers.dji import RAD_PER_S_PER_RPM
-from rm_mission.settings import LocaliserSettings, MissionSettings
-from rm_planner.rules import MATCH_SECONDS
-from rm_planner.settings import LayoutSettings
-from rm_vision.settings import VisionSettings
-
-# What a simulated match says, unless the user's own settings differ. The rules keep people off.
-SIMULATED_MATCH = {"mission.field_clear": True}
 
 
 @dataclass(frozen=True)
 class WorldSettings:
     wheel_friction: float = setting(0.7, "", "Friction of a wheel on the floor", (0.05, 2.0))
-    jaw_friction: float = setting(0.6, "", "Friction of a jaw on a brick", (0.01, 2.0))
     brick_friction: float = setting(0.4, "", "Friction of a brick on anything else", (0.05, 2.0))
-    chain_friction: float = setting(1.5, "N m", "Dry friction at the chain's gearbox", (0.0, 6.0))
     rotor_inertia: float = setting(1.0, "", "Multiple of the data sheets' inertia", (0.25, 4.0))
     motor_lag: float = setting(0.0065, "s", "From a motor's command to its torque", (0.0, 0.03))
     speed_noise: float = setting(
@@ -34,6 +20,10 @@ class WorldSettings:
     wheel_radius_error: float = setting(0.01, "", "Most that a wheel's radius is off", (0.0, 0.1))
     gyro_bias: float = setting(math.radians(0.1), "rad/s", "Most that the gyro is off", (0.0, 0.4))
     gyro_noise: float = setting(math.radians(0.1), "rad/s", "Noise on the gyro", (0.0, 0.1))
+    accelerometer_bias: float = setting(
+        0.1, "m/s²", "Most that each of its axes is off", (0.0, 2.0)
+    )
+    accelerometer_noise: float = setting(0.3, "m/s²", "Noise on the accelerometer", (0.0, 3.0))
     position_error: float = setting(
         0.02, "m", "Most that the start pose or a supply brick is off", (0.0, 0.02)
     )
@@ -45,8 +35,13 @@ class WorldSettings:
     )
     camera_noise: float = setting(4.0, "", "Noise on a pixel, in grey levels", (0.0, 40.0))
     camera_brightness: float = setting(1.0, "", "Gain on the image; 0 blanks it", (0.0, 2.0))
-    pick_failures: float = setting(0.0, "", "Share of the picks in which the jaws slip", (0.0, 1.0))
     radio_delay: float = setting(0.05, "s", "From one robot to its ally, outside ROS", (0.0, 0.15))
+    detection_time: float = setting(
+        0.01, "s", "From an image to its detections, outside ROS", (0.0, 0.2)
+    )
+    planning_time: float = setting(
+        0.1, "s", "From a layout or a mark to its plan, outside ROS", (0.0, 1.0)
+    )
     slope: float = setting(
         0.0, "rad", "Makes the floor a ramp that rises toward green", (0.0, 0.35)
     )
@@ -65,28 +60,3 @@ class WorldSettings:
     def image_delay(self) -> float:
         """From exposure to arrival."""
         return max(self.camera_delay, self.stamp_delay)
-
-
-@dataclass(frozen=True)
-class SimNodeSettings(LayoutSettings, StartSettings, WorldSettings):
-    """The node's own additions. Options of `rmbot sim` go before those that it shares."""
-
-    seed: int = setting(0, "", "Picks the world's errors and noise", (0, 2**31 - 1))
-    robots: int = setting(1, "", "Robots of the alliance", (1, MOST_ROBOTS))
-    speed: float = setting(1.0, "", "Most simulated seconds to a real one", (0.01, 100.0))
-    time_limit: float = setting(MATCH_SECONDS, "s", "Length of the match", (0.1, 86400.0))
-    out: str = setting("", "", "Folder for report.json and its pictures, if any")
-    exit_when_over: bool = setting(False, "", "End the node with the match")
-
-
-@dataclass(frozen=True)
-class MatchSettings:
-    """Everything that a simulated match reads. But for `robot`, each group is one node's."""
-
-    robot: Dimensions = field(default_factory=Dimensions)
-    chassis: ChassisSettings = field(default_factory=ChassisSettings)
-    arm: ArmSettings = field(default_factory=ArmSettings)
-    vision: VisionSettings = field(default_factory=VisionSettings)
-    localiser: LocaliserSettings = field(default_factory=LocaliserSettings)
-    mission: MissionSettings = field(default_factory=lambda: MissionSettings(field_clear=True))
-    sim: WorldSettings = field(default_factory=WorldSettings)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from rm_common import topics
+from rm_common.camera import Image
 from rm_common.field import Colour
 from rm_common.settings import setting
 
@@ -72,3 +74,7 @@ class VisionSettings:
     line_darkness: float = setting(
         0.62, "", "A grid line is at most this share of the floor's brightness", (0.1, 0.95)
     )
+
+    @property
+    def images(self) -> topics.Topic[tuple[float, Image]]:
+        return topics.IMAGE if self.image_transport == "raw" else topics.COMPRESSED_IMAGE

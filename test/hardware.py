@@ -27,7 +27,7 @@ def tick(now, frames, problem):
     return [CanFrame(now, each, bytes([1, 0] * 4)) for each in settings.command_identifiers]
 
 settings = WheelBusSettings("rm_local", sys.argv[1], ids=" ".join(sys.argv[2:]) or "1-4")
-loop = MotorLoop(SteadyLink(MotorBus(settings), SteadyClock()), settings, tick)
+loop = MotorLoop(SteadyLink(MotorBus(settings), SteadyClock()), tick)
 loop.start()
 print(loop._watchdog._process.pid, flush=True)
 input()

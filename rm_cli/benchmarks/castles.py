@@ -10,19 +10,18 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from rm_cli.all_settings import checked
 from rm_cli.configuration import add_settings_options, values_from
-from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.field import Colour, cell_centre
 from rm_common.geometry import Pose
 from rm_common.messages import Occupation
 from rm_planner.adviser import Build, Take, TimeModel, Unload
 from rm_planner.pace import CELLS, FIRST_STATION, Pace, driving_times
 from rm_planner.rules import Pile
+from rm_robots.bricklayer.settings import for_stage_two
+from rm_sim.bricklayer.settings import checked, simulated
 from rm_sim.matches.trial import COLOUR, Moment, Trial
 from rm_sim.referees.stage_two import strip_at
 from rm_sim.reports.docs_pictures import DocsPictures
-from rm_sim.settings import SIMULATED_MATCH
 
 _SITES = (48, 49, 41, 40)  # in turn; each has the other three as castles beside it
 _TIMES = ("pick", "stow", "place", "stack", "prise")
@@ -37,7 +36,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     cv2.setNumThreads(1)
-    settings = checked(STAGE_TWO_REFIT | SIMULATED_MATCH | values_from(options))
+    settings = checked(simulated(for_stage_two(values_from(options))))
     print(f"| Seed | Result | Off centre, mm | {' | '.join(_TIMES)} |\n{'|---' * 8}|")
     measured = []
     for seed in range(options.seeds):
@@ -62,22 +61,22 @@ def _cells(seconds: list[float]) -> str:
 
 
 def _build_and_dismantle(trial: Trial, cell: int, layers: int) -> tuple[str, float]:
-    """What went wrong, as the umpire sees it, and how far the castle stood from the middle."""
-    umpire, before = trial.umpire, {brick.number: brick.pose for brick in trial.umpire.lying()}
-    neighbours = [brick.number for pile in umpire.in_cells().values() for brick in pile]
+    """What went wrong, as the referee sees it, and how far the castle stood from the middle."""
+    referee, before = trial.referee, {brick.number: brick.pose for brick in trial.referee.lying()}
+    neighbours = [brick.number for pile in referee.in_cells().values() for brick in pile]
     loads = [(COLOUR,) * 4, *([(COLOUR,) * 2 * (layers - 2)] if layers > 2 else [])]
     for load, height in zip(loads, (2, layers), strict=False):
         if problem := trial.play(Build(cell, load, height)).problem:
             return f"building: {problem}", 0.0
-    if umpire.position().piles.get(cell) != Pile.castle([COLOUR], layers):
+    if referee.position().piles.get(cell) != Pile.castle([COLOUR], layers):
         return "no castle stands", 0.0
-    built = umpire.in_cells()[cell]
+    built = referee.in_cells()[cell]
     middle = np.mean([brick.pose.point for brick in built], axis=0).tolist()
     for load in reversed(loads):
         for move in (Take(cell, load), Unload(COLOUR, load)):
             if problem := trial.play(move).problem:
                 return f"dismantling: {problem}", 0.0
-    after: dict[int, Pose] = {brick.number: brick.pose for brick in umpire.lying()}
+    after: dict[int, Pose] = {brick.number: brick.pose for brick in referee.lying()}
     if any(strip_at(after.get(brick.number, Pose())) is not COLOUR for brick in built):
         return "a brick is not on its strip", 0.0
     if any(math.dist(before[n].point, after[n].point) > 0.002 for n in neighbours):

@@ -12,22 +12,23 @@ import cv2
 import numpy as np
 
 from rm_cli.benchmarks import CHECKOUT
-from rm_cli.console_robot import STEP, SimulatedRobot
+from rm_cli.console_robot import PracticeField
+from rm_common import topics
 from rm_common.boxes import Box, gap
 from rm_common.field import CASTLE_WIDTH, CELL_SIZE, cell_centre
 from rm_common.geometry import Pose, rotate
-from rm_common.settings import with_values
 from rm_common.wall_map import read_map
 from rm_console.phone.driving import Driving
-from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.teleop_arbiter import Sticks
-from rm_planner.board import builtin_board
-from rm_planner.tiling import plan_board
+from rm_nav.world_model import WorldModel
+from rm_planner.board import Board, builtin_board
+from rm_sim.bricklayer.settings import checked, simulated
 from rm_sim.physics.mjcf import GRIPPER, HULL, WALL
-from rm_sim.settings import MatchSettings
+from rm_sim.physics.scene import TIME_STEP
+from rm_sim.referees.stage_one import Referee
 
 MAZE = CHECKOUT / "config" / "maze.yaml"
-_SETTLING, _CHARGING = 0.3, 2.5  # s
+_SETTLING, _CHARGING, _STEP = 0.06, 2.5, 0.02  # s
 _RUN_UP = (0.9, 2.2)  # m
 _ROOM_TO_START = 0.12  # m around the chassis and the gripper
 
@@ -42,37 +43,35 @@ class Charge:
 def charge(seed: int, maze: bool, guarded: bool = True) -> Charge:
     """Even seeds go straight, and odd ones also turn. The robot faces anywhere."""
     random = np.random.default_rng([seed, maze])
-    settings = with_values(MatchSettings(), {"sim.map": str(MAZE) if maze else ""})
-    plan, walls = plan_board(builtin_board(2)).for_mission(), read_map(MAZE) if maze else ()
-    castles = [Box(Pose(*cell_centre(cell)), CASTLE_WIDTH, CASTLE_WIDTH) for cell in plan.castles]
-    obstacles = list(walls) or castles
-    start, target = _line_up(obstacles, random)
-    robot = SimulatedRobot(settings, start, seed, None if maze else plan)
-    driving = Driving(robot, settings.robot, ConsoleSettings(), walls)
-    driving.guard.set_castles(() if maze else plan.castles)
-    driving.guarded = guarded
-    match, base = robot.match, settings.robot.base
+    walls, layout = read_map(MAZE) if maze else (), {} if maze else builtin_board(2).castles
+    castles = [Box(Pose(*cell_centre(cell)), CASTLE_WIDTH, CASTLE_WIDTH) for cell in layout]
+    start, target = _line_up(obstacles := [*walls, *castles], random)
+    values = {"sim.seed": seed, "sim.start_pose": f"{start.x} {start.y} {start.yaw}"}
+    settings = checked(simulated(values | ({"sim.map": str(MAZE)} if maze else {"sim.board": 2})))
+    field, belief = PracticeField(settings), WorldModel(settings.robot, walls)
+    belief.set_out(layout)
+    driving = Driving(field.robot_link, belief, settings.console)
+    driving.guarded, base, world = guarded, settings.robot.base, field.robot.hardware.world
+    referee = Referee(world, Board(layout))
     turn = seed % 2 * random.uniform(-0.4, 0.4)
-    groups = match.world.model.geom_contype & (WALL | HULL | GRIPPER)
+    groups = world.model.geom_contype & (WALL | HULL | GRIPPER)
     touched, least_gap, top_speed = False, math.inf, 0.0
 
-    def judge() -> None:
-        nonlocal touched
-        pairs = groups[match.world.data.contact.geom].sum(axis=1)
-        touched |= bool(((pairs == WALL | HULL) | (pairs == WALL | GRIPPER)).any())
-
-    match.on_tick = judge
-    for now in np.arange(0.0, _SETTLING + _CHARGING, STEP).tolist():
-        pose, sticks = match.referee.robot_pose(), Sticks(now)
+    for now in np.arange(0.0, _SETTLING + _CHARGING, _STEP).tolist():
+        pose, sticks = referee.robot_pose(), Sticks(now)
         if now >= _SETTLING:  # a driver who keeps aiming at it
             forward, left = rotate(1.0, 0.0, math.atan2(*pose.inverse().apply(target)[::-1]))
             sticks = Sticks(now, forward, left, turn, fast=True)
         driving.arbiter.hear("phone", sticks, now)
-        driving.step(robot.status(), now)
-        robot.step()
+        driving.step(field.robot_link.status(), now)
+        for _ in range(round(_STEP / TIME_STEP)):
+            field.run(TIME_STEP)
+            referee.watch()
+            pairs = groups[world.data.contact.geom].sum(axis=1)
+            touched |= bool(((pairs == WALL | HULL) | (pairs == WALL | GRIPPER)).any())
         least_gap = min(least_gap, gap(Box(pose, base.length, base.width), obstacles))
-        top_speed = max(top_speed, match.player.chassis.odometry().twist.speed)
-    return Charge(touched or match.referee.castle_contacts > 0, least_gap, top_speed)
+        top_speed = max(top_speed, field.robot.host.latest[topics.ODOM].twist.speed)
+    return Charge(touched or referee.castle_contacts > 0, least_gap, top_speed)
 
 
 def _line_up(obstacles: list[Box], random: np.random.Generator) -> tuple[Pose, tuple[float, float]]:

@@ -6,14 +6,13 @@ from collections import Counter
 
 import cv2
 
-from rm_cli.all_settings import checked
-from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.supply import START_POSES
 from rm_planner.board import builtin_board
 from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS
+from rm_robots.bricklayer.settings import for_stage_two
+from rm_sim.bricklayer.settings import checked, simulated
 from rm_sim.matches.stage_two import whole_match
 from rm_sim.reports.stage_two import make_report
-from rm_sim.settings import SIMULATED_MATCH
 
 _BOARDS = (2, 3, 10, 5, 7, 13)  # in turn, and so are the corners
 
@@ -24,22 +23,20 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     cv2.setNumThreads(1)
-    starts, troubles = list(START_POSES.values()), Counter[str]()
+    starts, troubles = list(START_POSES), Counter[str]()
     print(
         "| Board | Seed | Defenders at start, raid, end | Attackers | Contacts | Nearest, m "
         f"| Moves | Given up | x real time |\n{'|---' * 9}|"
     )
     for seed in options.seeds:
         board, began = _BOARDS[seed % len(_BOARDS)], time.process_time()
-        start = starts[seed % len(starts)]
-        match = whole_match(
-            builtin_board(board), start, checked(STAGE_TWO_REFIT | SIMULATED_MATCH), seed
-        )
+        values = {"sim.seed": seed, "sim.start_corner": starts[seed % len(starts)]}
+        match = whole_match(builtin_board(board), checked(simulated(for_stage_two(values))))
         scores = []
         for clock in (0.0, BUILDING_SECONDS, STAGE_TWO_SECONDS):
             match.play_until(clock)
-            scores.append(f"{match.umpire.scores().defenders:g}")
-        report = make_report(match, seed)
+            scores.append(f"{match.referee.scores().defenders:g}")
+        report = make_report(match)
         robots = report["robots"].values()
         problems = [move["problem"] for robot in robots for move in robot["moves"]]
         troubles.update(filter(None, problems))

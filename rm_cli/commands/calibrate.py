@@ -12,9 +12,9 @@ from rm_common.field import Colour
 from rm_common.geometry import Pose
 
 if TYPE_CHECKING:
-    from rm_cli.all_settings import AllSettings
     from rm_common.camera import Image
     from rm_common.messages import Intrinsics
+    from rm_sim.bricklayer.settings import AllSettings
 
 _PANEL_WIDTH = 640
 _MOST_SHOWN = 8
@@ -65,8 +65,8 @@ def add_parser(
 
 def run(options: argparse.Namespace) -> int:
     from rm_cli import frames
-    from rm_cli.all_settings import checked
     from rm_common.parameter_file import parameter_text
+    from rm_sim.bricklayer.settings import checked
     from rm_vision.calibration.lens_file import read_lens
 
     if options.out.suffix not in (".yaml", ".yml"):

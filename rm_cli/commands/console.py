@@ -2,16 +2,14 @@
 
 import argparse
 import signal
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from rm_cli.board_options import add_board_options, boards_from
+from rm_cli.board_options import add_board_options, with_board
 from rm_cli.configuration import add_settings_options, settings_with, values_from
 from rm_common.errors import InputError
-from rm_planner.castle_file import one_board
 
 if TYPE_CHECKING:
-    from rm_cli.console_robot import SimulatedRobot
+    from rm_cli.console_robot import PlannerAlone, PracticeField
     from rm_console.phone.server import Server
 
 # Options that are short for a setting.
@@ -47,13 +45,15 @@ def add_parser(
 
 
 def run(options: argparse.Namespace) -> int:
-    from rm_sim.settings import SIMULATED_MATCH
+    from rm_sim.bricklayer.settings import simulated
 
     for option, name in _SHORTHANDS.items():
         if (value := getattr(options, option)) is not None:
             options.set = [*options.set, f"{name}={value}"]
-    settings, boards = settings_with(SIMULATED_MATCH | values_from(options)), boards_from(options)
-    board = one_board(boards, options.castles) if boards else None
+    values, _ = with_board(options, values_from(options))
+    if options.sim:
+        values = simulated(values | {"sim.robots": 1})
+    settings = settings_with({"planner.robots": 0} | values)  # with no robot, there is no time
     if options.map and not options.sim:
         raise InputError("--map needs --sim, as there is no robot to guard otherwise")
 
@@ -61,28 +61,22 @@ def run(options: argparse.Namespace) -> int:
 
     import cv2
 
+    from rm_cli.console_robot import PlannerAlone, PracticeField
     from rm_console.phone.console import Console
     from rm_console.phone.server import Server
 
     cv2.setNumThreads(1)  # on images this small, threads cost more than they save
-    robot = None
-    if options.sim:
-        from rm_cli.console_robot import SimulatedRobot
-
-        world = replace(settings.sim, map=settings.sim.map or settings.console.map)
-        robot = SimulatedRobot(replace(settings, sim=world), settings.localiser.start, world.seed)
-    console = Console(settings.console, settings.robot, robot, simulated=options.sim)
-    server = Server(console)
-    if board := board or settings.planner.layout():
-        console.adopt(board.castles)
-    asyncio.run(_serve(server, robot))
+    behind = PracticeField(settings) if options.sim else PlannerAlone(settings)
+    links = behind.planner_link, behind.robot_link
+    server = Server(Console(settings.console, settings.robot, *links, simulated=options.sim))
+    asyncio.run(_serve(server, behind))
     return 0
 
 
-async def _serve(server: "Server", robot: "SimulatedRobot | None") -> None:
+async def _serve(server: "Server", behind: "PlannerAlone | PracticeField") -> None:
     import asyncio
 
     ending = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, ending.set)
-    await server.run(ending.wait(), *([robot.keep_running()] if robot else []))
+    await server.run(ending.wait(), behind.keep_running())

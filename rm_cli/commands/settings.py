@@ -2,10 +2,9 @@
 
 import argparse
 import itertools
-from functools import reduce
 
-from rm_cli.configuration import add_settings_options, settings_from
-from rm_common.settings import Declaration, declarations
+from rm_cli.configuration import add_settings_options, settings_from, values_from
+from rm_common.settings import Declaration, declarations, value_of
 
 
 def add_parser(
@@ -21,12 +20,16 @@ def add_parser(
 
 
 def run(options: argparse.Namespace) -> int:
+    from rm_sim.bricklayer.settings import TRUTH
+
     settings = settings_from(options)
-    declared = declarations(settings)
+    given = values_from(options)
+    # The truth repeats the robot's own settings, so it shows only where it was given.
+    declared = {n: d for n, d in declarations(settings).items() if n in given or TRUTH not in n}
     for group, names in itertools.groupby(declared, key=lambda name: name.partition(".")[0]):
         print(f"\n### {group}\n\n| Name | Value | Unit | Range | Meaning |\n|---|---|---|---|---|")
         for name in names:
-            value, about = reduce(getattr, name.split("."), settings), declared[name]
+            value, about = value_of(settings, name), declared[name]
             shown = f"{value:g}" if isinstance(value, float) else value
             print(
                 f"| `{name}` | {shown} | {about.unit} | {_allowed(about)} | {about.description} |"

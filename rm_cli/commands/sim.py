@@ -7,20 +7,18 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rm_cli.board_options import add_board_options, boards_from
+from rm_cli.board_options import add_board_options, with_board
 from rm_cli.configuration import add_settings_options, settings_with, values_from
-from rm_common.alliance import MOST_ROBOTS, alliance_starts
-from rm_common.dimensions import STAGE_TWO_REFIT
+from rm_common.alliance import MOST_ROBOTS
 from rm_common.errors import InputError
-from rm_common.supply import DEFAULT_CORNER, START_POSES
-from rm_planner.board import DEFAULT_BOARD, builtin_board
-from rm_planner.castle_file import one_board
+from rm_common.supply import DEFAULT_CORNER, START, START_POSES
+from rm_planner.board import DEFAULT_BOARD, Board, builtin_board
 from rm_planner.rules import MATCH_SECONDS, STAGE_TWO_SECONDS
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from rm_cli.all_settings import AllSettings
+    from rm_sim.bricklayer.settings import AllSettings
     from rm_sim.matches.stage_one import Match
 
 
@@ -76,46 +74,42 @@ def add_parser(
 
 
 def run(options: argparse.Namespace) -> int:
-    settings = _settings(options)
-    board = one_board(boards_from(options) or [builtin_board(DEFAULT_BOARD)], options.castles)
+    settings, board = _settings(options)
 
     import cv2
     from rich.console import Console
 
-    from rm_planner.pace import Pace
-    from rm_planner.strategy import plan_for_time
     from rm_planner.terminal import draw_plan
     from rm_sim.matches.stage_one import Match
     from rm_sim.reports.spectators import require_screen
 
     if options.view:
         require_screen()
-    own, mission = settings.sim, settings.mission
-    folder = Path(own.out or "out")
+    folder = Path(settings.sim.out or "out")
     folder.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)  # on images this small, threads cost more than they save
     console = Console(highlight=False, markup=False)
-    start = START_POSES[options.corner] if options.corner else settings.localiser.start
     if options.stage == 2:
         from rm_cli.stage_two import play_stage_two
 
-        play_stage_two(board, start, settings, folder, console)
+        play_stage_two(board, settings, folder, console)
         return 0
-    starts = alliance_starts(start, own.robots)
-    plan, trips = plan_for_time(
-        board, starts, mission.time_limit, Pace(mission.path_speed, mission.acceleration)
-    )
-    console.print(draw_plan(board, plan))
-    count, points = sum(map(len, trips.trips)), plan.score.total - trips.points_missed
-    print(f"Planned: {count} trips in {trips.seconds:.0f} s, {points} points by the deadline.\n")
-    match = Match(board, plan.for_mission(), starts, settings, own.seed)
-    _play(match, options, console, folder, own.time_limit)
+    match = Match(board, settings)
+    plan, trips = match.host["planner"].plan, match.host["planner"].schedule
+    console.print(draw_plan(board if board == plan.board else plan.board, plan))
+    if count := sum(map(len, trips.trips)):
+        points = plan.score.total - trips.points_missed
+        print(
+            f"Planned: {count} trips in {trips.seconds:.0f} s, {points} points by the deadline.\n"
+        )
+    _play(match, options, console, folder, settings.sim.time_limit)
     _report(match, folder, console)
     return 0
 
 
-def _settings(options: argparse.Namespace) -> "AllSettings":
-    from rm_sim.settings import SIMULATED_MATCH
+def _settings(options: argparse.Namespace) -> tuple["AllSettings", Board]:
+    from rm_robots.bricklayer.settings import for_stage_two
+    from rm_sim.bricklayer.settings import overridden, simulated, with_a_layout
 
     for name in ("time_limit", "kill"):
         if (seconds := getattr(options, name)) is not None and not 0 < seconds < math.inf:
@@ -124,28 +118,32 @@ def _settings(options: argparse.Namespace) -> "AllSettings":
             )
     if options.seed is not None and options.seed < 0:
         raise InputError(f"--seed must be 0 or more, not {options.seed}")
-    values = SIMULATED_MATCH | values_from(options)
+    values, board = with_board(options, values_from(options))
+    if options.corner:
+        values = overridden(values, START, {"localiser.start_corner": options.corner})
     if options.stage == 2:
-        values = STAGE_TWO_REFIT | values
+        values = for_stage_two(values)
         for name in ("robots", "kill", "video", "gif", "bag", "view"):
             if getattr(options, name):
                 raise InputError(f"--{name} is for stage one only")
     for name in ("seed", "time_limit", "robots", "out"):
         if (value := getattr(options, name)) is not None:
             values[f"sim.{name}"] = value
-    values.setdefault("mission.time_limit", values.get("sim.time_limit", MATCH_SECONDS))
-    return settings_with(values)
+    settings = settings_with(simulated(with_a_layout(values)))
+    return settings, board or settings.sim.layout() or builtin_board(DEFAULT_BOARD)
 
 
 def _play(
     match: "Match", options: argparse.Namespace, console: "Console", folder: Path, seconds: float
 ) -> None:
     from rm_cli.scoreboard import live_score
-    from rm_sim.reports.spectators import FRAME_RATE, bag, time_lapse, video, viewer
+    from rm_sim.reports.spectators import FRAME_RATE, time_lapse, video, viewer
 
     with ExitStack() as stack:
         if options.bag:
-            stack.enter_context(bag(match, folder / "bag"))
+            from rm_sim.reports.recorder import recording  # slow to load
+
+            stack.enter_context(recording(match, folder / "bag"))
         spectators = [stack.enter_context(live_score(match, console))]
         if options.video:
             spectators.append(stack.enter_context(video(match, folder / "match.mp4")))
@@ -156,7 +154,7 @@ def _play(
         for frame in itertools.count(1):
             match.play_until(min(frame / FRAME_RATE, seconds))
             if options.kill and match.world.time >= options.kill:
-                match.kill(len(match.players) - 1)
+                match.kill(len(match.robots) - 1)
             for show in spectators:
                 show()
             if not match.playing or frame / FRAME_RATE >= seconds:
@@ -165,9 +163,9 @@ def _play(
 
 def _report(match: "Match", folder: Path, console: "Console") -> None:
     from rm_cli.scoreboard import budget_table, score_table
-    from rm_sim.reports.stage_one import CHART, PICTURE, REPORT, verdict, write_report
+    from rm_sim.reports.stage_one import CHART, PICTURE, REPORT, make_report, verdict, write_report
 
-    report = match.report()
+    report = make_report(match.referee, match.stopwatches, match.world.time, match.settings.sim)
     write_report(folder, report, match.referee)
     console.print("", score_table(match.referee.score()), "", budget_table(report), "")
     print(f"{verdict(report)}\nWrote {REPORT}, {PICTURE} and {CHART} in {folder}.")

@@ -5,13 +5,13 @@ import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rm_cli.configuration import add_settings_options, settings_from
+from rm_cli.configuration import add_settings_options, settings_with, values_from
 from rm_cli.prompts import confirm
 from rm_common.errors import InputError
 
 if TYPE_CHECKING:
-    from rm_cli.all_settings import AllSettings
     from rm_cli.step_response import Response, StepTest
+    from rm_sim.bricklayer.settings import AllSettings
 
 DECLINED = 1
 # Each loop's usual step, its largest, and their unit.
@@ -43,7 +43,10 @@ def add_parser(
 
 
 def run(options: argparse.Namespace) -> int:
-    settings = settings_from(options)
+    from rm_sim.bricklayer.settings import simulated
+
+    values = values_from(options)
+    settings = settings_with(values if options.real else simulated(values))
     usual, largest, unit = _LOOPS[options.loop]
     step = usual if options.step is None else options.step
     if not 0 < step <= largest:
@@ -70,17 +73,18 @@ def _in_simulator(test: "StepTest", loop: str, settings: "AllSettings") -> None:
 
     from rm_common.field import FIELD_SIZE
     from rm_common.geometry import Pose
-    from rm_sim.bench import Bench
+    from rm_robots.bricklayer.components import ARM, CHASSIS
+    from rm_sim.bricklayer.hardware import Hardware, SimulatedRobot, new_world
     from rm_sim.physics.scene import Scene
-    from rm_sim.physics.world import World
 
-    scene = Scene({}, (), Pose(FIELD_SIZE / 2, FIELD_SIZE / 2))
     random = np.random.default_rng(settings.sim.seed)
-    bench = Bench(World(scene, settings.robot, settings.sim, random), settings, random)
-    bench.control()
-    for _ in test.wheels(bench.chassis) if loop == "wheels" else test.joint(bench.arm, loop):
-        bench.world.step()
-        bench.control()
+    world = new_world(Scene({}, (), Pose(FIELD_SIZE / 2, FIELD_SIZE / 2)), settings, random)
+    robot = SimulatedRobot(Hardware(world, 0, settings, random), [CHASSIS, ARM], settings)
+    chassis, arm = robot.host["chassis"].controller, robot.host["arm"].controller
+    robot.control()
+    for _ in test.wheels(chassis) if loop == "wheels" else test.joint(arm, loop):
+        world.step()
+        robot.control()
 
 
 def _on_robot(test: "StepTest", loop: str, settings: "AllSettings") -> None:

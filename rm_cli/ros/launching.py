@@ -19,28 +19,23 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import LaunchDescription
-from rm_cli.all_settings import AllSettings, checked
 from rm_cli.ros.checks import check_name, require
 from rm_cli.ros.supervision import supervised
 from rm_common.alliance import MOST_ROBOTS, robot_name
 from rm_common.errors import InputError
-from rm_common.parameter_file import SHARED, read_parameters
+from rm_common.parameter_file import read_parameters
+from rm_common.runtime.component import Spec
 from rm_common.settings import declarations
+from rm_common.supply import START
+from rm_planner.settings import LAYOUT
+from rm_robots.bricklayer.components import OPERATORS, recorded_topics
+from rm_robots.bricklayer.settings import completed
 from rm_robots.bricklayer.urdf import urdf
+from rm_sim.bricklayer.settings import AllSettings, checked, overridden
 
 PACKAGE = "rm_robot"
 _DECLARED = declarations(AllSettings())
-_NEED_NO_DIMENSIONS = ("planner", "localiser", "remote")
-_SHARED_BY_ALLIES = ("alliance", "plan", "plan/markers")
-_FIRST_ROBOT_ONLY = ("planner", "rviz")
-# The sensors, what the robot was told, and what it made of them.
-_RECORDED = """
-    chassis/can arm/can imu/data imu/data_raw /tf_static arm/beam camera/camera_info chassis/energy
-    plan plan/markers initialpose estop estop/reset cmd_vel remote/cmd_vel mission/cmd_vel
-    phone/cmd_vel align/cmd_vel arm/request align/request
-    odom joint_states detections vision/stamp_delay pose chassis/state arm/state align/state
-    localiser/state mission/state mission/path mission/markers alliance /diagnostics
-""".split()  # noqa: SIM905
+_SHARED_BY_ALLIES = ("alliance", "plan", "plan/markers", "planner/state")
 LAYOUT_ARGUMENTS = {
     "board": ("", "A built-in board, 1 to 14"),
     "castles": ("", "A castle file"),
@@ -115,18 +110,16 @@ class Stack:
 
     def take_layout(self) -> None:
         """Apply `LAYOUT_ARGUMENTS`, and choose the kind of image."""
-        self.take("corner", "localiser.start_corner")
-        self.take("pose", "localiser.start_pose")
-        if self.arguments["board"] or self.arguments["castles"]:
-            self.values |= {"planner.castles": "", "planner.castles_file": ""}
-        self.take("board", "planner.board")
-        self.take("castles", "planner.castles_file")
-        localiser = self.settings.localiser
-        self.values |= {
-            "planner.start_corner": localiser.start_corner,
-            "planner.start_pose": localiser.start_pose,
-        }
-        self.values.setdefault("planner.time_limit", self.settings.mission.time_limit)
+        for names, arguments in (
+            (START, {"corner": "localiser.start_corner", "pose": "localiser.start_pose"}),
+            (LAYOUT, {"board": "planner.board", "castles": "planner.castles_file"}),
+        ):
+            given = {
+                name: _DECLARED[name].parse(argument, self.arguments[argument])
+                for argument, name in arguments.items()
+                if self.arguments[argument]
+            }
+            self.values = overridden(self.values, names, given)
         self.settings.planner.layout()  # a bad castle file stops the launch too
         if self.wants("compressed"):
             self.values["vision.image_transport"] = "compressed"
@@ -138,20 +131,30 @@ class Stack:
         member.frame_prefix = self.frame(robot_name(number))
         member.values = {**self.values, "mission.number": number, "planner.robots": MOST_ROBOTS}
         member.remappings = [(topic, self.absolute(topic)) for topic in _SHARED_BY_ALLIES]
-        if number > 1:
-            member.arguments = {**self.arguments, **dict.fromkeys(_FIRST_ROBOT_ONLY, "false")}
+        member.arguments = {**self.arguments, **({"rviz": "false"} if number > 1 else {})}
         return member
 
-    def nodes(self, names: Iterable[str]) -> list[Any]:
-        return [self.node(name) for name in names if self.wants(name)]
+    def robot(self, specs: Sequence[Spec]) -> list[Any]:
+        """The components that are switched on, the operators' nodes, and the tools around them."""
+        operators = [self.node(name, own) for name, own in OPERATORS.items() if self.wants(name)]
+        tools = *self.model_and_rviz(), *self.gamepad(), *self.recorder(specs)
+        return [*self.components(specs), *operators, *tools]
 
-    def node(self, name: str, shared: Sequence[str] = (), **options: Any) -> Any:
-        """One of ours. It also gets the other nodes' settings that start with one of `shared`."""
-        prefixes = (*shared, *([] if name in _NEED_NO_DIMENSIONS else [f"{SHARED}."]))
+    def components(self, specs: Sequence[Spec]) -> list[Any]:
+        wanted = (
+            spec for spec in specs if spec.name not in self.arguments or self.wants(spec.name)
+        )
+        return [self.node(spec.name, spec.shared) for spec in wanted]
+
+    def node(self, name: str, shared: Mapping[str, type], **options: Any) -> Any:
+        """One of ours, with its own settings and those that it shares with others."""
+        others = {
+            f"{group}.{key}" for group, kind in shared.items() for key in declarations(kind())
+        }
         parameters = {
             key.removeprefix(f"{name}."): value
-            for key, value in self.values.items()
-            if key.startswith((f"{name}.", *prefixes))
+            for key, value in completed(self.values).items()
+            if key.startswith(f"{name}.") or key in others
         }
         parameters["frame_prefix"] = self.frame_prefix
         return self.foreign_node(PACKAGE, name, parameters, **options)
@@ -201,7 +204,7 @@ class Stack:
             ]
         return actions
 
-    def recorder(self) -> list[Any]:
+    def recorder(self, specs: Sequence[Spec]) -> list[Any]:
         if not self.wants("record"):
             return []
         folder = Path(self.arguments["bag"] or time.strftime("rm_robot_%Y-%m-%d_%H-%M-%S"))
@@ -209,8 +212,8 @@ class Stack:
             raise InputError(f"bag:={folder} already exists")
         require("ros2bag")
         require("rosbag2_storage_mcap")
-        compressed = self.settings.vision.image_transport == "compressed"
-        names = [*_RECORDED, "camera/image_raw" + compressed * "/compressed"]
+        recorded = recorded_topics(specs, self.settings.vision.images)
+        names = [*dict.fromkeys(topic.name for topic in recorded), "/diagnostics"]
         command = ["ros2", "bag", "record", "--storage", "mcap", "--output", str(folder)]
         command += ["--use-sim-time"] * self.use_sim_time
         # It needs time to write the index of a long recording.

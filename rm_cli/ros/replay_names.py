@@ -1,6 +1,8 @@
 """The names in a replay. All lie under `replay/`, where no running robot listens."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+
+from rm_common.runtime.component import Spec
 
 # The topics that nodes use whatever their namespace.
 GLOBAL_TOPICS = ("/tf", "/tf_static", "/clock", "/diagnostics")
@@ -23,3 +25,10 @@ class ReplayNames:
         else:
             name = f"outside{topic}"
         return f"/{self.namespace}/{'recorded/' if name in computed else ''}{name}"
+
+
+def computed_topics(specs: Sequence[Spec], running: Sequence[Spec]) -> set[str]:
+    """Those that only the running components publish, and that none needs from the bag."""
+    made = {t for spec in running for t in spec.outputs if t not in (*spec.inputs, spec.can)}
+    played = {topic for spec in specs if spec not in running for topic in spec.outputs}
+    return {topic.name for topic in made - played}

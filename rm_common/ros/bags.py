@@ -34,7 +34,7 @@ class Bag:
         self.types = {link.topic: link.msgtype for reader in readers for link in reader.connections}
         self._readers = readers
 
-    def find(self, topic: Topic, remap: Mapping[str, str]) -> str | None:
+    def find(self, topic: Topic[Any], remap: Mapping[str, str]) -> str | None:
         """The bag's name for one of our topics, in whichever namespace it was recorded."""
         ours = topic.name.lstrip("/")
         if (name := remap.get(ours)) is not None:
@@ -50,7 +50,7 @@ class Bag:
             raise InputError(f"{self.path} has both {names[0]} and {names[1]}; remap one to {ours}")
         return min(names, key=len, default=None)
 
-    def read(self, topics: Mapping[str, Topic]) -> Iterator[tuple[Topic, Any]]:
+    def read(self, topics: Mapping[str, Topic[Any]]) -> Iterator[tuple[Topic[Any], Any]]:
         """The values on these topics, given by the bag's names, in the order of recording."""
         for link, raw in self._raw_messages(topics):
             try:
@@ -130,7 +130,7 @@ class BagWriter:
         self._links: dict[str, interfaces.Connection] = {}
         self._context = Context(_blank)
 
-    def write(self, topic: Topic, now: float, value: Any) -> None:
+    def write(self, topic: Topic[Any], now: float, value: Any) -> None:
         if topic.name not in self._links:
             self._links[topic.name] = self._writer.add_connection(
                 "/" + topic.name.lstrip("/"),
@@ -159,7 +159,7 @@ def new_bag(folder: Path) -> Iterator[BagWriter]:
         writer.close()  # after Ctrl-C too, so that what was recorded can be read
 
 
-def _offered(topic: Topic) -> interfaces.Qos:
+def _offered(topic: Topic[Any]) -> interfaces.Qos:
     latched, for_ever = topic.qos is Qos.LATCHED, interfaces.QosTime(0, 0)
     durability = interfaces.QosDurability
     return interfaces.Qos(

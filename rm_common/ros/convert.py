@@ -15,46 +15,22 @@ import numpy as np
 from rm_common import can_records
 from rm_common.camera import DISTORTION_MODELS, checked_intrinsics, distortion_coefficients
 from rm_common.errors import InputError
-from rm_common.field import BRICK_HEIGHT, CASTLE_HEIGHT, GRAVITY, PAINT, SIDE, Colour, cell_centre
 from rm_common.geometry import Pose, Twist, Vector
 from rm_common.messages import (
     Attitude,
     CanFrame,
-    Detection,
-    FieldPlan,
     ImuReading,
-    ImuSample,
     Intrinsics,
     Jog,
-    Kind,
-    Observation,
     Odometry,
+    PoseEstimate,
+    Scan,
     StaticTransform,
 )
 from rm_common.ros import records
 
 Message = Any
 _UNKNOWN = 1e6  # a variance
-_COLOURS, _KINDS = list(Colour), list(Kind)
-_LINE_POINT = len(_KINDS)
-_FIELD_TYPES = {"u1": 2, "u2": 4, "u4": 6, "f4": 7, "f8": 8}  # PointField's constants
-_POINT = [("x", "<f4"), ("y", "<f4"), ("z", "<f4"), ("rgb", "<u4")]
-_BOX = ("box_x", "box_y", "box_width", "box_height")
-_SIGHTING = np.dtype(
-    [
-        *_POINT,
-        ("yaw", "<f4"),
-        ("confidence", "<f4"),
-        *((side, "<u2") for side in _BOX),
-        *((name, "u1") for name in ("kind", "colour", "base_colour", "partial")),
-    ],
-    align=True,
-)
-_PLANNED_CELL = np.dtype(
-    [*_POINT, *((name, "u1") for name in ("cell", "colour", "castle", "road", "step", "laid"))],
-    align=True,
-)
-_NO_ROAD = 255
 
 
 @dataclass(frozen=True)
@@ -130,20 +106,17 @@ def read_odometry(message: Message) -> Odometry:
     )
 
 
-def write_estimate(
-    message: Message, value: tuple[float, Pose, float, float], context: Context
-) -> None:
-    """A stamp, a pose on the map, and the sigmas of its position and yaw."""
-    stamp, pose, *sigmas = value
-    context.stamp(message, stamp, "map")
-    write_pose(message.pose.pose.position, message.pose.pose.orientation, pose)
-    message.pose.covariance = _covariance(*sigmas)
+def write_estimate(message: Message, estimate: PoseEstimate, context: Context) -> None:
+    context.stamp(message, estimate.stamp, "map")
+    write_pose(message.pose.pose.position, message.pose.pose.orientation, estimate.pose)
+    message.pose.covariance = _covariance(estimate.position_sigma, estimate.yaw_sigma)
 
 
-def read_estimate(message: Message) -> Pose:
+def read_estimate(message: Message) -> PoseEstimate:
     if message.header.frame_id not in ("", "map"):
         raise InputError(f"the pose is in {message.header.frame_id}, not in map")
-    return read_pose(message.pose.pose)
+    sigmas = (math.sqrt(abs(message.pose.covariance[n])) for n in (0, -1))
+    return PoseEstimate(read_stamp(message), read_pose(message.pose.pose), *sigmas)
 
 
 def write_transform(
@@ -176,12 +149,12 @@ def write_path(message: Message, value: tuple[float, Sequence[Pose]], context: C
         write_pose(stop.pose.position, stop.pose.orientation, pose)
 
 
-def write_imu(message: Message, sample: ImuSample, context: Context) -> None:
-    context.stamp(message, sample.stamp, "base_link")
+def write_imu(message: Message, reading: ImuReading, context: Context) -> None:
+    context.stamp(message, reading.stamp, reading.frame)
     message.orientation_covariance[0] = -1.0  # no orientation
-    message.angular_velocity.z = sample.yaw_rate
-    message.linear_acceleration.x = GRAVITY * math.sin(sample.tilt)
-    message.linear_acceleration.z = GRAVITY * math.cos(sample.tilt)
+    rate, push = message.angular_velocity, message.linear_acceleration
+    rate.x, rate.y, rate.z = reading.angular_velocity
+    push.x, push.y, push.z = reading.up
 
 
 def read_imu(message: Message) -> ImuReading:
@@ -241,9 +214,20 @@ def write_camera_info(message: Message, value: tuple[float, Intrinsics], context
     message.p = np.pad(matrix, ((0, 0), (0, 1))).ravel()
 
 
-def read_camera_info(message: Message) -> Intrinsics:
+def read_camera_info(message: Message) -> tuple[float, Intrinsics]:
     size = message.width, message.height
-    return checked_intrinsics(size, message.k, message.distortion_model, message.d)
+    lens = checked_intrinsics(size, message.k, message.distortion_model, message.d)
+    return read_stamp(message), lens
+
+
+def read_scan(message: Message) -> Scan:
+    if (frame := message.header.frame_id).rpartition("/")[2] != "base_link":
+        raise InputError(f"the scan is in {frame!r}; merge the scanners into one in base_link")
+    ranges = np.array(message.ranges, float)
+    angles = message.angle_min + message.angle_increment * np.arange(len(ranges))
+    hit = (ranges > message.range_min) & (ranges < message.range_max)
+    points = ranges[hit, None] * np.column_stack([np.cos(angles[hit]), np.sin(angles[hit])])
+    return Scan(read_stamp(message), tuple(map(tuple, points.tolist())))
 
 
 def write_can(message: Message, frames: Sequence[CanFrame], context: Context) -> None:
@@ -275,132 +259,6 @@ def key_values(pairs: dict[str, str], context: Context) -> list[Message]:
     for message, (key, value) in zip(messages, pairs.items(), strict=True):
         message.key, message.value = key, value
     return messages
-
-
-def write_observation(message: Message, observation: Observation, context: Context) -> None:
-    rows: list[tuple[float, ...]] = [
-        (
-            *found.pose.point,
-            (BRICK_HEIGHT if found.kind is Kind.BRICK else CASTLE_HEIGHT) / 2,
-            _rgb(found.colour),
-            found.pose.yaw,
-            found.confidence,
-            *found.box,
-            _KINDS.index(found.kind),
-            _COLOURS.index(found.colour),
-            _COLOURS.index(found.base_colour or found.colour),
-            found.partial,
-        )
-        for found in observation.detections
-    ]
-    rows += [
-        (x, y, 0.0, 0xFFFFFF, 0.0, 1.0, 0, 0, 0, 0, _LINE_POINT, 0, 0, 0)
-        for x, y in observation.line_points
-    ]
-    context.stamp(message, observation.stamp, "base_link")
-    _write_table(message, np.array(rows, _SIGHTING), context)
-
-
-def read_observation(message: Message) -> Observation:
-    table = _read_table(message, _SIGHTING)
-    lines = table[table["kind"] == _LINE_POINT]
-    detections = tuple(map(_detection, table[table["kind"] < _LINE_POINT]))
-    return Observation(read_stamp(message), detections, tuple(lines[["x", "y"]].tolist()))
-
-
-def _detection(row: np.void) -> Detection:
-    colour, base_colour = _colour(row["colour"]), _colour(row["base_colour"])
-    x, y, width, height = (int(row[side]) for side in _BOX)
-    return Detection(
-        _KINDS[row["kind"]],
-        colour,
-        Pose(*row[["x", "y", "yaw"]].tolist()),
-        (x, y, width, height),
-        float(row["confidence"]),
-        bool(row["partial"]),
-        None if base_colour is colour else base_colour,
-    )
-
-
-def write_plan(message: Message, plan: FieldPlan, context: Context) -> None:
-    places = {
-        cell: (n, step) for n, road in enumerate(plan.roads) for step, cell in enumerate(road)
-    }
-    rows = [
-        (
-            *cell_centre(cell),
-            0.0,
-            _rgb(colour),
-            cell,
-            _COLOURS.index(colour),
-            cell in plan.castles,
-            *places.get(cell, (_NO_ROAD, 0)),
-            cell in plan.laid,
-        )
-        for cell, colour in {**plan.castles, **plan.bricks}.items()
-    ]
-    context.stamp(message, 0.0, "map")
-    _write_table(message, np.array(rows, _PLANNED_CELL), context)
-
-
-def read_plan(message: Message) -> FieldPlan:
-    table = _read_table(message, _PLANNED_CELL)
-    rows = table[["road", "step", "cell", "colour", "castle"]].tolist()
-    castles: dict[int, Colour] = {}
-    bricks: dict[int, Colour] = {}
-    roads: dict[int, list[int]] = {}
-    for road, _, cell, colour, castle in sorted(rows):
-        if cell >= SIDE * SIDE or cell in castles or cell in bricks:
-            raise InputError(f"cell {cell} is repeated or off the field")
-        (castles if castle else bricks)[cell] = _colour(colour)
-        roads.setdefault(road, []).append(cell)
-    roads.pop(_NO_ROAD, None)
-    laid = frozenset(table["cell"][table["laid"] > 0].tolist()).intersection(bricks)
-    return FieldPlan(castles, bricks, tuple(map(tuple, roads.values())), laid)
-
-
-def _write_table(message: Message, table: np.ndarray, context: Context) -> None:
-    message.fields = []
-    for name, (kind, offset, *_) in (table.dtype.fields or {}).items():
-        column = context.new("sensor_msgs/msg/PointField")
-        column.name, column.offset, column.count = name, offset, 1
-        column.datatype = _FIELD_TYPES[kind.str[1:]]
-        message.fields.append(column)
-    message.height, message.width, message.is_dense = 1, len(table), True
-    message.point_step, message.row_step = table.itemsize, table.nbytes
-    message.data = array.array("B", table.tobytes())
-
-
-def _read_table(message: Message, wanted: np.dtype[np.void]) -> np.ndarray:
-    """By the message's own description, so that columns may be added without breaking old bags."""
-    formats = {number: f"<{code}" for code, number in _FIELD_TYPES.items()}
-    columns = {
-        f.name: (formats[f.datatype], f.offset) for f in message.fields if f.datatype in formats
-    }
-    if missing := set(wanted.names or ()) - set(columns):
-        raise InputError(f"the cloud has no field {min(missing)}")
-    try:
-        layout = np.dtype(
-            {
-                "names": list(columns),
-                "formats": [kind for kind, _ in columns.values()],
-                "offsets": [offset for _, offset in columns.values()],
-                "itemsize": message.point_step,
-            }
-        )
-        return np.frombuffer(bytes(message.data), layout)
-    except ValueError:
-        raise InputError("the cloud's data does not fit its fields") from None
-
-
-def _colour(number: int) -> Colour:
-    if number >= len(_COLOURS):
-        raise InputError(f"there is no colour {number}")
-    return _COLOURS[number]
-
-
-def _rgb(colour: Colour) -> int:
-    return int.from_bytes(bytes(round(255 * part) for part in PAINT[colour]), "big")
 
 
 def _covariance(position_sigma: float, yaw_sigma: float) -> np.ndarray:

@@ -8,7 +8,6 @@ import numpy as np
 from rm_common.camera import Image
 from rm_common.errors import InputError
 from rm_common.ros.convert import Context, Message, read_stamp
-from rm_common.topics import Qos, Topic
 
 _JPEG_QUALITY = 90
 _GREY_ENCODINGS = ("mono8", "mono16", "8UC1", "16UC1")
@@ -74,14 +73,3 @@ def read_compressed(message: Message) -> tuple[float, Image]:
     if image is None:
         raise InputError(f"the compressed image ({message.format!r}) cannot be decoded")
     return read_stamp(message), np.asarray(image)
-
-
-IMAGE = Topic("camera/image_raw", "sensor_msgs/msg/Image", write_image, read_image, Qos.SENSOR)
-COMPRESSED_IMAGE = Topic(
-    "camera/image_raw/compressed",
-    "sensor_msgs/msg/CompressedImage",
-    write_compressed,
-    read_compressed,
-    Qos.SENSOR,
-)
-DEBUG_IMAGE = Topic("vision/debug_image", IMAGE.type, write_image, read_image, Qos.SENSOR)

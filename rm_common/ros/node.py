@@ -4,7 +4,7 @@ import dataclasses
 import importlib
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.msg import (
@@ -16,45 +16,43 @@ from rcl_interfaces.msg import (
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
-from std_srvs.srv import Trigger
+from std_srvs.srv import SetBool, Trigger
 
 from rm_common.errors import InputError
 from rm_common.ros import convert
-from rm_common.settings import Declaration, declarations, with_values
+from rm_common.runtime.component import ERROR, OK, WARN, Health, Outlet, Reply, Value
+from rm_common.settings import Declaration, declarations, value_of, with_values
 from rm_common.steady_clock import StampConverter, SteadyClock
 from rm_common.topics import Qos, Topic
 
 Settings = TypeVar("Settings")
 Group = TypeVar("Group")
-OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
-Health = tuple[bytes, str, dict[str, object]]  # level, summary, figures
 _COMPLAINT_TIME = 2.0  # s for which bad input shows in the diagnostics
 
 
-class Outlet:
+class _Publisher(Generic[Value]):
     """A publisher that takes our own values."""
 
-    def __init__(self, publisher: Any, topic: Topic, context: convert.Context) -> None:
+    def __init__(self, publisher: Any, topic: Topic[Value], context: convert.Context) -> None:
         self._publisher, self._topic, self._context = publisher, topic, context
 
     @property
     def wanted(self) -> bool:
         return bool(self._publisher.get_subscription_count())
 
-    def __call__(self, value: Any = None) -> None:
+    def __call__(self, value: Value) -> None:
         self._publisher.publish(self._topic.encode(value, self._context))
 
 
 class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
     """Its times are ROS's, less any step of the wall clock. Stamps are converted both ways."""
 
-    NAME: ClassVar[str]
-
-    def __init__(self, defaults: Settings, live: bool = True, **options: Any) -> None:
-        super().__init__(self.NAME, **options)
+    def __init__(self, name: str, defaults: Settings, live: bool = True, **options: Any) -> None:
+        super().__init__(name, **options)
         about = ParameterDescriptor(description="Put before every frame but map", read_only=True)
         prefix = self.declare_parameter("frame_prefix", "", about).value.strip("/")
         self.steady_clock = SteadyClock()
+        self.sim_time_lead = 0.0  # of simulated time, over a node that must keep to real time
         self.conversion = convert.Context(_blank_message, prefix and f"{prefix}/", self._clock_lead)
         self._declared = declarations(defaults)
         self.settings = self.declare_group(defaults, "", live)
@@ -88,24 +86,25 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         values = {}
         for name, declaration in declarations(defaults).items():
             descriptor = _descriptor(declaration, read_only=not (live and declaration.live))
-            values[name] = self.declare_parameter(
-                prefix + name, declaration.default, descriptor
-            ).value
+            default = value_of(defaults, name)
+            values[name] = self.declare_parameter(prefix + name, default, descriptor).value
             declaration.check(prefix + name, values[name])
         return with_values(defaults, values)
 
-    def outlet(self, topic: Topic, frames: str = "") -> Outlet:
+    def outlet(self, topic: Topic[Value], frames: str = "") -> Outlet[Value]:
         """`frames` names another robot, whose frames are under ours."""
         qos = _profile(topic, depth=1 if topic.qos is Qos.LATCHED else 20, best_effort=False)
         publisher = self.create_publisher(_message_class(topic.type), topic.name, qos)
         self._drop_qos_warnings(publisher)
         prefix = self.conversion.frame_prefix + (frames and f"{frames}/")
-        return Outlet(publisher, topic, dataclasses.replace(self.conversion, frame_prefix=prefix))
+        return _Publisher(
+            publisher, topic, dataclasses.replace(self.conversion, frame_prefix=prefix)
+        )
 
     def listen(
         self,
-        topic: Topic,
-        callback: Callable[[Any], object],
+        topic: Topic[Value],
+        callback: Callable[[Value], object],
         depth: int = 20,
         best_effort: bool | None = None,
     ) -> None:
@@ -114,35 +113,37 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
 
         def receive(message: Any) -> None:
             stamp = hasattr(message, "header") and convert.read_stamp(message)
-            if stamp and not self.on_sim_time and (steady := to_steady(stamp)) != stamp:
-                convert.write_time(message.header.stamp, steady)
+            if stamp:
+                own = stamp - self.sim_time_lead if self.on_sim_time else to_steady(stamp)
+                if own != stamp:
+                    convert.write_time(message.header.stamp, own)
             try:
                 callback(topic.read(message))
             except InputError as error:
                 self.complain(topic.name, str(error))
 
-        qos = _profile(
-            topic, depth, topic.qos is Qos.SENSOR if best_effort is None else best_effort
-        )
-        subscription = self.create_subscription(
-            _message_class(topic.type), topic.name, receive, qos
-        )
-        if qos.reliability == ReliabilityPolicy.BEST_EFFORT:
-            self._drop_qos_warnings(subscription)
+        usual = topic.qos is Qos.SENSOR if best_effort is None else best_effort
+        for lossy in (False, True) if topic.qos is Qos.BOTH else (usual,):
+            qos = _profile(topic, depth, lossy)
+            subscription = self.create_subscription(
+                _message_class(topic.type), topic.name, receive, qos
+            )
+            if lossy:
+                self._drop_qos_warnings(subscription)
 
-    def serve(self, name: str, action: Callable[[], str], accepted: str = "accepted") -> None:
-        """Offer a Trigger service. The action returns the reason if it refuses."""
-
-        def answer(_: Any, response: Any) -> Any:
-            refusal = action()
-            response.success, response.message = not refusal, refusal or accepted
+    def serve(self, name: str, action: Callable[..., Reply], switch: bool = False) -> None:
+        def answer(request: Any, response: Any) -> Any:
+            response.success, response.message = action(request.data) if switch else action()
             return response
 
-        self.create_service(Trigger, name, answer)
+        self.create_service(SetBool if switch else Trigger, name, answer)
 
     def every(self, seconds: float, callback: Callable[[], None]) -> None:
         """A timer on wall time, which goes on while a simulator or a bag is paused."""
         self.create_timer(seconds, callback, clock=self._timer_clock)
+
+    def log(self, text: str) -> None:
+        self.get_logger().info(text)
 
     def complain(self, source: str, cause: str) -> None:
         if not self._complaints:
@@ -154,7 +155,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         return bool(self.get_clock().ros_time_is_active)
 
     def _clock_lead(self) -> float:
-        return 0.0 if self.on_sim_time else self.steady_clock.lead().seconds
+        return self.sim_time_lead if self.on_sim_time else self.steady_clock.lead().seconds
 
     def _drop_qos_warnings(self, endpoint: Any) -> None:
         """For an endpoint that suits any peer. The executor pays for each handler on every wake."""
@@ -188,7 +189,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         self._logged_health = level, summary
         texts = {key: f"{v:.4g}" if isinstance(v, float) else str(v) for key, v in figures.items()}
         status = DiagnosticStatus(
-            level=level,
+            level=bytes([level]),
             name=self.get_fully_qualified_name(),
             message=summary,
             hardware_id="rm_robot",
@@ -209,7 +210,7 @@ def _blank_message(name: str) -> Any:
     return _message_class(name)()
 
 
-def _profile(topic: Topic, depth: int, best_effort: bool) -> Any:
+def _profile(topic: Topic[Any], depth: int, best_effort: bool) -> Any:
     latched = topic.qos is Qos.LATCHED
     return QoSProfile(
         depth=depth,

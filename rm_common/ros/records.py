@@ -3,6 +3,7 @@
 import dataclasses
 import types
 import typing
+from collections.abc import Mapping
 from enum import Enum
 from functools import cache
 from typing import Any, TypeVar
@@ -20,6 +21,9 @@ def flatten(record: Any, prefix: str = "") -> dict[str, str]:
         value = getattr(record, name)
         if dataclasses.is_dataclass(value):
             pairs |= flatten(value, f"{prefix}{name}.")
+        elif isinstance(value, tuple) and value and dataclasses.is_dataclass(value[0]):
+            for index, item in enumerate(value):
+                pairs |= flatten(item, f"{prefix}{name}.{index}.")
         elif name != "stamp":
             pairs[prefix + name] = _text(value)
     return pairs
@@ -34,6 +38,10 @@ def restore(kind: type[Record], pairs: dict[str, str], stamp: float, prefix: str
             values[name] = stamp
         elif dataclasses.is_dataclass(field_type):
             values[name] = restore(field_type, pairs, stamp, f"{key}.")  # type: ignore[arg-type]
+        elif dataclasses.is_dataclass(item := next(iter(typing.get_args(field_type)), None)):
+            indices = {k[len(key) :].split(".")[1] for k in pairs if k.startswith(f"{key}.")}
+            prefixes = (f"{key}.{index}." for index in range(len(indices)))
+            values[name] = tuple(restore(item, pairs, stamp, each) for each in prefixes)  # type: ignore[arg-type]
         elif key in pairs:
             try:
                 values[name] = _value(field_type, pairs[key].strip())
@@ -46,15 +54,18 @@ def restore(kind: type[Record], pairs: dict[str, str], stamp: float, prefix: str
 
 @cache
 def _fields(kind: type) -> dict[str, tuple[Any, bool]]:
+    """Each field's type, and whether it lacks a default."""
     hints = typing.get_type_hints(kind)
     return {
-        f.name: (hints[f.name], f.default is dataclasses.MISSING) for f in dataclasses.fields(kind)
+        f.name: (hints[f.name], f.default is f.default_factory) for f in dataclasses.fields(kind)
     }
 
 
 def _text(value: Any) -> str:
     if isinstance(value, tuple):
         return " ".join(map(_text, value))
+    if isinstance(value, Mapping):
+        return " ".join(f"{key}:{_text(item)}" for key, item in value.items())
     if isinstance(value, Enum):
         return value.name.lower()
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
@@ -68,6 +79,9 @@ def _value(kind: Any, text: str) -> Any:
         words = text.split()
         kinds = [arguments[0]] * len(words) if arguments[-1] is ... else arguments
         return tuple(_value(inner, word) for inner, word in zip(kinds, words, strict=True))
+    if origin is Mapping:
+        entries = (word.split(":") for word in text.split())
+        return {int(key): _value(arguments[1], item) for key, item in entries}
     if kind is bool:
         return {"true": True, "false": False}[text.lower()]
     return kind[text.upper()] if issubclass(kind, Enum) else kind(text)

@@ -1,10 +1,11 @@
 """The `main` of every node."""
 
 import gc
-import importlib
 import os
+import pkgutil
 import signal
 import sys
+from pathlib import Path
 from types import FrameType
 from typing import NoReturn
 
@@ -14,8 +15,8 @@ _ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _WAKE_INTERVAL = 0.1  # s; Python handles a signal only between two waits
 
 
-def run(module: str, class_name: str) -> NoReturn:
-    """Spin a node until a signal ends it, and always let it clean up."""
+def run(node_class: str, *arguments: str) -> NoReturn:
+    """Spin a node until a signal ends it, and let it clean up. Names are `module:name`."""
     ending = False
 
     def end(_signal: int, _frame: FrameType | None) -> None:
@@ -32,12 +33,12 @@ def run(module: str, class_name: str) -> NoReturn:
     from rclpy.executors import SingleThreadedExecutor
     from rclpy.signals import SignalHandlerOptions
 
-    node_class = getattr(importlib.import_module(module), class_name)
+    make, *given = map(pkgutil.resolve_name, (node_class, *arguments))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
-        node = node_class()
+        node = make(*given)
     except (InputError, OSError, ParameterException) as error:
-        print(f"{node_class.NAME}: {error}", file=sys.stderr)
+        print(f"{Path(sys.argv[0]).name}: {error}", file=sys.stderr)
         sys.exit(2)
     gc.freeze()  # a full collection of all that was imported would hold up the motor loop
     executor = SingleThreadedExecutor()

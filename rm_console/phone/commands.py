@@ -63,7 +63,7 @@ class Commands:
         cell, plan = fields.cell(), self._console.plan
         colour = None if fields.get("colour") is None else fields.colour()
         if plan is None:
-            raise Refused("enter the whole layout first")
+            raise self._no_plan()
         if cell in plan.board.castles:
             raise Refused(f"a castle stands on cell {cell}")
         self._edit({cell: Piece(colour or plan.bricks[cell], castle=False)})
@@ -95,7 +95,7 @@ class Commands:
         driving.arbiter.halt()
 
     async def pause(self, _: Fields) -> None:
-        await _accepted(self._robot()[0].pause())
+        await _accepted(self._robot()[0].call("mission/pause"))
 
     async def reset(self, _: Fields) -> None:
         await _accepted(self._as_driver().reset())
@@ -109,7 +109,7 @@ class Commands:
         await _accepted(self._by_hand().set_start(pose))
 
     async def align(self, _: Fields) -> None:
-        await _accepted(self._by_hand().align())
+        await _accepted(self._by_hand().call("align/start"))
 
     async def arm(self, fields: Fields) -> None:
         action = ArmAction(fields.choice("action", [action.value for action in ArmAction]))
@@ -120,11 +120,17 @@ class Commands:
         link, console = self._as_driver(), self._console
         await console.solved.wait()  # for a mark that was made just now
         if console.plan is None:
-            raise Refused("enter the whole layout first")
+            raise self._no_plan()
         if gap(_FIELD, console.walls) < -console.settings.guard.clearance:
             raise Refused("autonomous play cannot go round the map's walls")
-        await _accepted(link.play())
+        await _accepted(link.call("mission/start"))
         self._set_clock("start")
+
+    def _no_plan(self) -> Refused:
+        whole = self._match.board is not None
+        return Refused(
+            "the planner node does not answer" if whole else "enter the whole layout first"
+        )
 
     def _set_clock(self, action: str) -> None:
         clock, now = self._match.clock, self._console.steady_clock.now()

@@ -7,36 +7,42 @@ from pathlib import Path
 
 from rm_common.dimensions import Dimensions
 from rm_common.field import Colour
-from rm_common.messages import FieldPlan
+from rm_common.messages import PlannerState
 from rm_common.steady_clock import SteadyClock
 from rm_common.supply import DEFAULT_CORNER, START_POSES
 from rm_common.wall_map import read_map
 from rm_console.phone import storage, views
 from rm_console.phone.driving import Driving
-from rm_console.phone.link import RobotLink, RobotStatus
+from rm_console.phone.link import PlannerLink, RobotLink, RobotStatus
 from rm_console.phone.match_state import Piece
 from rm_console.phone.placements import PlacementWatch
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.views import Json
+from rm_nav.world_model import WorldModel
 from rm_planner import adviser, tiling, trips
-from rm_planner.board import Board
 from rm_planner.plan import Plan
 from rm_planner.rules import MATCH_SECONDS
-from rm_planner.tiling import plan_board, replan
 
 TICK = 0.02  # s
+_REPEAT = 0.5  # s between offers of the same marks to the planner
 
 
 class Console:
-    """Everything here runs on one event loop. Planning and saving go to threads."""
+    """Everything here runs on one event loop. Saving goes to a thread."""
 
     def __init__(
-        self, settings: ConsoleSettings, robot: Dimensions, link: RobotLink | None, simulated: bool
+        self,
+        settings: ConsoleSettings,
+        robot: Dimensions,
+        planner: PlannerLink,
+        link: RobotLink | None,
+        simulated: bool,
     ) -> None:
-        self.settings, self.robot, self.link = settings, robot, link
+        self.settings, self.robot, self.planner, self.link = settings, robot, planner, link
         self.folder = Path(settings.folder).expanduser()
         self.walls = read_map(Path(settings.map)) if settings.map else ()
-        self.driving = Driving(link, robot, settings, self.walls) if link else None
+        self._world = WorldModel(robot, self.walls)
+        self.driving = Driving(link, self._world, settings) if link else None
         self.steady_clock = SteadyClock()
         self.placements = PlacementWatch(robot.lift.reach)
         # Practice must not overwrite the marks of a real match.
@@ -48,10 +54,12 @@ class Console:
         self.match: Json = {}  # a new object after each change
         self.watchers: set[asyncio.Event] = set()  # each is set when `match` is worth sending now
         self.solved = asyncio.Event()
+        self.solved.set()
         self._unsolved, self._unsaved = asyncio.Event(), asyncio.Event()
         self._saved = self._encoded()
         self._storage_problem = ""
         self._robots_castles: Mapping[int, Colour] = {}
+        self._followed: PlannerState | None = None
         self.changed()
 
     def status(self) -> RobotStatus:
@@ -62,11 +70,9 @@ class Console:
         board = self.match_state.board
         if self.plan is not None and self.plan.board != board:
             self.plan = None
-        if self._robots_castles and not self.match_state.castles:
-            self._hand_over(FieldPlan({}, {}, ()))
-        if board is None:
-            self.solved.set()
-        else:
+        if board is not None or (self._robots_castles and not self.match_state.castles):
+            self._robots_castles = self.match_state.castles
+            self.planner.send(self.match_state.castles, self.match_state.laid)
             self.solved.clear()
             self._unsolved.set()
         self._unsaved.set()
@@ -100,25 +106,31 @@ class Console:
         return view
 
     async def warm_up(self) -> None:
-        """Compile the planner and the adviser now, rather than when a match is waiting."""
+        """Compile what requests call now, rather than when a match is waiting."""
         for part in (tiling, trips, adviser):
             await asyncio.to_thread(part.warm_up)
 
     async def keep_solved(self) -> None:
-        while await self._unsolved.wait():
-            self._unsolved.clear()
-            board, laid = self.match_state.board, self.match_state.laid
-            if board is None:
-                continue
-            plan = await asyncio.to_thread(_solve, board, laid, self.plan)
-            if (board, laid) == (
-                self.match_state.board,
-                self.match_state.laid,
-            ):  # or else it is out of date
-                self.plan = plan
-                self._hand_over(plan.for_mission())
-                self.solved.set()
-                self._publish()
+        """The planner makes the plans. It is sent the marks, and its answer is shown."""
+        loop, planner = asyncio.get_running_loop(), self.planner
+        planner.on_state = lambda: loop.call_soon_threadsafe(self._unsolved.set)
+        try:
+            while True:
+                self._unsolved.clear()
+                if (state := planner.state) is not None and state is not self._followed:
+                    self._followed = state
+                    if planner.is_news(state):
+                        self.adopt(state.marks.castles)
+                    elif planner.answered:
+                        self.solved.clear()
+                planner.repeat()
+                if planner.answered and not self.solved.is_set():
+                    self._show_plan(state)
+                timer = loop.call_later(_REPEAT, self._unsolved.set)
+                await self._unsolved.wait()
+                timer.cancel()
+        finally:
+            planner.on_state = lambda: None
 
     async def keep_saved(self) -> None:
         try:
@@ -156,19 +168,19 @@ class Console:
             )
             self.changed()
 
-    def _hand_over(self, plan: FieldPlan) -> None:
-        self._robots_castles = plan.castles
-        if self.link is not None:
-            self.link.set_plan(plan)
+    def _show_plan(self, state: PlannerState | None) -> None:
+        board, self.plan = self.match_state.board, None
+        if board is not None and state is not None and state.marks.castles == board.castles:
+            self.plan = Plan(board, state.roads, state.count, state.reason, self.match_state.laid)
+        self.solved.set()
+        self._publish()
 
     def _publish(self) -> None:
         # While a layout is being edited, the last whole one may still be what stands there.
-        guarded = sorted({*self.match_state.castles, *self._robots_castles})
-        if self.driving is not None:
-            self.driving.guard.set_castles(guarded)
+        self._world.castles = {**self._robots_castles, **self.match_state.castles}
         pose = self.status().pose or START_POSES[DEFAULT_CORNER]
         self.match = views.match_view(self.match_state, self.plan, not self.solved.is_set(), pose)
-        self.match["guarded_cells"] = guarded
+        self.match["guarded_cells"] = sorted(self._world.castles)
         # Most plans take milliseconds, and drawing "solving" first would only delay them.
         if self.solved.is_set():
             for watcher in self.watchers:
@@ -182,7 +194,3 @@ class Console:
             self._saved, self._storage_problem = content, ""
         except OSError as error:
             self._storage_problem = f"the match is not being saved: {error.strerror}"
-
-
-def _solve(board: Board, laid: Mapping[int, Colour], earlier: Plan | None) -> Plan:
-    return replan(earlier or plan_board(board), laid)

@@ -1,16 +1,14 @@
-"""Manual driving: the arbiter's twist, through the guard, to the robot."""
+"""Manual driving: the arbiter's twist, through the collision monitor, to the robot."""
 
 import math
-from collections.abc import Sequence
 
-from rm_common.boxes import Box
-from rm_common.dimensions import Dimensions
 from rm_common.geometry import Twist
 from rm_common.messages import Mode
 from rm_console.phone.link import RobotLink, RobotStatus
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.teleop_arbiter import TeleopArbiter
 from rm_nav.collision_monitor import CollisionMonitor
+from rm_nav.world_model import WorldModel
 
 HELD_BACK = "the guard is holding the robot back from an obstacle"
 NO_POSITION = "the guard does not know where the robot is; switch it off to drive"
@@ -19,11 +17,9 @@ _NOTICE_TIME = 0.5  # s
 
 
 class Driving:
-    def __init__(
-        self, link: RobotLink, robot: Dimensions, settings: ConsoleSettings, walls: Sequence[Box]
-    ) -> None:
-        self.arbiter = TeleopArbiter(settings, robot.base.lever)
-        self.guard = CollisionMonitor(robot, settings.guard, walls)
+    def __init__(self, link: RobotLink, world: WorldModel, settings: ConsoleSettings) -> None:
+        self.arbiter = TeleopArbiter(settings, world.robot.base.lever)
+        self._monitor = CollisionMonitor(world, settings.guard)
         self.guarded = True
         self._link = link
         self._in_command = False
@@ -57,7 +53,7 @@ class Driving:
             self._notice, self._noticed = NO_POSITION, now
             return Twist()
         sigma = status.localisation.position_sigma
-        safe = self.guard.limit(wanted, status.pose, status.odometry.twist, status.arm, sigma)
+        safe = self._monitor.limit(wanted, status.pose, status.odometry.twist, status.arm, sigma)
         lost = math.hypot(wanted.vx - safe.vx, wanted.vy - safe.vy, wanted.yaw_rate - safe.yaw_rate)
         if lost > _NOTICEABLE:
             self._notice, self._noticed = HELD_BACK, now

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from rm_common.errors import InputError
 from rm_common.settings import setting
+from rm_nav.settings import MonitorSettings
 
 EVERY_ADDRESS = "0.0.0.0"
 
@@ -27,17 +28,6 @@ class TiltSettings:
 
 
 @dataclass(frozen=True)
-class GuardSettings:
-    clearance: float = setting(
-        0.045, "m", "Room kept to obstacles, besides the position's uncertainty", (0.01, 0.5)
-    )
-    braking: float = setting(
-        3.0, "m/s²", "Braking to count on; below chassis.max_rim_acceleration", (0.1, 8.0)
-    )
-    delay: float = setting(0.08, "s", "From a measured pose to the wheels' response", (0.0, 0.5))
-
-
-@dataclass(frozen=True)
 class ConsoleSettings:
     host: str = setting("127.0.0.1", "", f"Address to listen on; {EVERY_ADDRESS} lets phones in")
     port: int = setting(8443, "", "Port to listen on; 0 takes a free one", (0, 65535))
@@ -52,4 +42,4 @@ class ConsoleSettings:
         0.13, "s", "Age at which a phone's drive command is dropped", (0.05, 1.0)
     )
     tilt: TiltSettings = field(default_factory=TiltSettings)
-    guard: GuardSettings = field(default_factory=GuardSettings)
+    guard: MonitorSettings = field(default_factory=MonitorSettings)

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from rm_common.field import CELL_SIZE, Colour
 from rm_common.geometry import Point, Pose
 from rm_common.supply import BRICK_SPACING, ROWS_FROM_WALL, Slot, supply_slots
-from rm_nav.free_space import FloorMap
+from rm_nav.free_space import FreeSpace
+from rm_nav.world_model import WorldModel
 
 _FREE_HOP = 1.1 * BRICK_SPACING  # m that the robot covers while it stows a brick
 _HOP_WEIGHT = 2.0  # a metre of a short hop takes longer than one of a long drive
@@ -14,12 +15,12 @@ _HOP_WEIGHT = 2.0  # a metre of a short hop takes longer than one of a long driv
 class Stock:
     """Slots are numbered as in `supply_slots`."""
 
-    def __init__(self, floor: FloorMap, reach: float) -> None:
+    def __init__(self, world: WorldModel) -> None:
         self.tried: set[int] = set()  # or about to be
         self.taken: set[int] = set()
-        self._tried_by_ally: set[int] = set()
-        self._taken_by_ally: set[int] = set()
-        self._floor = floor
+        self._tried_by_teammate: set[int] = set()
+        self._taken_by_teammate: set[int] = set()
+        self._world, reach = world, world.robot.lift.reach
         # Stopping on the lane along the supply leaves the last few centimetres to the camera.
         stand_off = Pose(-max(CELL_SIZE - ROWS_FROM_WALL[0], reach))
         self._numbers = {slot: number for number, slot in enumerate(supply_slots())}
@@ -29,7 +30,7 @@ class Stock:
         return self._stands[slot]
 
     def choose(
-        self, colour: Colour, count: int, here: Point, onward: Point, room: float
+        self, space: FreeSpace, colour: Colour, count: int, here: Point, onward: Point, room: float
     ) -> Slot | None:
         """The first of the handiest run of `count` untried bricks that leave the chassis `room`.
 
@@ -40,8 +41,8 @@ class Stock:
             for slot, number in self._numbers.items()
             if slot.colour is colour
             and number not in self.tried
-            and number not in self._tried_by_ally
-            and self._floor.room(self._stands[slot].point) > room
+            and number not in self._tried_by_teammate
+            and space.room(self._stands[slot].point) > room
         ]
         slots.sort(key=lambda slot: slot.pose.inverse().y)  # along the supply
         runs = [slots[first : first + count] for first in range(max(len(slots) - count, 0) + 1)]
@@ -62,7 +63,7 @@ class Stock:
     def take(self, slot: Slot) -> None:
         self.reserve(slot)
         self.taken.add(self._numbers[slot])
-        self._floor.remove(slot)
+        self._world.state.set_supply(slot, 0)
 
     def emptied(self, here: Point) -> list[Slot]:
         """The slots that this robot has emptied, nearest first."""
@@ -72,16 +73,13 @@ class Stock:
     def put_back(self, slot: Slot) -> None:
         """A brick stands there again, perhaps of another colour, so it stays tried."""
         self.taken.remove(self._numbers[slot])
-        self._floor.add_brick(slot.pose)
+        self._world.state.set_supply(slot, 1)
 
-    def note_ally(self, tried: Iterable[int], taken: Collection[int]) -> None:
-        self._tried_by_ally = set(tried)
-        for number in self._taken_by_ally.symmetric_difference(taken):
-            if number in taken:
-                self._floor.remove(supply_slots()[number])
-            else:
-                self._floor.add_brick(supply_slots()[number].pose)
-        self._taken_by_ally = set(taken)
+    def note_teammate(self, tried: Iterable[int], taken: Collection[int]) -> None:
+        self._tried_by_teammate = set(tried)
+        for number in self._taken_by_teammate.symmetric_difference(taken):
+            self._world.state.set_supply(supply_slots()[number], int(number not in taken))
+        self._taken_by_teammate = set(taken)
 
 
 def _blocks(start: Point, end: Point) -> float:

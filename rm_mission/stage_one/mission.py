@@ -1,148 +1,194 @@
-"""Starts, pauses and ends the playing of a match."""
+"""The `mission` component: starts, pauses and ends the play of stage one."""
 
+import math
+from collections import deque
+from dataclasses import replace
+
+from rm_common import topics
 from rm_common.alliance import TeamReport
 from rm_common.dimensions import Dimensions
-from rm_common.field import Colour
-from rm_common.geometry import Pose
-from rm_common.messages import FieldPlan, MissionState, Mode, Stage
+from rm_common.limits import SpeedLimits
+from rm_common.messages import FieldPlan, MissionState, SkillKind, SkillRequest, Stage
+from rm_common.ros import markers
+from rm_common.runtime.component import Health, Host, Reply, Throttle, goal_id, reply
+from rm_mission.executive import Ending, Executive
 from rm_mission.settings import MissionSettings
-from rm_mission.skills.context import Inputs, MissionError, Outputs, Paused, Pilot, Skill
-from rm_mission.stage_one.behaviour import Script
-from rm_mission.team.broadcast import Herald
-from rm_mission.team.teammate import Ally
+from rm_mission.skills.context import Blocked, Skill
+from rm_mission.skills.handling import Handling
+from rm_mission.stage_one.behaviour import Behaviour
+from rm_mission.team.broadcast import team_report
+from rm_mission.team.right_of_way import RightOfWay
+from rm_mission.team.teammate import Teammate
 from rm_nav.paths import start_corner
 from rm_planner import trips
 
-_STALE = 0.5  # s
+_ECHOES = 50  # more of our own reports than a subscription can hold
+_SAME_STAMP = 1e-5  # s
 
 
-class Mission:
-    """Call `step` at about 50 Hz. After a pause or a failure, `start` goes on from what is laid."""
+class Mission(Executive[MissionSettings]):
+    """After a pause or a failure, a start goes on from what is laid."""
 
-    def __init__(self, robot: Dimensions, settings: MissionSettings) -> None:
-        self.pilot = Pilot(settings)
-        self.stage = Stage.WAITING
-        self._robot, self._ally = robot, Ally()
-        self._herald = Herald()
-        self._script: Script | None = None
-        self._playing: Skill[None] | None = None
-        self._why_stopped = "waiting for a start"
-        self._revision: FieldPlan | None = None  # to go on with, once the robot has come to rest
-        self._outdated = False  # the script is of another layout than the latest plan
+    def __init__(self, host: Host, settings: MissionSettings, robot: Dimensions) -> None:
+        super().__init__(host, settings, robot, settings)
+        self.teammate = Teammate(self.context)
+        self._plan = FieldPlan({}, {}, ())
+        self._behaviour: Behaviour | None = None
+        self._in_play = False  # the latest goal is the whole match
+        self._restarting = False  # it is braking, to go on with a new plan or a lower speed
+        self._news: TeamReport | None = None
+        self._told_stamps: deque[float] = deque(maxlen=_ECHOES)
+        self._told_laid: tuple[int, ...] | None = None
+        self._reports, self._throttle = host.outlet(topics.ALLIANCE), Throttle(topics.ALLIANCE)
+        self._markers = host.outlet(topics.MISSION_MARKERS)
+        self._limits = host.outlet(topics.SPEED_LIMITS)
+        host.listen(topics.ALLIANCE, self._hear_teammate)
+        host.listen(topics.PLAN, self._set_plan)
+        host.serve("mission/start", self._start)
+        host.serve("mission/pause", self._pause)
+        host.serve("mission/abort", self._abort)
         trips.warm_up()
+        self.tell()
 
     @property
     def state(self) -> MissionState:
-        script = self._script
-        if script is None:
-            return MissionState(self.stage, self._why_stopped, (), 0)
-        laid = tuple(script.dispatcher.laid)
-        if self.stage is not Stage.PLAYING:
-            return MissionState(self.stage, self._why_stopped, laid, script.failed_picks)
-        occupation = self.pilot.occupation
-        return MissionState(self.stage, script.activity, laid, script.failed_picks, occupation)
+        failed_picks = self._behaviour.handling.failed_picks if self._behaviour else 0
+        return replace(super().state, failed_picks=failed_picks)
 
-    @property
-    def laid_bricks(self) -> dict[Pose, Colour]:
-        if self._script is None:
-            return {}
-        work = self._script.dispatcher
-        return {pose: work.plan.bricks[cell] for cell, pose in work.laid.items()}
+    def step(self) -> None:
+        super().step()
+        if self.settings.number and self.context.now == self.now:
+            self._broadcast()
 
-    def start(self, plan: FieldPlan) -> str:
-        """Returns the reason if that is refused. Other castles than before mean a fresh field."""
-        if self.stage is Stage.PLAYING:
-            return "the mission is already playing"
-        if self._script is None or not self._same_field(plan) or self._rematch(plan):
-            self._ally.forget()
-            self._script = Script(plan, self._robot, self.pilot, self._ally)
-        self._script.revise(plan)
-        self._revision, self._outdated = None, False
-        self.pilot.restart()
-        self.stage, self._playing = Stage.PLAYING, self._script.play()
-        return ""
+    def decide(self) -> None:
+        if (report := self._news) is not None:
+            self._news = None
+            self.teammate.hear(report)
+            if self._behaviour is not None:
+                self.context.world.mark(report.laid)
+                self._behaviour.handling.stock.note_teammate(report.tried, report.taken)
+        unasked = self.settings.start_when_ready and self._behaviour is None
+        if unasked and math.isfinite(self.context.localisation.blind_distance):
+            self._start()
+
+    def skill(self, request: SkillRequest) -> Skill[object]:
+        behaviour, self._in_play = self._take_up_plan(), False
+        yield from behaviour.handling.get_ready()
+        self.activity = request.skill.value
+        if request.skill is SkillKind.GO_TO:
+            yield from behaviour.traffic.go([request.pose], lead=0.0)
+        elif request.skill is SkillKind.PICK and request.colour is not None:
+            yield from behaviour.handling.pick(request.colour, 1, self.context.pose.point)
+        elif request.skill is SkillKind.PLACE and request.cell is not None:
+            yield from behaviour.handling.place(request.cell)
+        else:
+            raise Blocked("only the copilot of stage two can stack")
+        return None
+
+    def obstacle(self) -> str:
+        no_plan = "" if self._plan.castles else "there is no plan; give the planner a layout"
+        return no_plan or super().obstacle()
 
     def configure(self, settings: MissionSettings) -> None:
-        """If the robot must now be slower, it brakes along its path and sets off again."""
-        slower = settings.path_speed < self.pilot.settings.path_speed
-        self.pilot.settings = settings
-        if slower and self._script and self.stage is Stage.PLAYING and not self.pilot.pausing:
-            self._revision, self.pilot.pausing = self._script.dispatcher.plan, True
+        slower = settings.path_speed < self.settings.path_speed
+        self.settings = self.context.settings = settings
+        if slower and self.stage is Stage.PLAYING:
+            self._brake_and_go_on()
+        elif self._behaviour is None:  # once bricks may be laid, the planner must keep its choice
+            self._limits(SpeedLimits(settings.field_clear, settings.speed, settings.acceleration))
 
-    def revise(self, plan: FieldPlan) -> None:
+    def cancel(self) -> None:
+        self._restarting = False
+        super().cancel()
+
+    def stop(self, stage: Stage, reason: str) -> None:
+        self._restarting = False
+        super().stop(stage, reason)
+
+    def end(self, stage: Stage, words: str) -> None:
+        super().end(stage, words)
+        self._in_play = False
+        if self._restarting:
+            self._start()
+
+    def health(self) -> Health:
+        (level, summary, figures), state = super().health(), self.state
+        return (
+            level,
+            summary,
+            {"laid": len(state.laid), "failed picks": state.failed_picks} | figures,
+        )
+
+    def tell(self) -> None:
+        if self._in_play and self._behaviour is not None:
+            self.activity = self._behaviour.activity or self.activity
+        super().tell()
+        if (laid := tuple(own := self.context.world.own_bricks)) != self._told_laid:
+            self._told_laid = laid
+            self._markers(markers.brick_boxes({brick.pose: brick.colour for brick in own.values()}))
+
+    def _start(self) -> Reply:
+        self._restarting &= self.stage is Stage.PLAYING
+        if not (refusal := self.obstacle()):
+            self.begin(goal_id(), self._play(self._take_up_plan()))
+            self._in_play = True
+            self.tell()
+        return reply(refusal, "started")
+
+    def _pause(self) -> Reply:
+        self.cancel()
+        return reply("" if self.stage is Stage.PLAYING else "the mission is not playing", "pausing")
+
+    def _abort(self) -> Reply:
+        self.halt("aborted")
+        return reply(accepted="aborted")
+
+    def _play(self, behaviour: Behaviour) -> Skill[Ending]:
+        yield from behaviour.play()
+        return Stage.DONE, "every brick of the plan is laid"
+
+    def _take_up_plan(self) -> Behaviour:
+        """Other castles than before mean a fresh field."""
+        context, plan = self.context, self._plan
+        # With nothing laid and the robot in a corner, the supplies are taken to be full again.
+        rematch = not (plan.laid or context.world.own_bricks) and start_corner(context.pose)
+        if self._behaviour is None or context.world.castles != plan.castles or rematch:
+            context.world.set_out(plan.castles)
+            self.teammate.forget()
+            traffic = RightOfWay(context, self.navigator, self.teammate)
+            handling = Handling(
+                context, self.navigator, traffic, self.arm, self.aligner, self.teammate
+            )
+            self._behaviour = Behaviour(context, traffic, self.arm, handling, self.teammate)
+        self._behaviour.dispatcher.revise(plan)
+        self._behaviour.activity = ""
+        return self._behaviour
+
+    def _set_plan(self, plan: FieldPlan) -> None:
         """Take up marks or new roads. If they change its work, the robot brakes and goes on."""
-        script, self._outdated = self._script, not self._same_field(plan)
-        if script is None or self._outdated:
-            return
-        changed = self._revision or script.dispatcher.changes_work(plan)
-        if self.stage is not Stage.PLAYING or not changed:
-            script.revise(plan)
-        elif self._revision or not self.pilot.pausing:  # a person's pause must last
-            self._revision, self.pilot.pausing = plan, True
+        self._plan, behaviour = plan, self._behaviour
+        if behaviour is None or plan.castles != self.context.world.castles:
+            self.halt("the plan has changed")
+        elif self._in_play and (self._restarting or behaviour.dispatcher.changes_work(plan)):
+            self._brake_and_go_on()
+        else:
+            behaviour.dispatcher.revise(plan)
 
-    def pause(self) -> None:
-        """Brake along the path. A pick or a placing that has begun is finished first."""
-        self._revision, self.pilot.pausing = None, True
+    def _brake_and_go_on(self) -> None:
+        if not self.context.cancelling:  # a person's pause must last
+            self.cancel()
+            self._restarting = self._in_play
 
-    def abort(self, reason: str = "aborted") -> Outputs:
-        """Stop at once."""
-        return self._stop(Stage.FAILED, reason) if self.stage is Stage.PLAYING else Outputs()
+    def _hear_teammate(self, report: TeamReport) -> None:
+        if report.number != self.settings.number:
+            self._news = report
+        elif all(abs(report.stamp - stamp) > _SAME_STAMP for stamp in self._told_stamps):
+            self.halt(f"another robot is number {report.number} too")
 
-    def step(self, inputs: Inputs) -> Outputs:
-        self.pilot.inputs = inputs
-        heard = self._ally.report
-        self._ally.update(inputs.now, inputs.ally, self.pilot.settings.ally_timeout)
-        if self._script is not None and self._ally.report is not heard:
-            self._script.note_others()
-        if self.stage is not Stage.PLAYING or self._playing is None:
-            return Outputs()
-        if problem := unreadiness(inputs):
-            return self._stop(Stage.FAILED, problem)
-        if inputs.chassis.driver is not None and inputs.chassis.driver.is_person:
-            return self._stop(Stage.PAUSED, "a person took over")
-        try:
-            return next(self._playing)
-        except StopIteration:
-            self.stage, self._why_stopped = Stage.DONE, "every brick of the plan is laid"
-        except Paused:
-            self.stage, self._why_stopped = Stage.PAUSED, "paused"
-        except MissionError as error:
-            return self._stop(Stage.FAILED, str(error))
-        if self._revision is not None:
-            self.start(self._revision)
-        return Outputs()
-
-    def report(self) -> TeamReport | None:
-        """Call after `step`, in an alliance. Gives what to tell the other robot, when it is due."""
-        script = None if self._outdated else self._script
-        return self._herald.report(self._robot, self.pilot, script, self.stage is Stage.PLAYING)
-
-    def _same_field(self, plan: FieldPlan) -> bool:
-        return self._script is not None and self._script.dispatcher.plan.castles == plan.castles
-
-    def _rematch(self, plan: FieldPlan) -> bool:
-        """With nothing laid and the robot in a corner, the supplies are taken to be full again."""
-        return not (plan.laid or self.state.laid) and start_corner(self.pilot.pose) is not None
-
-    def _stop(self, stage: Stage, reason: str) -> Outputs:
-        self.stage, self._why_stopped = stage, reason
-        return self.pilot.stop_everything()
-
-
-def unreadiness(inputs: Inputs) -> str:
-    """Why the robot cannot play now, if it cannot."""
-    stamps = {
-        "chassis": inputs.odometry.stamp,
-        "localiser": inputs.localisation.stamp,
-        "arm": inputs.arm.stamp,
-    }
-    for name, stamp in stamps.items():
-        if abs(inputs.now - stamp) > _STALE:
-            return f"the {name} has gone silent"
-    for name, mode, problem in (
-        ("chassis", inputs.chassis.mode, inputs.chassis.problem),
-        ("arm", inputs.arm.mode, inputs.arm.problem),
-    ):
-        if mode is not Mode.RUNNING:
-            return f"the {name} stopped: {problem}" if problem else f"the {name} is not enabled"
-    return ""
+    def _broadcast(self) -> None:
+        behaviour = self._behaviour if self.context.world.castles == self._plan.castles else None
+        # A new claim on floor or cells is told at once.
+        claims = self.navigator.tracker, behaviour and behaviour.dispatcher.trip
+        if self._throttle.due(self.now, claims):
+            self._told_stamps.append(self.now)
+            self._reports(team_report(self.context, behaviour, self.stage is Stage.PLAYING))

@@ -1,26 +1,33 @@
-"""Takes over when the driver's screen goes black, and hands back when the picture returns."""
+"""The `copilot` component: takes over in a blackout, and hands back when the picture returns."""
 
+import math
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
+from rm_common import topics
 from rm_common.dimensions import STAGE_TWO_REFIT, Dimensions
 from rm_common.errors import InputError
-from rm_common.field import BRICK_LENGTH
-from rm_common.messages import ArmAction, LookRequest, Stage
-from rm_mission.settings import MissionSettings
-from rm_mission.skills.context import Inputs, MissionError, Outputs, Paused, Pilot, Skill
+from rm_common.field import BRICK_LENGTH, FIELD_SIZE
+from rm_common.geometry import Pose
+from rm_common.messages import FieldBricks, Laid, Scan, SkillKind, SkillRequest, Stage
+from rm_common.runtime.component import Health, Host, Reply, goal_id, reply
+from rm_mission.executive import Ending, Executive
+from rm_mission.settings import CopilotSettings, MissionSettings
+from rm_mission.skills.context import Blocked, Cancelled, MissionError, Skill
+from rm_mission.skills.docking import Dock
 from rm_mission.skills.grasp_poses import JAW_ROOM
 from rm_mission.skills.stacking import Stacking
-from rm_mission.stage_one.mission import unreadiness
-from rm_mission.stage_two.evasion import Blocked
+from rm_mission.stage_two.blackouts import blacked_out
+from rm_mission.stage_two.evasion import Evasion
 from rm_mission.stage_two.move_selector import MoveSelector
 from rm_mission.stage_two.moves import Job
 from rm_nav.field_state import FieldState
-from rm_nav.obstacle_tracker import ObstacleTracker
-from rm_nav.paths import start_corner
-from rm_planner.adviser import Move, TimeModel, Wait
+from rm_planner.adviser import Move, Wait
+from rm_planner.adviser.times import MOST_LAYERS
 from rm_planner.adviser.words import describe
 from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS, Side
+from rm_planner.rules.stage_two import ALL_BRICKS
 
 _JAW_PLAY = 0.01  # m
 _MAST_ROOM = 0.04  # m beside an open jaw, for the lift's link and the camera's mast
@@ -38,118 +45,155 @@ class Deed:
     problem: str  # empty if it was carried out
 
 
-class Copilot:
-    """Call `step` at about 50 Hz. It acts in a blackout, and otherwise once told to `carry_on`."""
+class Copilot(Executive[CopilotSettings]):
+    """It knows of a blackout by the clock alone. Outside one, it acts once told to carry on."""
 
-    def __init__(self, robot: Dimensions, settings: MissionSettings, side: Side) -> None:
+    def __init__(
+        self, host: Host, settings: CopilotSettings, robot: Dimensions, mission: MissionSettings
+    ) -> None:
         _require_refit(robot)
-        self.pilot, self.lookout = Pilot(settings), ObstacleTracker(robot)
-        self.stage, self.activity = Stage.WAITING, "waiting for the driver"
+        super().__init__(host, settings, robot, mission)
+        self.activity = "waiting for the driver"
         self.orders: deque[Move] = deque()  # the driver's own moves, which go before advice
         self.takes_advice = True  # or else it waits when it has no orders
         self.deeds: list[Deed] = []
-        self._side = side
-        self._mason = Stacking(robot, self.pilot, self.lookout, courteous=side is Side.DEFENDERS)
-        self._counsel = MoveSelector(
-            side, TimeModel(most_layers=robot.lift.most_layers), self.lookout
-        )
+        context, self._side = self.context, Side(settings.side)
+        self._traffic = Evasion(context, self.navigator, settings.evasion, self._side)
+        self._dock = Dock(context, self.navigator, host.outlet(topics.PILE_REQUEST))
+        self._stacking = Stacking(context, self.navigator, self._traffic, self.arm, self._dock)
+        self._selector = MoveSelector(context, self._traffic, self._side)
         self._job: tuple[Job, float] | None = None  # and when it was begun
-        self._playing: Skill[None] | None = None
-        self._clock, self._video = 0.0, True
+        self._scan: Scan | None = None
+        self._kick_off: float | None = None
+        self._video = True
+        host.listen(topics.SCAN, partial(setattr, self, "_scan"), depth=1)
+        host.listen(topics.PILE_POSE, partial(setattr, context, "sighting"), depth=1)
+        host.listen(topics.FIELD, self._describe)
+        host.serve("copilot/start_clock", self.start_clock)
+        host.serve("copilot/carry_on", self._carry_on)
+        host.serve("copilot/abort", self._abort)
+        self.tell()
 
-    def describe_field(self, survey: FieldState) -> None:
-        """What the driver sees. It counts from the next brick on."""
-        self._mason.description = survey
+    @property
+    def clock(self) -> float:
+        """Seconds since the building time began."""
+        return -math.inf if self._kick_off is None else self.now - self._kick_off
 
-    def carry_on(self) -> None:
-        """Go on with the move that was interrupted, and then with orders or advice."""
-        if self._playing is None:
-            self.pilot.restart()
-            self.stage, self._playing = Stage.PLAYING, self._play()
-        self.pilot.pausing = False
+    def start_clock(self, kick_off: float | None = None) -> Reply:
+        if self._kick_off is not None:
+            return reply("the clock is running; restart the node for another match")
+        if not (refusal := self.obstacle()):
+            self._kick_off = self.now if kick_off is None else kick_off
+        return reply(refusal, "the building time has begun")
 
-    def abort(self, reason: str) -> Outputs:
-        """Stop at once, and stay still through blackouts too, until told to `carry_on`."""
-        if self._playing is not None:
-            return self._stop(Stage.FAILED, reason)
-        self.stage, self.activity = Stage.FAILED, reason
-        return Outputs()
-
-    def step(self, inputs: Inputs, clock: float, video: bool) -> Outputs:
-        """`clock` counts from the start of the building time."""
-        self.pilot.inputs, self._clock = inputs, clock
-        self.lookout.update(inputs, self._mason.latest)
-        by_hand = inputs.chassis.driver is not None and inputs.chassis.driver.is_person
-        if video and not self._video:
-            self.pilot.pausing = True
-        elif not (video or by_hand or self.stage in (Stage.FAILED, Stage.DONE)):
-            self.carry_on()
-        self._video = video
-        if self._playing is None:
-            return Outputs()
-        if clock >= STAGE_TWO_SECONDS:
-            return self._stop(Stage.DONE, "time is up")
-        if problem := unreadiness(inputs):
-            return self._stop(Stage.FAILED, problem)
-        if by_hand:
+    def decide(self) -> None:
+        context, world, playing = self.context, self.context.world, self.stage is Stage.PLAYING
+        located = context.localisation.odom_in_map
+        world.opponents.update(context.odometry, located, self._scan, world.latest)
+        had_video, self._video = self._video, blacked_out(self.clock) is not self._side
+        if playing and self.clock >= STAGE_TWO_SECONDS:
+            self.stop(Stage.DONE, "time is up")
+        elif self._video and not had_video:
+            self.cancel()
+        elif not (self._video or self.by_hand or self.stage in (Stage.FAILED, Stage.DONE)):
+            self._carry_on()
+        if playing and self.by_hand:
             self._job = None  # the person has a plan of their own
-            return self._stop(Stage.PAUSED, "a person took over")
-        try:
-            return next(self._playing)
-        except Paused:
-            self.stage, self.activity, self._playing = Stage.PAUSED, "handed back", None
-        except MissionError as error:
-            return self._stop(Stage.FAILED, str(error))
-        return Outputs()
 
-    def _play(self) -> Skill[None]:
+    def skill(self, request: SkillRequest) -> Skill[object]:
         yield from self._get_ready()
-        while True:
-            while not (self._job or self.orders or self.takes_advice):
-                yield from self.pilot.rest(_BREATHER)
-            self._mason.catch_up()
-            job, start = self._job = self._job or (self._next_job(), self._clock)
-            self.activity, problem = describe(job.move), ""
-            yield from self.pilot.rest(_TICK)  # thinking has taken time, so get fresh inputs
-            try:
-                yield from job.run(self._mason, self.pilot)
-            except Blocked as blocked:
-                problem = str(blocked)
-                self._counsel.note_failure(self._clock, job.move)
-            self._job = None
-            if job.move != Wait():
-                self.deeds.append(Deed(job.move, start, self._clock, problem))
-            yield from self.pilot.rest(_BREATHER if problem else 0.0)
+        self.context.world.catch_up()
+        self.activity, stacking = request.skill.value, self._stacking
+        if request.skill is SkillKind.GO_TO:
+            yield from self._traffic.go([request.pose], lead=0.0)
+        elif request.skill is SkillKind.PICK and request.colour is not None:
+            yield from stacking.load(request.colour, 1, self.context.pose.point)
+        elif request.cell is not None:
+            if request.skill is SkillKind.PLACE and request.cell in self.context.world.state.piles:
+                raise Blocked(f"cell {request.cell} is not empty")
+            yield from stacking.stack(request.cell)
+        return None
+
+    def configure(self, settings: CopilotSettings) -> None:
+        super().configure(settings)
+        self._traffic.settings = settings.evasion
+
+    def stop(self, stage: Stage, reason: str) -> None:
+        self._dock.look_away()
+        super().stop(stage, reason)
+
+    def health(self) -> Health:
+        level, summary, figures = super().health()
+        return level, summary, {"moves": len(self.deeds)} | figures
+
+    def _describe(self, field: FieldBricks) -> None:
+        """What the driver sees. It counts from the next brick on."""
+        _check(field)
+        bricks = map(Laid, field.colours, field.layers, map(Pose, field.x, field.y, field.yaw))
+        self.context.world.description = FieldState.of(self.host.now(), bricks)
+
+    def _carry_on(self) -> Reply:
+        """Go on with the move that was interrupted, and then with orders or advice."""
+        if self._kick_off is None:
+            return reply("call copilot/start_clock first")
+        if self.stage is not Stage.PLAYING:
+            self.begin(goal_id(), self._play())
+        self.context.cancelling = False
+        return reply(accepted="carrying on")
+
+    def _abort(self) -> Reply:
+        """It then stays still through blackouts too, until it is told to carry on."""
+        self.halt("aborted")
+        self.end(Stage.FAILED, "aborted")
+        self.tell()
+        return reply(accepted="aborted")
+
+    def _play(self) -> Skill[Ending]:
+        try:
+            yield from self._get_ready()
+            if self._side is Side.ATTACKERS:
+                self.activity = "waiting for the raid"
+                yield from self.context.rest(BUILDING_SECONDS - self.clock)
+            while True:
+                yield from self._make_move()
+        except Cancelled:
+            return Stage.PAUSED, "handed back"
 
     def _get_ready(self) -> Skill[None]:
-        pilot, self.activity = self.pilot, "getting ready"
-        yield from pilot.await_idle_arm()
-        if not pilot.inputs.arm.homed and start_corner(pilot.pose) is None:
-            raise MissionError("home the arm first, where its gripper has room")
-        for action in (ArmAction.HOME, ArmAction.PARK)[pilot.inputs.arm.homed :]:
-            yield from pilot.start_arm(action)
-        yield from pilot.require_arm()
-        yield from pilot.await_landmark(
-            "the camera sees no grid line; check it and the start corner"
-        )
-        if self._mason.description is None:
+        yield from self.arm.get_ready()
+        if self.context.world.description is None:
             raise MissionError("the driver has not described the field")
-        if None in pilot.inputs.arm.bricks:
-            raise MissionError("the robot holds a brick of unknown colour; unload it")
-        if self._side is Side.ATTACKERS:
-            self.activity = "waiting for the raid"
-            yield from pilot.rest(BUILDING_SECONDS - self._clock)
 
-    def _next_job(self) -> Job:
-        mason, here = self._mason, self.pilot.pose.point
-        move = (
-            self.orders.popleft() if self.orders else self._counsel.choose(self._clock, here, mason)
-        )
-        return Job(move, mason.survey, len(mason.aboard))
+    def _make_move(self) -> Skill[None]:
+        context = self.context
+        while not (self._job or self.orders or self.takes_advice):
+            yield from context.rest(_BREATHER)
+        context.world.catch_up()
+        if self._job is None:
+            move = self.orders.popleft() if self.orders else self._selector.choose(self.clock)
+            self._job = Job(move, context, self._stacking), self.clock
+        job, start = self._job
+        self.activity, problem = describe(job.move), ""
+        yield from context.rest(_TICK)  # thinking has taken time, so get fresh inputs
+        try:
+            yield from job.run()
+        except Blocked as blocked:
+            problem = str(blocked)
+            self._selector.note_failure(self.clock, job.move)
+        self._job = None
+        if job.move != Wait():
+            self.deeds.append(Deed(job.move, start, self.clock, problem))
+        yield from context.rest(_BREATHER if problem else 0.0)
 
-    def _stop(self, stage: Stage, reason: str) -> Outputs:
-        self.stage, self.activity, self._playing = stage, reason, None
-        return replace(self.pilot.stop_everything(), look=LookRequest(0))
+
+def _check(field: FieldBricks) -> None:
+    counts = set(map(len, (field.colours, field.layers, field.x, field.y, field.yaw)))
+    if len(counts) > 1 or max(counts) > ALL_BRICKS:
+        raise InputError(f"each list has one entry a brick, for at most {ALL_BRICKS} bricks")
+    if not all(0 <= layer < MOST_LAYERS for layer in field.layers):
+        raise InputError(f"layers are from 0 to {MOST_LAYERS - 1}")
+    if not (all(0 < at < FIELD_SIZE for at in field.x + field.y) and math.isfinite(sum(field.yaw))):
+        raise InputError("a brick is not on the field")
 
 
 def _require_refit(robot: Dimensions) -> None:

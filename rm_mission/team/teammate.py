@@ -6,39 +6,30 @@ import numpy as np
 
 from rm_common.alliance import BOX_LENGTH, TeamReport
 from rm_common.camera import Floats
+from rm_mission.skills.context import Context
 from rm_nav.free_space import NO_BOXES
 
-_STALE = 0.5  # s without a report, after which the ally may have claimed floor that we do not know
+_STALE = 0.5  # s without a report, after which it may have claimed floor that we do not know
 
 
-class Ally:
+class Teammate:
     """A robot that plays alone has one too, which is never heard and needs no floor."""
 
-    def __init__(self) -> None:
+    def __init__(self, context: Context) -> None:
         self.report: TeamReport | None = None
-        self.laid: set[int] = set()  # added up, since a restarted ally forgets its bricks
-        self._latest: TeamReport | None = None
-        self._silence = math.inf
-        self._heard_at = -math.inf
-        self._timeout = 0.0
+        self._context, self._heard_at = context, -math.inf
 
-    def update(self, now: float, report: TeamReport | None, timeout: float) -> None:
-        """Call every tick, with the latest report."""
-        if report is not None and report is not self._latest:
-            self.report = self._latest = report
-            self.laid.update(report.laid)
-            self._heard_at = now
-        self._silence, self._timeout = now - self._heard_at, timeout
+    def hear(self, report: TeamReport) -> None:
+        self.report, self._heard_at = report, self._context.now
 
     def forget(self) -> None:
-        """The field has been set out afresh."""
-        self.laid.clear()
+        """The field has been set out afresh, so a dead teammate is no longer on it."""
         if not self.alive:
             self.report = None
 
     @property
     def alive(self) -> bool:
-        return self._silence <= self._timeout
+        return self._context.now - self._heard_at <= self._context.settings.ally_timeout
 
     @property
     def working(self) -> bool:
@@ -47,7 +38,7 @@ class Ally:
     @property
     def in_doubt(self) -> bool:
         """Whether it has gone quiet, but not for long enough to be given up."""
-        return self.alive and self._silence > _STALE
+        return self.alive and self._context.now - self._heard_at > _STALE
 
     @property
     def trip(self) -> tuple[int, ...]:

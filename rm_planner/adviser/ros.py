@@ -7,9 +7,8 @@ from typing import Any
 
 from rm_common.errors import InputError
 from rm_common.field import Colour
-from rm_common.ros import convert
-from rm_common.ros.convert import Context, Message
-from rm_common.topics import Qos, Topic
+from rm_common.ros.convert import Message
+from rm_common.topics import Qos, record
 from rm_planner.adviser.advice import Advice, Step
 from rm_planner.fields import Fields
 from rm_planner.rules import Side
@@ -56,29 +55,21 @@ class AdviceRecord:
     depth: int
     exact: bool
 
-
-def _write_advice(message: Message, advice: Advice, context: Context) -> None:
-    plan = map(StepRecord.of, advice.plan)
-    record = AdviceRecord(
-        advice.side,
-        StepRecord.of(advice.first),
-        StepRecord.of(advice.feared),
-        tuple(step.cell for step in plan if step.cell is not None),
-        advice.expected.defenders,
-        advice.expected.attackers,
-        advice.depth,
-        advice.exact,
-    )
-    convert.write_record(message, record, context)
+    @classmethod
+    def of(cls, advice: Advice) -> "AdviceRecord":
+        return cls(
+            advice.side,
+            StepRecord.of(advice.first),
+            StepRecord.of(advice.feared),
+            tuple(step.cell for step in map(StepRecord.of, advice.plan) if step.cell is not None),
+            advice.expected.defenders,
+            advice.expected.attackers,
+            advice.depth,
+            advice.exact,
+        )
 
 
-ADVICE = Topic(
-    "advice",
-    "diagnostic_msgs/msg/DiagnosticArray",
-    _write_advice,
-    convert.record_reader(AdviceRecord),
-    Qos.LATCHED,
-)
+ADVICE = record("advice", AdviceRecord, Qos.LATCHED)
 
 
 def read_request(parameters: list[Message]) -> Fields:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import astuple, dataclass
 
+from rm_common.limits import SpeedLimits, rest_to_rest
 from rm_planner.rules.stage_two import CASTLE_LAYERS
 
 MOST_LAYERS = 12  # the search keeps a pile's bricks in one machine word
@@ -13,8 +14,8 @@ MOST_CARRIED = 12
 class TimeModel:
     """The simulated robot's times in seconds, by `rmbot bench castles`, for both sides."""
 
-    speed: float = 2.9  # m/s
-    acceleration: float = 3.5  # m/s², braking too
+    speed: float = SpeedLimits.speed  # m/s
+    acceleration: float = SpeedLimits.acceleration  # m/s², braking too
     detour: float = 1.9  # metres for each metre of straight distance, with the time lost in bends
     pick: float = 1.2  # line up with a loose brick and lift it
     stow: float = 1.5  # gripper to store or back; one of these at each stop is done while driving
@@ -34,7 +35,4 @@ class TimeModel:
 
     def drive(self, distance: float) -> float:
         """Seconds from rest to rest between two points that lie this far apart."""
-        path = self.detour * distance
-        if path < self.speed**2 / self.acceleration:  # too short to reach full speed
-            return 2 * math.sqrt(path / self.acceleration)
-        return path / self.speed + self.speed / self.acceleration
+        return float(rest_to_rest(self.detour * distance, self.speed, self.acceleration))

@@ -7,21 +7,12 @@ from rm_common.base import WHEEL_JOINTS, WHEEL_SIDES
 from rm_common.dimensions import SHELVES, Dimensions
 from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH, BRICK_WIDTH
 from rm_common.geometry import Vector
-from rm_common.messages import ArmState
 
 _ORIGIN: Vector = (0.0, 0.0, 0.0)
 _MATERIALS = {"dark": "0.2 0.2 0.22 1", "metal": "0.8 0.8 0.82 1", "orange": "0.95 0.5 0.1 1"}
 _BAR = 0.012
 _WHEEL_WIDTH = 0.06
 _WRIST_HEIGHT = 0.05  # above a held brick's centre
-
-
-def arm_joints(state: ArmState, robot: Dimensions) -> dict[str, float]:
-    """The positions of the URDF's arm joints. Until homing they are unknown, and shown at rest."""
-    lift, gap, chain = robot.lift.lower_stop, robot.gripper.open_stop, 0.0
-    if state.homed:
-        lift, gap, chain = state.lift_angle, state.jaw_gap, state.chain_travel
-    return {"lift": lift, "wrist": -lift, "left_jaw": gap / 2, "right_jaw": gap / 2, "chain": chain}
 
 
 def urdf(robot: Dimensions) -> str:

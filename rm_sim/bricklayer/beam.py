@@ -5,16 +5,15 @@ from numpy.typing import NDArray
 
 from rm_common.camera import Floats
 from rm_common.compiled import cached
+from rm_common.dimensions import Dimensions
 from rm_common.field import BRICK_LENGTH, BRICK_WIDTH
 from rm_sim.physics.world import World
 
 _LENGTH = 2 * BRICK_WIDTH
-_TICKS_PER_REPORT = 50
 
 
 class Beam:
-    def __init__(self, world: World, body: int) -> None:
-        robot = world.robot
+    def __init__(self, world: World, body: int, robot: Dimensions) -> None:
         self._emitter = np.array([robot.beam_x, -_LENGTH / 2, robot.beam_height])
         self._world, self._body = world, body
 
@@ -23,17 +22,6 @@ class Beam:
         robot = data.xpos[self._body], data.xmat[self._body]
         boxes = data.geom_xpos, data.geom_xmat, world.model.geom_size
         return _meets_a_box(self._emitter, *robot, world.brick_geoms, *boxes)
-
-
-class BeamReports:
-    """The beam is published when it changes, and otherwise at 10 Hz."""
-
-    def __init__(self) -> None:
-        self._broken = False
-
-    def due(self, ticks: int, broken: bool) -> bool:
-        changed, self._broken = broken != self._broken, broken
-        return changed or ticks % _TICKS_PER_REPORT == 0
 
 
 @cached

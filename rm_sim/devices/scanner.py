@@ -6,6 +6,7 @@ from collections import deque
 import mujoco
 import numpy as np
 
+from rm_common import topics
 from rm_common.camera import Floats
 from rm_common.messages import Scan
 from rm_sim.physics.scene import TIME_STEP
@@ -16,7 +17,7 @@ RANGE = 6.0  # m
 NOISE = 0.015  # m
 DROPOUTS = 0.05  # share of the rays that return nothing
 DELAY = 0.1  # s
-_TICKS_PER_SCAN = round(0.1 / TIME_STEP)
+_TICKS_PER_SCAN = round(topics.SCAN.period / TIME_STEP)
 _BEARINGS = np.radians(np.arange(-134.6, 135.0, 0.8))  # from straight out of the corner
 _STAND_OFF = 0.01  # m outside the corner
 
@@ -25,7 +26,6 @@ class Scanner:
     """Rays are cast against every box that reaches their height, the robot's own included."""
 
     def __init__(self, world: World, number: int, random: np.random.Generator) -> None:
-        self.latest: Scan | None = None
         self._world, self._random, self._body = world, random, world.robot_bodies[number]
         self._boxes = np.flatnonzero(world.model.geom_type == mujoco.mjtGeom.mjGEOM_BOX)
         self._in_transit: deque[Scan] = deque()
@@ -34,14 +34,15 @@ class Scanner:
         rays = np.column_stack([np.cos(_BEARINGS - math.pi / 4), np.sin(_BEARINGS - math.pi / 4)])
         self._heads = (corner, rays), (-corner, -rays)
 
-    def poll(self) -> None:
-        """Call every tick."""
+    def poll(self) -> Scan | None:
+        """Call every tick. Gives a scan when one arrives."""
         world = self._world
         if world.ticks % _TICKS_PER_SCAN == 0:
             points = np.vstack([self._sweep(origin, rays) for origin, rays in self._heads])
             self._in_transit.append(Scan(world.time, tuple(map(tuple, points.tolist()))))
         if self._in_transit and world.time >= self._in_transit[0].stamp + DELAY:
-            self.latest = self._in_transit.popleft()
+            return self._in_transit.popleft()
+        return None
 
     def _sweep(self, origin: Floats, rays: Floats) -> Floats:
         data = self._world.data

@@ -1,78 +1,56 @@
-"""The lockstep runner: one loop that carries values between the world and the robots."""
+"""A match of stage one, with one robot or an alliance."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
+from functools import partial
 
-import numpy as np
-
+from rm_common import topics
 from rm_common.alliance import TeamReport
-from rm_common.field import cell_centre
-from rm_common.geometry import Pose
-from rm_common.messages import FieldPlan, Stage
-from rm_common.supply import Slot
+from rm_common.messages import FieldPlan, MissionState, Stage
+from rm_common.settings import with_values
 from rm_planner.board import Board
-from rm_sim.physics.scene import TIME_STEP, match_scene
-from rm_sim.physics.world import World
-from rm_sim.player import TICKS_PER_DECISION, Player
+from rm_robots.bricklayer.components import PLANNER, bricklayer
+from rm_sim.bricklayer.hardware import SimulatedRobot, set_out
+from rm_sim.bricklayer.settings import AllSettings, alliance_member
+from rm_sim.physics.scene import TIME_STEP
 from rm_sim.referees.stage_one import Referee
 from rm_sim.referees.stopwatch import Stopwatch
-from rm_sim.reports.stage_one import make_report
-from rm_sim.settings import MatchSettings
 
-
-def random_streams(seed: int) -> list[np.random.Generator]:
-    """One each for the layout, the hardware and the pixels."""
-    return np.random.default_rng(seed).spawn(3)
-
-
-def _numbered(settings: MatchSettings, number: int) -> MatchSettings:
-    return replace(settings, mission=replace(settings.mission, number=number + 1))
+_START_TIMEOUT = 3.0  # s for which a robot may refuse to start
 
 
 class Match:
-    """Stage one, with one robot or an alliance."""
+    """It tells each robot to start, as an operator would. A given `plan` replaces the planner."""
 
-    def __init__(
-        self,
-        board: Board,
-        plan: FieldPlan,
-        starts: Sequence[Pose],
-        settings: MatchSettings,
-        seed: int,
-        autostart: bool = True,
-    ) -> None:
-        self.board, self.plan, self.starts, self.seed = board, plan, starts, seed
-        self.on_tick: Callable[[], None] = lambda: None  # runs after each tick's controllers
-        layout, hardware, pixels = random_streams(seed)
-        scene = match_scene(board.castles, starts[0], settings.sim, layout, starts[1:])
-        laid = (Slot(plan.bricks[cell], Pose(*cell_centre(cell))) for cell in sorted(plan.laid))
-        scene = replace(scene, bricks=(*scene.bricks, *laid))
-        self.world = World(scene, settings.robot, settings.sim, hardware)
-        self.players = [
-            Player(self.world, number, start, _numbered(settings, number), hardware, pixels)
-            for number, start in enumerate(starts)
-        ]
-        self.player = self.players[0]
+    def __init__(self, board: Board, settings: AllSettings, plan: FieldPlan | None = None) -> None:
+        self.settings, self.robots = settings, list[SimulatedRobot]()
+        laid = {cell: plan.bricks[cell] for cell in plan.laid} if plan else {}
+        for number, hardware in enumerate(set_out(settings, board.castles, laid), 1):
+            alone = settings.sim.robots == 1
+            own = settings if alone else with_values(settings, alliance_member(settings, number))
+            specs = [spec for spec in bricklayer(number=number) if not plan or spec is not PLANNER]
+            self.robots.append(SimulatedRobot(hardware, specs, own))
+        self.host, self.world = self.robots[0].host, self.robots[0].hardware.world
         self.referee = Referee(self.world, board)
-        self._stopwatches = [Stopwatch() for _ in starts]
-        self._on_air: deque[tuple[TeamReport, Player]] = deque()
-        self._dead: set[Player] = set()
-        if autostart:
-            for player in self.players:
-                player.mission.start(plan)
+        self.stopwatches = [Stopwatch() for _ in self.robots]
+        self._dead: set[int] = set()
+        if plan is not None:
+            self.host.publish(topics.PLAN, plan)
+        for index, robot in enumerate(self.robots):
+            robot.host.tap(topics.MISSION_STATE, partial(self._note, index))
+            if index:
+                self.host.tap(topics.PLAN, partial(robot.host.publish, topics.PLAN))
+            if len(self.robots) > 1:
+                robot.host.tap(topics.ALLIANCE, partial(self._relay, index))
+        self._waiting = list(range(len(self.robots)))
 
     @property
     def playing(self) -> bool:
-        return any(player.mission.stage is Stage.PLAYING for player in self.players)
+        stages = (stopwatch.state.stage for stopwatch in self.stopwatches)
+        return bool(self._waiting) or Stage.PLAYING in stages
 
-    def kill(self, number: int) -> None:
+    def kill(self, index: int) -> None:
         """The robot, counted from 0, brakes where it is and is never heard again."""
-        player = self.players[number]
-        player.chassis.safety.stop()
-        player.arm.safety.stop()
-        self._dead.add(player)
+        self.robots[index].host.publish(topics.ESTOP, True)
+        self._dead.add(index)
 
     def play_until(self, seconds: float) -> None:
         """Run until the match clock shows this, or every robot is done or has given up."""
@@ -81,28 +59,25 @@ class Match:
             self.tick()
 
     def tick(self) -> None:
-        world = self.world
-        for player in self.players:
-            player.control()
-        if world.ticks % TICKS_PER_DECISION == 0:
-            for player, stopwatch in zip(self.players, self._stopwatches, strict=True):
-                stopwatch.note(world.time, player.mission.state)
-            if len(self.players) > 1:
-                self._carry_reports(world.time)
-        self.on_tick()
-        world.step()
+        for robot in self.robots:
+            robot.control()
+        if self._waiting:
+            self._waiting = [index for index in self._waiting if not self._start(index)]
+        self.world.step()
         self.referee.watch()
 
-    def report(self) -> dict[str, Any]:
-        now = self.world.time
-        for player, stopwatch in zip(self.players, self._stopwatches, strict=True):
-            stopwatch.note(now, player.mission.state)
-        return make_report(self.referee, self._stopwatches, now, self.seed)
+    def _start(self, index: int) -> bool:
+        """Whether that is settled, one way or the other."""
+        started, refusal = self.robots[index].host.call("mission/start")
+        if started or self.stopwatches[index].state.stage is not Stage.WAITING:
+            return True
+        if given_up := self.world.time > _START_TIMEOUT:
+            self._note(index, MissionState(Stage.FAILED, refusal, (), 0))
+        return given_up
 
-    def _carry_reports(self, now: float) -> None:
-        for sender, receiver in zip(self.players, reversed(self.players), strict=True):
-            if sender not in self._dead and (report := sender.mission.report()) is not None:
-                self._on_air.append((report, receiver))
-        while self._on_air and self._on_air[0][0].stamp + self.world.settings.radio_delay <= now:
-            report, receiver = self._on_air.popleft()
-            receiver.ally = report
+    def _note(self, index: int, state: MissionState) -> None:
+        self.stopwatches[index].note(self.world.time, state)
+
+    def _relay(self, index: int, report: TeamReport) -> None:
+        if report.number == index + 1 and index not in self._dead:
+            self.robots[1 - index].host.publish(topics.ALLIANCE, report)

@@ -10,14 +10,14 @@ from xml.etree.ElementTree import Element, tostring
 import numpy as np
 
 from rm_common import field
+from rm_common.base import Base
 from rm_common.boxes import Box, gap
-from rm_common.dimensions import Dimensions
 from rm_common.errors import InputError
 from rm_common.field import CELL_SIZE, FIELD_SIZE, GRAVITY, PAINT, SIDE, Colour
 from rm_common.geometry import Pose, Vector
 from rm_common.supply import Slot, supply_slots
 from rm_common.wall_map import read_map
-from rm_sim.bricklayer.model import add_robot
+from rm_sim.physics.chassis import RobotModel, add_robot
 from rm_sim.physics.mjcf import FLOOR, LOOSE, WALL, add, add_box, add_geom
 from rm_sim.settings import WorldSettings
 
@@ -76,7 +76,7 @@ def match_scene(
 
 def _with_walls(scene: Scene, map_file: Path) -> Scene:
     """A wall takes the place of the supply bricks under it."""
-    walls, base = read_map(map_file), Dimensions().base
+    walls, base = read_map(map_file), Base()
     if any(gap(Box(start, base.length, base.width), walls) <= 0.0 for start in scene.starts):
         raise InputError(f"{map_file}: a wall stands where the robot starts")
     size = field.BRICK_LENGTH, field.BRICK_WIDTH
@@ -98,7 +98,7 @@ def floor_patches(settings: WorldSettings) -> list[Paint]:
 
 
 def model_xml(
-    scene: Scene, robot: Dimensions, settings: WorldSettings, wheel_radii: list[list[float]]
+    scene: Scene, robot: RobotModel, settings: WorldSettings, wheel_radii: list[list[float]]
 ) -> str:
     root = Element("mujoco", model="rm_robot")
     add(root, "compiler", angle="radian")

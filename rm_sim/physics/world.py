@@ -6,8 +6,7 @@ import mujoco
 import numpy as np
 
 from rm_common.base import WHEEL_JOINTS
-from rm_common.dimensions import Dimensions
-from rm_sim.bricklayer.model import name_prefix
+from rm_sim.physics.chassis import RobotModel, name_prefix
 from rm_sim.physics.scene import TIME_STEP, Scene, model_xml
 from rm_sim.settings import WorldSettings
 
@@ -24,7 +23,7 @@ class World:
     """`model` and `data` are the truth, for the referee and the simulated sensors alone."""
 
     def __init__(
-        self, scene: Scene, robot: Dimensions, settings: WorldSettings, random: np.random.Generator
+        self, scene: Scene, robot: RobotModel, settings: WorldSettings, random: np.random.Generator
     ) -> None:
         self.scene, self.robot, self.settings = scene, robot, settings
         self.ticks = 0

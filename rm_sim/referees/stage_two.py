@@ -47,7 +47,7 @@ def strip_at(pose: Pose) -> Colour | None:
 class StageTwoReferee:
     def __init__(self, studs: Studs) -> None:
         self.world, self.studs = studs.world, studs
-        self.referee = Referee(self.world, Board({}))  # for the robots' tracks and contacts
+        self.robots = Referee(self.world, Board({}))  # for their tracks and contacts
         self.home = self.astray = 0
         self.fouls = dict.fromkeys(Side, 0)  # contacts while that side's screen was black
         self.least_distance = math.inf  # between the robots' centres
@@ -57,7 +57,7 @@ class StageTwoReferee:
 
     def watch(self, clock: float) -> None:
         """Call after every tick."""
-        referee, before = self.referee, self.referee.robot_contacts
+        referee, before = self.robots, self.robots.robot_contacts
         referee.watch()
         if (side := blacked_out(clock)) is not None:
             self.fouls[side] += referee.robot_contacts - before

@@ -1,5 +1,6 @@
 """A match's time budget as a chart."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ _LABELLED = 0.03  # share of the match; a narrower part has no room for its figu
 _LEGEND_HEIGHT = 0.35  # inches
 
 
-def save_budget_chart(report: dict[str, Any], path: Path) -> None:
+def save_budget_chart(report: Mapping[str, Any], path: Path) -> None:
     robots, bound = report["robots"], report["lower_bound"]
     names = [f"robot {number + 1}" for number in range(len(robots))]
     height = 2.0 + 0.5 * len(robots)

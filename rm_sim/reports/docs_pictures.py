@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from rm_arm.phases import Phase
+from rm_common import topics
 from rm_common.camera import Image
 from rm_common.messages import Intrinsics
 from rm_sim.devices.camera import VIEW_RANGE, Viewpoint
@@ -33,7 +34,7 @@ class DocsPictures:
         file.write_bytes(cv2.imencode(file.suffix or ".png", np.hstack(panels))[1].tobytes())
 
     def _watch(self, moment: Moment) -> None:
-        arm = self._trial.robot.bench.arm.state()
+        arm = self._trial.host.latest[topics.ARM_STATE]
         building, top = moment.moves_done == 0, arm.lift_angle > 0.0
         if building and top and not moment.aboard and arm.phase == Phase.RELEASING.value:
             self._take("2. Squeeze it flush" if arm.jaw_gap > _WIDE else "1. Lay it with a gap")
@@ -42,7 +43,7 @@ class DocsPictures:
 
     def _take(self, step: str) -> None:
         if step not in self._pictures:
-            picture = look_at(self._viewpoint, self._trial.umpire.referee.robot_pose(), _EYE, _AIM)
+            picture = look_at(self._viewpoint, self._trial.referee.robots.robot_pose(), _EYE, _AIM)
             self._pictures[step] = np.asarray(
                 cv2.resize(picture, _PANEL, interpolation=cv2.INTER_AREA)
             )

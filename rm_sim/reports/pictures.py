@@ -10,11 +10,10 @@ from rm_common import field
 from rm_common.camera import Image
 from rm_common.field import PAINT
 from rm_common.geometry import Point, Pose, Vector
-from rm_common.messages import Intrinsics, Observation
+from rm_common.messages import Intrinsics
 from rm_sim.devices.camera import Viewpoint
 from rm_sim.physics.scene import floor_patches
 from rm_sim.referees.stage_one import LOOK_INTERVAL, Referee
-from rm_vision.annotation import annotate
 
 VIDEO_SIZE = (1200, 720)
 _CAPTION_HEIGHT = 40
@@ -79,8 +78,8 @@ class VideoFrames:
         self._referee = referee
         self._chase = Viewpoint(referee.world, _CHASE, view_range=2 * field.FIELD_SIZE)
 
-    def frame(self, sight: tuple[Image, Observation] | None) -> Image:
-        camera = np.zeros((*_PANEL[::-1], 3), np.uint8) if sight is None else annotate(*sight)
+    def frame(self, seen: Image | None) -> Image:
+        camera = np.zeros((*_PANEL[::-1], 3), np.uint8) if seen is None else seen
         panels = [
             cv2.resize(panel, _PANEL, interpolation=cv2.INTER_AREA)
             for panel in (self._from_nearby(), camera)
@@ -118,10 +117,10 @@ class Canvas:
             self.line(track[-round(min(trail / LOOK_INTERVAL, len(track))) :], rgb)
 
     def robots(self, referee: Referee) -> None:
-        base, reach = referee.world.robot.base, referee.world.robot.lift.reach
+        base = referee.world.robot.base
         for robot in map(referee.robot_pose, range(len(referee.tracks))):
             self.rectangle(robot, (base.length, base.width), _BLACK, outline=_WHITE)
-            self.line([robot.point, robot.apply((reach, 0.0))], _WHITE)
+            self.line([robot.point, robot.apply((0.9 * base.length, 0.0))], _WHITE)
 
     def text(self, start: Point, words: str) -> None:
         x, y = (self._pixels([start])[0] >> _SUBPIXEL_BITS).tolist()

@@ -1,4 +1,4 @@
-"""Ways to watch a match. Each is a context, and most give a function to call once a frame."""
+"""Ways to watch a match. Each is a context that gives a function to call once a frame."""
 
 import os
 import sys
@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from rm_common import topics
 from rm_common.errors import InputError
 from rm_sim.matches.stage_one import Match
 from rm_sim.reports.pictures import VIDEO_SIZE, VideoFrames, field_picture
@@ -27,9 +28,10 @@ def video(match: Match, path: Path) -> Iterator[Callable[[], None]]:
     if not writer.isOpened():
         raise InputError(f"{path}: this build of OpenCV cannot write MPEG-4 video")
     frames = VideoFrames(match.referee)
+    match.host.tap(topics.DEBUG_IMAGE, lambda _: None)  # vision draws it only while it is wanted
 
     def record() -> None:
-        writer.write(frames.frame(match.player.last_sight))
+        writer.write(frames.frame(match.host.latest.get(topics.DEBUG_IMAGE, (0, None))[1]))
 
     try:
         yield record
@@ -59,16 +61,6 @@ def time_lapse(match: Match, path: Path) -> Iterator[Callable[[], None]]:
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     milliseconds = [1000 // FRAME_RATE] * len(rest) + [3000]
     first.save(path, save_all=True, append_images=rest, duration=milliseconds, loop=0)
-
-
-@contextmanager
-def bag(match: Match, folder: Path) -> Iterator[None]:
-    from rm_common.ros.bags import new_bag  # slow to load
-    from rm_sim.reports.recorder import Recorder
-
-    with new_bag(folder) as writer:
-        match.on_tick = Recorder(match, writer).note
-        yield
 
 
 def require_screen() -> None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 import cv2
 
@@ -11,6 +11,7 @@ from rm_common.messages import MissionState, Stage
 from rm_planner.lower_bound import least_seconds
 from rm_planner.tiling import plan_board
 from rm_planner.verdict import is_full_tiling
+from rm_sim.bricklayer.settings import SimSettings
 from rm_sim.referees.stage_one import Referee
 from rm_sim.referees.stopwatch import Stopwatch
 from rm_sim.reports.budget_chart import save_budget_chart
@@ -19,15 +20,45 @@ from rm_sim.reports.pictures import field_picture
 REPORT, PICTURE, CHART = "report.json", "field.png", "budget.png"
 
 
+class Ending(TypedDict):
+    outcome: str
+    reason: str | None
+
+
+class RobotReport(Ending):
+    laid: list[int]
+    time_budget: dict[str, float]
+
+
+class MatchReport(Ending):
+    score: int
+    seconds: float
+    castle_contacts: int
+    robot_contacts: int
+    full_tiling: bool
+    seed: int
+    taken: int
+    cells: int
+    pairs: int
+    bonus: int
+    failed_picks: int
+    lower_bound: float
+    robots: list[RobotReport]
+    castles: list[dict[str, object]]
+    bricks: list[dict[str, object]]
+
+
 def make_report(
-    referee: Referee, robots: Sequence[Stopwatch], seconds: float, seed: int
-) -> dict[str, Any]:
-    sheet, world, board = referee.score(), referee.world, referee.board
+    referee: Referee, robots: Sequence[Stopwatch], seconds: float, settings: SimSettings
+) -> MatchReport:
+    sheet, board = referee.score(), referee.board
+    for robot in robots:
+        robot.note(seconds, robot.state)
     # An alliance has failed only if neither robot got the work done.
     ranks = {Stage.DONE: 0, Stage.FAILED: 2}
     mission = min((robot.state for robot in robots), key=lambda state: ranks.get(state.stage, 1))
     bricks = plan_board(board).bricks  # the least haul
-    bound = least_seconds(board, bricks, world.robot, world.settings.wheel_friction, len(robots))
+    bound = least_seconds(board, bricks, settings.truth, settings.wheel_friction, len(robots))
     return {
         "score": sheet.total,
         "seconds": round(seconds, 3),
@@ -35,7 +66,7 @@ def make_report(
         "robot_contacts": referee.robot_contacts,
         **_ending(mission),
         "full_tiling": is_full_tiling(board, referee.floor_bricks()),
-        "seed": seed,
+        "seed": settings.seed,
         "taken": sheet.taken,
         "cells": sheet.cells,
         "pairs": sheet.pairs,
@@ -60,7 +91,7 @@ def make_report(
     }
 
 
-def _ending(mission: MissionState) -> dict[str, str | None]:
+def _ending(mission: MissionState) -> Ending:
     ended = mission.stage in (Stage.DONE, Stage.FAILED)
     return {
         "outcome": mission.stage.value if ended else "time up",
@@ -68,14 +99,14 @@ def _ending(mission: MissionState) -> dict[str, str | None]:
     }
 
 
-def write_report(folder: Path, report: dict[str, Any], referee: Referee) -> None:
+def write_report(folder: Path, report: MatchReport, referee: Referee) -> None:
     (folder / REPORT).write_text(json.dumps(report, indent=1) + "\n")
     picture = field_picture(referee, report["seconds"])
     (folder / PICTURE).write_bytes(cv2.imencode(".png", picture)[1].tobytes())
     save_budget_chart(report, folder / CHART)
 
 
-def verdict(report: dict[str, Any]) -> str:
+def verdict(report: MatchReport) -> str:
     ending = {"done": "Done", "time up": "Time was up", "failed": "The robot gave up"}
     reason = f": {report['reason']}" if report["reason"] else ""
     touches = f"Robot contacts: {report['robot_contacts']}. " * (len(report["robots"]) > 1)

@@ -3,7 +3,7 @@
 import json
 import math
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 import cv2
 
@@ -22,23 +22,54 @@ _TRAIL = 30.0  # s
 _LABEL = -0.43 * CELL_SIZE  # from a cell's middle to its value, along x and y
 
 
-def make_report(match: StageTwo, seed: int) -> dict[str, Any]:
-    umpire = match.umpire
-    position, apart = umpire.position(), umpire.least_distance
+class MoveReport(TypedDict):
+    move: str
+    start: float
+    end: float
+    problem: str | None
+
+
+class SideReport(TypedDict):
+    hand_backs: int
+    stops: list[str]
+    moves: list[MoveReport]
+
+
+class RaidReport(TypedDict):
+    stage: int
+    defenders: float
+    attackers: float
+    seconds: float
+    seed: int
+    castles: int
+    castle_points: float
+    road_cells: int
+    road_points: float
+    robot_contacts: int
+    blackout_contacts: dict[str, int]
+    least_distance: float | None
+    position: dict[str, object]
+    robots: dict[str, SideReport]
+
+
+def make_report(match: StageTwo) -> RaidReport:
+    referee, scores = match.referee, match.referee.scores()
+    position, apart = referee.position(), referee.least_distance
     values = position.values()
     castles = [cell for cell, pile in position.piles.items() if pile.is_castle]
     roads = [value for cell, value in values.items() if cell not in castles and value]
     return {
         "stage": 2,
-        **umpire.scores().to_json(),
+        "defenders": scores.defenders,
+        "attackers": scores.attackers,
         "seconds": round(match.clock, 3),
-        "seed": seed,
+        "seed": match.settings.sim.seed,
         "castles": len(castles),
         "castle_points": sum(values[cell] for cell in castles),
         "road_cells": len(roads),
         "road_points": sum(roads),
-        "robot_contacts": umpire.referee.robot_contacts,
-        "blackout_contacts": {side.value: count for side, count in umpire.fouls.items()},
+        "robot_contacts": referee.robots.robot_contacts,
+        "blackout_contacts": {side.value: count for side, count in referee.fouls.items()},
         "least_distance": round(apart, 3) if math.isfinite(apart) else None,
         "position": {
             "piles": [
@@ -58,7 +89,7 @@ def make_report(match: StageTwo, seed: int) -> dict[str, Any]:
                         "end": round(deed.end, 1),
                         "problem": deed.problem or None,
                     }
-                    for deed in robot.copilot.deeds
+                    for deed in robot.host["copilot"].deeds
                 ],
             }
             for side, (robot, driver) in match.teams.items()
@@ -66,20 +97,20 @@ def make_report(match: StageTwo, seed: int) -> dict[str, Any]:
     }
 
 
-def write_report(folder: Path, report: dict[str, Any], umpire: StageTwoReferee) -> None:
+def write_report(folder: Path, report: RaidReport, referee: StageTwoReferee) -> None:
     (folder / REPORT).write_text(json.dumps(report, indent=1) + "\n")
     caption = (
         f"defenders {report['defenders']:g}   attackers {report['attackers']:g}   "
         f"{report['seconds']:.0f} s   {report['robot_contacts']} robot contacts   (simulated)"
     )
-    picture = captioned(_field_picture(umpire), caption)
+    picture = captioned(_field_picture(referee), caption)
     (folder / PICTURE).write_bytes(cv2.imencode(".png", picture)[1].tobytes())
 
 
-def _field_picture(umpire: StageTwoReferee) -> Image:
+def _field_picture(referee: StageTwoReferee) -> Image:
     """The true field from above, with each cell's value and each castle's layers."""
-    canvas, position = Canvas(_SIDE), umpire.position()
-    for patch in floor_patches(umpire.world.settings):
+    canvas, position = Canvas(_SIDE), referee.position()
+    for patch in floor_patches(referee.world.settings):
         canvas.rectangle(Pose(*patch.centre), patch.size, patch.rgb)
     for cell, value in position.values().items():
         pile = position.piles[cell]
@@ -87,8 +118,8 @@ def _field_picture(umpire: StageTwoReferee) -> Image:
             canvas.tint(cell, PAINT[pile.colours[0]])
         label = f"{value:g} ({pile.layers} high)" if pile.is_castle else f"{value:g}"
         canvas.text(Pose(*cell_centre(cell)).apply((_LABEL, _LABEL)), label)
-    canvas.tracks(umpire.referee, _TRAIL)
-    for brick in umpire.lying():
+    canvas.tracks(referee.robots, _TRAIL)
+    for brick in referee.lying():
         canvas.brick(brick.pose, PAINT[brick.colour])
-    canvas.robots(umpire.referee)
+    canvas.robots(referee.robots)
     return canvas.image

@@ -3,37 +3,38 @@
 import threading
 import time
 from pathlib import Path
-from typing import Any
 
 import cv2
 
-from rm_arm.settings import ArmBusSettings, ArmSettings
-from rm_chassis.settings import ChassisSettings, PowerSettings, WheelBusSettings
+from rm_arm.settings import ArmSettings
+from rm_chassis.settings import ChassisSettings
 from rm_common import topics
-from rm_common.alliance import alliance_starts, robot_name
-from rm_common.dimensions import Dimensions
+from rm_common.alliance import robot_name
 from rm_common.messages import Stage
-from rm_common.ros.node import OK, Health, RobotNode
+from rm_common.ros.node import RobotNode
+from rm_common.runtime.component import OK, Health
 from rm_planner.board import DEFAULT_BOARD, builtin_board
-from rm_sim.matches.stage_one import random_streams
-from rm_sim.physics.scene import match_scene
-from rm_sim.physics.world import World
+from rm_sim.bricklayer.hardware import set_out
+from rm_sim.bricklayer.settings import (
+    SHARED_WITH_SIM,
+    AllSettings,
+    MatchSettings,
+    SimSettings,
+    Truth,
+)
 from rm_sim.referees.stage_one import Referee
 from rm_sim.referees.stopwatch import Stopwatch
 from rm_sim.reports.stage_one import make_report, verdict, write_report
 from rm_sim.ros.edge import Edge
 from rm_sim.ros.pacer import Pacer
-from rm_sim.settings import MatchSettings, SimNodeSettings
 
 _TICKS_PER_CLOCK = 10  # every node pays for each clock message
 _TICKS_PER_SCORE = 500
 
 
-class SimNode(RobotNode[SimNodeSettings]):
-    NAME = "sim"
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(SimNodeSettings(), live=False, **options)
+class SimNode(RobotNode[MatchSettings]):
+    def __init__(self) -> None:
+        super().__init__("sim", MatchSettings(), live=False)
         cv2.setNumThreads(1)
         self._pacer = Pacer(self.settings.speed)
         self._build_world()
@@ -72,23 +73,19 @@ class SimNode(RobotNode[SimNodeSettings]):
         return OK, "simulating", figures
 
     def _build_world(self) -> None:
-        own = self.settings
-        chassis = ChassisSettings(
-            can=self.declare_group(WheelBusSettings(), "chassis.can."),
-            power=self.declare_group(PowerSettings(), "chassis.power."),
+        robot, wheels, power, joints = (
+            self.declare_group(kind(), f"{name}.") for name, kind in SHARED_WITH_SIM.items()
         )
-        arm = ArmSettings(can=self.declare_group(ArmBusSettings(), "arm.can."))
-        settings = MatchSettings(self.declare_group(Dimensions(), "robot."), chassis, arm, sim=own)
+        chassis, arm = ChassisSettings(can=wheels, power=power), ArmSettings(can=joints)
+        truth = self.declare_group(Truth.as_believed(robot, chassis.can, arm.can), "truth.")
+        self._sim = own = SimSettings(**vars(self.settings), truth=truth)
+        settings = AllSettings(robot, chassis, arm, sim=own)
         board = own.layout() or builtin_board(DEFAULT_BOARD)
-        layout, hardware, pixels = random_streams(own.seed)
-        first, *others = starts = alliance_starts(own.start, own.robots)
-        scene = match_scene(board.castles, first, own, layout, others)
-        self.world = World(scene, settings.robot, own, hardware)
-        self.referee = Referee(self.world, board)
-        names = [robot_name(number + 1) for number in range(len(starts))] if others else [""]
+        robots = set_out(settings, board.castles)
+        self.world, self.referee = robots[0].world, Referee(robots[0].world, board)
         self._edges = [
-            Edge(self, name, self.world, number, settings, (hardware, pixels), self._pacer)
-            for number, name in enumerate(names)
+            Edge(self, robot_name(number) * (own.robots > 1), hardware, settings, self._pacer)
+            for number, hardware in enumerate(robots, 1)
         ]
         if own.out:
             Path(own.out).mkdir(parents=True, exist_ok=True)
@@ -125,7 +122,7 @@ class SimNode(RobotNode[SimNodeSettings]):
         self._tell_score(self._score)
         if over:
             self._match_over = True
-            report = make_report(self.referee, self._stopwatches, seconds, own.seed)
+            report = make_report(self.referee, self._stopwatches, seconds, self._sim)
             self.get_logger().info(verdict(report))
             if own.out:
                 write_report(Path(own.out), report, self.referee)

@@ -68,9 +68,6 @@ class StampDelayEstimator:
         )
 
     def add_odometry(self, odometry: Odometry) -> None:
-        if (latest := self._history.latest) is not None and odometry.stamp < latest.stamp:
-            self._waiting.clear()
-            self._views.clear()
         self._history.add(odometry)
         # An image is used once the odometry has passed every time that it may be from.
         while self._waiting and self._waiting[0].stamp - _CANDIDATES[0] <= odometry.stamp:

@@ -41,7 +41,6 @@ class PileLocator:
     """It costs nothing until it is asked to look."""
 
     def __init__(self, mount: CameraMount, lens: Intrinsics, colours: ColourSettings) -> None:
-        self.sighting: Sighting | None = None
         self._lens, self._palette = lens, Palette(colours)
         self._eye = np.array([mount.x, mount.y, mount.z])
         matrix, size = camera_matrix(lens), (lens.width, lens.height)
@@ -59,17 +58,16 @@ class PileLocator:
     def add_odometry(self, odometry: Odometry) -> None:
         self._history.add(odometry)
 
-    def add_image(self, stamp: float, image: Image) -> None:
+    def add_image(self, stamp: float, image: Image) -> Sighting | None:
         request = self._request
         if not request.bricks or (robot := self._history.at(stamp)) is None:
-            return
+            return None
         guess = (self._latest or request.near).relative_to(robot)
         found = self.measure(image, request.bricks, guess, tracking=self._latest is not None)
         self._latest = found and robot.compose(found)
         if self._latest and np.hypot(*self._latest.relative_to(request.near).point) > _MOST_SHIFT:
             self._latest = None
-        if self._latest:
-            self.sighting = Sighting(stamp, request.number, self._latest)
+        return Sighting(stamp, request.number, self._latest) if self._latest else None
 
     def measure(
         self, image: Image, bricks: tuple[Laid, ...], guess: Pose, tracking: bool = False

@@ -40,7 +40,7 @@ class Tracker:
         stamp = observation.stamp
         if stamp == self._stamp:
             return
-        # When time goes back, as a recording loops, no track is recent.
+        # An image from before a track's last one cannot continue it.
         unmatched = [t for t in self.tracks.values() if 0 < stamp - t.last_seen <= self.memory]
         motion = math.dist(robot.point, self._robot.point) + abs(wrap(robot.yaw - self._robot.yaw))
         speed = motion / abs(stamp - self._stamp)

@@ -10,7 +10,6 @@ from types import SimpleNamespace as Fields
 import numpy as np
 import pytest
 
-from rm_cli.all_settings import AllSettings
 from rm_cli.bag_run import BagRun
 from rm_cli.main import main
 from rm_common import topics
@@ -39,6 +38,7 @@ from rm_common.ros import images, records
 from rm_common.ros.bags import new_bag, open_bag
 from rm_planner.board import builtin_board
 from rm_planner.tiling import plan_board
+from rm_sim.bricklayer.settings import AllSettings
 
 
 @pytest.fixture(scope="module")

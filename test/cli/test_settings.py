@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from rm_cli.all_settings import AllSettings
 from rm_cli.main import main
 from rm_common.parameter_file import read_parameters
 from rm_common.settings import declarations
+from rm_sim.bricklayer.settings import AllSettings
 
 ROOT = Path(__file__).parents[2]
 DECLARED = declarations(AllSettings())

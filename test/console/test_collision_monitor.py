@@ -13,7 +13,7 @@ from rm_common.field import cell_centre
 from rm_common.geometry import Pose, Twist, rotate
 from rm_common.messages import ArmState, Driver, Mode, Progress
 from rm_common.supply import ROWS_FROM_WALL
-from rm_console.phone.settings import GuardSettings
+from rm_console.phone.settings import MonitorSettings
 from rm_nav.collision_monitor import CollisionMonitor
 from rm_planner.board import Board, builtin_board
 
@@ -24,7 +24,7 @@ CASTLE = Pose(*cell_centre(27))
 
 
 def limit(wanted, pose, moving=None, arm=RAISED, castles=(), walls=()):
-    guard = CollisionMonitor(ROBOT, GuardSettings(), walls)
+    guard = CollisionMonitor(ROBOT, MonitorSettings(), walls)
     guard.set_castles(castles)
     return guard.limit(wanted, pose, moving or Twist(), arm)
 
@@ -88,7 +88,7 @@ def charge(seed, guarded):
     castles = dict.fromkeys((27, 63), builtin_board(2).castles[4])
     rig, guard = (
         Rig(board=Board(castles), start=start, seed=seed),
-        CollisionMonitor(ROBOT, GuardSettings()),
+        CollisionMonitor(ROBOT, MonitorSettings()),
     )
     rig.driver = Driver.PHONE
     guard.set_castles(castles)

@@ -15,7 +15,8 @@ from rm_common.geometry import Twist
 from rm_common.messages import DriveCommand, Driver, Mode
 from rm_drivers import bus as bus_module
 from rm_drivers import links
-from rm_drivers.bus import MotorBus, rival_commands
+from rm_drivers.bus import MotorBus
+from rm_drivers.safety import rival_commands
 from rm_sim.devices.speed_controller import SpeedController
 
 

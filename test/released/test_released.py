@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 import yaml
 
-from rm_cli.all_settings import AllSettings, checked
 from rm_cli.bag_run import BagRun
 from rm_common import topics
 from rm_common.parameter_file import read_parameters
 from rm_common.ros.bags import open_bag
 from rm_common.settings import declarations
 from rm_console.phone.storage import encode_match, read_match
+from rm_sim.bricklayer.settings import AllSettings, checked
 
 STORED = Path(__file__).parent / "0.1.0"
 

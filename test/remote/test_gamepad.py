@@ -2,7 +2,6 @@ import math
 
 import pytest
 
-from rm_cli.all_settings import AllSettings, checked
 from rm_common.errors import InputError
 from rm_common.geometry import Twist
 from rm_common.messages import DriveMode
@@ -12,6 +11,7 @@ from rm_console.controls import Button, Controls
 from rm_console.gamepad import axis_problem, from_gamepad
 from rm_console.operator import Operator, Orders
 from rm_console.settings import RemoteSettings
+from rm_sim.bricklayer.settings import AllSettings, checked
 
 # The numbers that the joy package's README gives for game_controller_node.
 A, B, X, Y, BACK, START, LB, RB, UP, DOWN, LEFT, RIGHT = 0, 1, 2, 3, 4, 6, 9, 10, 11, 12, 13, 14

@@ -17,7 +17,6 @@ from rm_common import topics
 from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import Driver, Jog, Mode, Outcome, Stage
-from rm_common.ros import images
 from rm_common.ros.node import ERROR
 from rm_sim.devices.camera import INTRINSICS
 
@@ -155,7 +154,7 @@ def test_the_nodes_play_together_pause_and_abort(graph):
     assert graph.call("mission/start").success
     (colour,) = graph.latest(topics.ARM_STATE, lambda state: state.bricks).bricks
     assert any(f"picking {colour.value}" in s.activity for s in graph.heard(topics.MISSION_STATE))
-    assert graph.latest(images.DEBUG_IMAGE)[1].shape == (480, 640, 3)
+    assert graph.latest(topics.DEBUG_IMAGE)[1].shape == (480, 640, 3)
     graph.call("mission/abort")
     assert (
         graph.latest(topics.MISSION_STATE, lambda s: s.stage is Stage.FAILED).activity == "aborted"
@@ -172,7 +171,7 @@ def test_the_localiser_follows_initialpose(graph):
 
 def test_vision_reports_a_bad_image_and_lives_on(graph):
     graph.start("vision", reliable_images=True)
-    raw = graph.node.create_publisher(Image, images.IMAGE.name, 1)
+    raw = graph.node.create_publisher(Image, topics.IMAGE.name, 1)
 
     def reported():
         raw.publish(Image(encoding="16UC1"))
@@ -184,7 +183,7 @@ def test_vision_reports_a_bad_image_and_lives_on(graph):
 
     def seen():
         graph.publish(topics.CAMERA_INFO, (1.0, INTRINSICS))
-        graph.publish(images.IMAGE, (1.0, np.full((480, 640, 3), (90, 100, 110), np.uint8)))
+        graph.publish(topics.IMAGE, (1.0, np.full((480, 640, 3), (90, 100, 110), np.uint8)))
         time.sleep(0.1)
         return detections
 

@@ -15,7 +15,6 @@ from vision_rig import REACH, photograph, stage_with
 
 from rm_common import topics
 from rm_common.field import Colour
-from rm_common.ros import images
 from rm_drivers.serial_link import FRAME_SIZE, SYNC, Status
 
 
@@ -28,7 +27,7 @@ def shot():
 def show_until(graph, shot, condition):
     def shown():
         graph.publish(topics.CAMERA_INFO, (1.0, shot.intrinsics))
-        graph.publish(images.IMAGE, (time.time(), shot.image))
+        graph.publish(topics.IMAGE, (time.time(), shot.image))
         time.sleep(0.1)
         return condition()
 
@@ -38,7 +37,7 @@ def show_until(graph, shot, condition):
 def test_each_kind_of_bad_image_is_named_and_then_a_brick_is_still_found(graph, shot):
     process = graph.start("vision", reliable_images=True)
     detections = graph.heard(topics.DETECTIONS)
-    raw = graph.node.create_publisher(Image, images.IMAGE.name, 1)
+    raw = graph.node.create_publisher(Image, topics.IMAGE.name, 1)
 
     def message(encoding, pixels, height=480):
         data = array.array("B", pixels.tobytes())

@@ -1,4 +1,4 @@
-"""Studs, the umpire and the locator, on bricks that are set out by hand."""
+"""Studs, the referee and the locator, on bricks that are set out by hand."""
 
 import math
 
@@ -82,12 +82,12 @@ def test_studs_part_at_5_newtons(pull, parts):
 @pytest.mark.parametrize(("clock", "side"), [(125.0, Side.DEFENDERS), (140.0, Side.ATTACKERS)])
 def test_a_contact_costs_the_side_whose_screen_is_black(clock, side):
     studs = studs_of(tower([RED] * 4), (AWAY, AWAY.compose(Pose(y=0.499))))
-    umpire = StageTwoReferee(studs)
+    referee = StageTwoReferee(studs)
     for _ in range(5):
         studs.world.step()
-        umpire.watch(clock)
-    assert umpire.fouls == {side: 1, side.opponent: 0}
-    assert umpire.scores().defenders == (10 - 15 if side is Side.DEFENDERS else 10)
+        referee.watch(clock)
+    assert referee.fouls == {side: 1, side.opponent: 0}
+    assert referee.scores().defenders == (10 - 15 if side is Side.DEFENDERS else 10)
 
 
 @pytest.mark.parametrize("count", [1, 3, 4, 7])

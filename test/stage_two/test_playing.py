@@ -28,12 +28,12 @@ SETTINGS = with_values(MatchSettings(), STAGE_TWO_REFIT | {"sim.camera_rate": 15
 def test_a_road_cell_becomes_a_castle_whose_top_brick_is_carried_home():
     trial = Trial(SETTINGS, seed=1, roads=[48])
     assert not trial.play(Build(48, (COLOUR,) * 3, 2)).problem
-    assert trial.umpire.position().piles == {48: Pile.castle([COLOUR])}
-    top = {brick.number for brick in trial.umpire.in_cells()[48][2:]}
+    assert trial.referee.position().piles == {48: Pile.castle([COLOUR])}
+    top = {brick.number for brick in trial.referee.in_cells()[48][2:]}
     assert not trial.play(Take(48, (COLOUR,))).problem
     assert not trial.play(Unload(COLOUR, (COLOUR,))).problem
-    assert trial.umpire.position().piles == {48: Pile((COLOUR,) * 3)}
-    strips = {strip_at(brick.pose) for brick in trial.umpire.lying() if brick.number in top}
+    assert trial.referee.position().piles == {48: Pile((COLOUR,) * 3)}
+    strips = {strip_at(brick.pose) for brick in trial.referee.lying() if brick.number in top}
     assert strips == {None, COLOUR}
 
 

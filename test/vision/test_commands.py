@@ -12,16 +12,15 @@ import numpy as np
 import pytest
 from vision_rig import MOUNT, needs_gl, photograph, stage_with, write_lens
 
-from rm_cli.all_settings import AllSettings
 from rm_cli.main import main
 from rm_common import topics
 from rm_common.field import Colour
 from rm_common.geometry import Pose
 from rm_common.messages import Detection, Kind, Observation
 from rm_common.parameter_file import read_parameters
-from rm_common.ros import images
 from rm_common.ros.bags import new_bag, open_bag
 from rm_common.settings import declarations
+from rm_sim.bricklayer.settings import AllSettings
 from rm_sim.datasets.scenes import StillScene
 from rm_sim.devices.camera import INTRINSICS
 
@@ -113,7 +112,7 @@ def test_a_camera_is_read_until_it_fails(rmbot, shot, monkeypatch):
     assert "camera 4, frame 1:\n  green, " in out
 
 
-@pytest.mark.parametrize("kind", [images.IMAGE, images.COMPRESSED_IMAGE], ids=["raw", "jpeg"])
+@pytest.mark.parametrize("kind", [topics.IMAGE, topics.COMPRESSED_IMAGE], ids=["raw", "jpeg"])
 def test_a_bag_brings_its_own_calibration(detect, shot, kind):
     with new_bag(Path("bag")) as bag:
         bag.write(kind, 4.5, (4.5, shot.image))
@@ -126,7 +125,7 @@ def test_a_bag_brings_its_own_calibration(detect, shot, kind):
 def test_a_bag_with_two_cameras_needs_a_topic(rmbot, detect, shot):
     with new_bag(Path("bag")) as bag:
         for name in ("left/image", "right/image"):
-            bag.write(dataclasses.replace(images.IMAGE, name=name), 1.0, (1.0, shot.image))
+            bag.write(dataclasses.replace(topics.IMAGE, name=name), 1.0, (1.0, shot.image))
     assert "choose a --topic among /left/image, /right/image" in rmbot("detect bag")[2]
     assert len(detect("bag --topic /right/image")) == 1
 

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from rm_common.errors import InputError
-from rm_common.ros.node import ERROR, OK, WARN, Health, RobotNode
+from rm_common.ros.node import RobotNode
+from rm_common.runtime.component import ERROR, OK, WARN, Health
 from rm_planner.packing.delivery import Courier, file_destination, url_destination
 from rm_planner.packing.files import format_answer, read_answer, read_problem
 from rm_planner.packing.relay import NO_OFFER, Offer, Standing
@@ -16,10 +16,8 @@ from rm_planner.packing.settings import CoordinatorSettings
 class CoordinatorNode(RobotNode[CoordinatorSettings]):
     """Hands out one problem, and passes on each legal answer that beats all before it."""
 
-    NAME = "packing_coordinator"
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(CoordinatorSettings(), live=False, **options)
+    def __init__(self) -> None:
+        super().__init__("packing_coordinator", CoordinatorSettings(), live=False)
         settings = self.settings
         if not settings.problem_file or not (settings.answer_file or settings.url):
             raise InputError("set `problem_file`, and `answer_file` or `url` or both")

@@ -2,9 +2,9 @@
 
 import secrets
 import time
-from typing import Any
 
-from rm_common.ros.node import OK, WARN, Health, RobotNode
+from rm_common.ros.node import RobotNode
+from rm_common.runtime.component import OK, WARN, Health
 from rm_planner.packing.problem import Problem
 from rm_planner.packing.relay import NO_OFFER, Offer, Reporter
 from rm_planner.packing.ros import topics
@@ -17,10 +17,9 @@ _POLL_INTERVAL = 0.1  # s
 class WorkerNode(RobotNode[WorkerSettings]):
     """Searches the coordinator's problem until another comes, and offers what it finds."""
 
-    NAME = f"packing_worker_{secrets.token_hex(3)}"  # any number may join without being named
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(WorkerSettings(), live=False, **options)
+    def __init__(self) -> None:
+        name = f"packing_worker_{secrets.token_hex(3)}"  # any number may join without being named
+        super().__init__(name, WorkerSettings(), live=False)
         warm_up(self.settings.strategy)
         self._job: tuple[Search, Reporter] | None = None
         self._result: Result | None = None

@@ -4,49 +4,48 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 import cv2
+from std_srvs.srv import SetBool, Trigger
 
 from rm_common import topics
 from rm_common.dimensions import Dimensions
 from rm_common.messages import (
     Attitude,
-    FieldPlan,
 )
-from rm_common.ros.node import OK, Health, RobotNode
+from rm_common.ros.node import RobotNode
+from rm_common.runtime.component import OK, Health, Reply
 from rm_console.phone.console import Console
 from rm_console.phone.handheld import handheld_sticks
-from rm_console.phone.ros.link import RosLink
+from rm_console.phone.link import ANSWER_TIMEOUT, PlannerLink, RobotLink
 from rm_console.phone.server import Server
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.teleop_arbiter import Sticks
 
-_PLAN_REPEAT = 0.5  # s
+_SERVICES = {
+    **dict.fromkeys(("align/start", "mission/start", "mission/pause"), Trigger),
+    **dict.fromkeys(("chassis/enable", "arm/enable"), SetBool),
+}
 _HANDHELD = "handheld"
 
 
 class ConsoleNode(RobotNode[ConsoleSettings]):
     """The server has a thread of its own, and only that thread touches the console."""
 
-    NAME = "console"
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(ConsoleSettings(), live=False, **options)
+    def __init__(self) -> None:
+        super().__init__("console", ConsoleSettings(), live=False)
         cv2.setNumThreads(1)
         robot = self.declare_group(Dimensions(), "robot.")
         self._simulated: bool = self.get_parameter("use_sim_time").value
-        self._link = RosLink(self)
-        self._console = Console(self.settings, robot, self._link, self._simulated)
+        self._callers = {name: self.create_client(kind, name) for name, kind in _SERVICES.items()}
+        links = PlannerLink(self), RobotLink(self, time.monotonic)
+        self._console = Console(self.settings, robot, *links, self._simulated)
         self._server = Server(self._console)
         self._loop, self._ending = asyncio.new_event_loop(), asyncio.Event()
         self._thread = threading.Thread(target=self._serve, name="server", daemon=True)
         self._failure: Exception | None = None
-        self.listen(topics.PLAN, partial(self._later, self._hear_plan))
         if self.settings.tilt.imu:
             self.listen(topics.HANDHELD, self._hear_handheld, depth=1)
-        self.every(_PLAN_REPEAT, partial(self._later, self._link.offer_plan))
 
     def start(self) -> None:
         self._thread.start()
@@ -66,6 +65,21 @@ class ConsoleNode(RobotNode[ConsoleSettings]):
     def health(self) -> Health:
         return OK, "serving", {"port": self._server.port, "phones": len(self._console.watchers)}
 
+    async def request(self, name: str, *data: bool) -> Reply:
+        """A request must never wait for a node that is not there, and move it when it comes."""
+        client, silence = self._callers[name], Reply(False, f"the {name} service does not answer")
+        if not client.service_is_ready():
+            return silence
+        answered = asyncio.Event()
+        call = client.call_async(SetBool.Request(data=data[0]) if data else Trigger.Request())
+        call.add_done_callback(lambda _: self._later(answered.set))
+        try:
+            await asyncio.wait_for(answered.wait(), ANSWER_TIMEOUT)
+        except asyncio.TimeoutError:
+            client.remove_pending_request(call)
+            return silence
+        return Reply(call.result().success, call.result().message)
+
     def _serve(self) -> None:
         try:
             self._loop.run_until_complete(self._server.run(self._ending.wait()))
@@ -74,10 +88,6 @@ class ConsoleNode(RobotNode[ConsoleSettings]):
 
     def _later(self, callback: Callable[..., None], *arguments: object) -> None:
         self._loop.call_soon_threadsafe(callback, *arguments)
-
-    def _hear_plan(self, plan: FieldPlan) -> None:
-        if self._link.is_news(plan):  # from a launch argument, say
-            self._console.adopt(plan.castles)
 
     def _hear_handheld(self, imu: Attitude) -> None:
         # No stamp means now. Under a simulator's clock, a real sensor's stamps mean nothing.

@@ -1,0 +1,158 @@
+"""The host without ROS: a robot's components in one thread, stepped in the order of their list."""
+
+import heapq
+import itertools
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol
+
+from rm_common.errors import InputError
+from rm_common.messages import CanFrame
+from rm_common.runtime.component import Outlet, Reply, Spec, Value
+from rm_common.runtime.runner import Runner
+from rm_common.settings import value_of
+from rm_common.topics import Qos, Topic
+
+_EARLY = 1e-9  # s, so that rounding never costs a whole step
+_Listener = Callable[[Any], object]
+
+
+class Motors(Protocol):
+    """What a component with a motor loop drives."""
+
+    def feedback(self) -> list[CanFrame]: ...
+
+    def deliver(self, frames: Iterable[CanFrame]) -> None: ...
+
+
+class Lockstep:
+    """A value reaches the components later in the list on the same step, and the rest on the next.
+
+    `delays` holds back the values of some topics, by so many seconds.
+    """
+
+    def __init__(
+        self, specs: Iterable[Spec], settings: Any, delays: Mapping[Topic[Any], float] = {}
+    ) -> None:
+        self.time = 0.0
+        self.latest: dict[Topic[Any], Any] = {}
+        self.complaints = Counter[str]()  # why values were refused
+        self.services: dict[str, Callable[..., Reply]] = {}
+        self.listeners: dict[Topic[Any], list[_Listener]] = defaultdict(list)
+        self.runners: dict[str, Runner] = {}
+        self._taps: dict[Topic[Any], list[_Listener]] = defaultdict(list)
+        self._delays, self._order = delays, itertools.count()
+        self._held: list[tuple[float, int, Topic[Any], Any]] = []
+        self._ports: list[tuple[Port, Runner | None]] = []
+        for spec in specs:
+            own, *shared = (value_of(settings, name) for name in (spec.name, *spec.shared))
+            self.runners[spec.name] = runner = Runner(spec, port := Port(self), own, shared)
+            self._ports.append((port, runner))
+
+    def __getitem__(self, name: str) -> Any:
+        return self.runners[name].component
+
+    def connect(self) -> "Port":
+        """For a program beside the components, such as the console."""
+        self._ports.append((port := Port(self), None))
+        return port
+
+    def tap(self, topic: Topic[Value], callback: Callable[[Value], object]) -> None:
+        """Be told of each value as it is published, as a recorder or a referee must."""
+        self._taps[topic].append(callback)
+        if topic.qos is Qos.LATCHED and topic in self.latest:
+            callback(self.latest[topic])
+
+    def wanted(self, topic: Topic[Any]) -> bool:
+        return bool(self.listeners[topic] or self._taps[topic])
+
+    def publish(self, topic: Topic[Value], value: Value) -> None:
+        self.latest[topic] = value
+        for tap in self._taps[topic]:
+            tap(value)
+        if delay := self._delays.get(topic):
+            heapq.heappush(self._held, (self.time + delay, next(self._order), topic, value))
+        else:
+            self._send(topic, value)
+
+    def call(self, name: str, *data: bool) -> Reply:
+        return self.services[name](*data)
+
+    def advance(self, now: float) -> None:
+        went_back, self.time = now < self.time, now
+        while self._held and (went_back or self._held[0][0] <= now + _EARLY):
+            self._send(*heapq.heappop(self._held)[2:])
+
+    def step(self, motors: Mapping[str, Motors] = {}) -> None:
+        for port, runner in self._ports:
+            if port.inbox:
+                port.drain()
+                if runner is not None:
+                    runner.settle()
+            if runner is not None and (bank := motors.get(runner.spec.name)) is not None:
+                bank.deliver(runner.tick(self.time, bank.feedback()))
+
+    def is_held(self, topic: Topic[Any]) -> bool:
+        return any(entry[2] is topic for entry in self._held)
+
+    def _send(self, topic: Topic[Any], value: Any) -> None:
+        for listener in self.listeners[topic]:
+            listener(value)
+
+
+class Port:
+    """One component's `Host`."""
+
+    def __init__(self, lockstep: Lockstep) -> None:
+        self.inbox: deque[tuple[_Listener, Any]] = deque()
+        self._lockstep = lockstep
+
+    def now(self) -> float:
+        return self._lockstep.time
+
+    def listen(
+        self,
+        topic: Topic[Value],
+        callback: Callable[[Value], object],
+        depth: int = 20,
+        best_effort: bool | None = None,
+    ) -> None:
+        """No value is ever lost here."""
+        lockstep = self._lockstep
+        lockstep.listeners[topic].append(lambda value: self.inbox.append((callback, value)))
+        if topic.qos is Qos.LATCHED and topic in lockstep.latest and not lockstep.is_held(topic):
+            self.inbox.append((callback, lockstep.latest[topic]))
+
+    def outlet(self, topic: Topic[Value]) -> Outlet[Value]:
+        return _Outlet(self._lockstep, topic)
+
+    def serve(self, name: str, action: Callable[..., Reply], switch: bool = False) -> None:
+        self._lockstep.services[name] = action
+
+    async def request(self, name: str, *data: bool) -> Reply:
+        return self._lockstep.call(name, *data)
+
+    def log(self, text: str) -> None:
+        """Whoever runs a lockstep shows the states themselves."""
+
+    def drain(self) -> None:
+        while self.inbox:
+            callback, value = self.inbox.popleft()
+            try:
+                callback(value)
+            except InputError as error:
+                self._lockstep.complaints[str(error)] += 1
+
+
+@dataclass(frozen=True)
+class _Outlet(Generic[Value]):
+    lockstep: Lockstep
+    topic: Topic[Value]
+
+    @property
+    def wanted(self) -> bool:
+        return self.lockstep.wanted(self.topic)
+
+    def __call__(self, value: Value) -> None:
+        self.lockstep.publish(self.topic, value)

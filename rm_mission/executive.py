@@ -1,0 +1,217 @@
+"""Runs one goal at a time: a single skill, or the play of a whole stage."""
+
+from functools import partial
+from typing import Any, Generic
+
+from rm_common import topics
+from rm_common.dimensions import Dimensions
+from rm_common.field import FIELD_SIZE, SIDE
+from rm_common.geometry import Pose, Twist
+from rm_common.messages import (
+    Driver,
+    MissionState,
+    Mode,
+    Occupation,
+    Outcome,
+    Progress,
+    SkillKind,
+    SkillRequest,
+    Stage,
+)
+from rm_common.runtime.component import ERROR, OK, Component, Health, Host, Settings
+from rm_mission.settings import MissionSettings
+from rm_mission.skills.clients import AlignClient, ArmClient
+from rm_mission.skills.context import Cancelled, Context, MissionError, Skill
+from rm_mission.skills.navigator import Navigator
+from rm_nav.trajectory_tracker import TrajectoryTracker
+
+# Each part of the context: its topic, and the component that it comes from.
+_INPUTS: dict[str, tuple[topics.Topic[Any], str]] = {
+    "chassis": (topics.CHASSIS_STATE, "chassis"),
+    "localisation": (topics.LOCALISATION, "localiser"),
+    "arm": (topics.ARM_STATE, "arm"),
+    "alignment": (topics.ALIGN_STATE, "vision"),
+    "odometry": (topics.ODOM, "chassis"),
+}
+_STALE = 0.5  # s
+_PATH_STEP = 3  # samples of the trajectory to a pose of the published path
+_OUTCOMES = {Stage.FAILED: Outcome.FAILED, Stage.PAUSED: Outcome.CANCELLED}
+
+Ending = tuple[Stage, str]  # of a goal, with the words for it
+
+
+class Executive(Component[Settings], Generic[Settings]):
+    """A subclass supplies its stage's skills, and says when to play."""
+
+    def __init__(
+        self, host: Host, settings: Settings, robot: Dimensions, mission: MissionSettings
+    ) -> None:
+        super().__init__(host, settings)
+        self.context = context = Context(robot, mission)
+        self.navigator = Navigator(context)
+        self.arm = ArmClient(context, host.outlet(topics.ARM_REQUEST))
+        self.aligner = AlignClient(context, host.outlet(topics.ALIGN_REQUEST))
+        self.stage, self.activity = Stage.WAITING, "waiting for a start"
+        self._goal: tuple[int, Skill[Ending]] | None = None
+        self._occupation = Occupation.WAITING
+        self._told: MissionState | None = None
+        self._told_tracker: TrajectoryTracker | None = None
+        self._drive, self._path = (
+            host.outlet(topics.DRIVE[Driver.MISSION]),
+            host.outlet(topics.PATH),
+        )
+        self._state = host.outlet(topics.MISSION_STATE)
+        self._progress = host.outlet(topics.SKILL_PROGRESS)
+        for name, (topic, _) in _INPUTS.items():
+            host.listen(topic, partial(setattr, context, name), depth=1)
+        host.listen(topics.SKILL_REQUEST, self._request)
+
+    def skill(self, request: SkillRequest) -> Skill[object]:
+        """Carry out a request whose fields have been checked."""
+        raise NotImplementedError
+
+    def decide(self) -> None:
+        """Called each step, before the goal goes on."""
+
+    @property
+    def state(self) -> MissionState:
+        occupation = self._occupation if self._goal else Occupation.WAITING
+        laid = tuple(self.context.world.own_bricks)
+        return MissionState(self.stage, self.activity, laid, 0, occupation)
+
+    @property
+    def by_hand(self) -> bool:
+        driver = self.context.chassis.driver
+        return driver is not None and driver.is_person
+
+    def step(self) -> None:
+        if not self._unheard():
+            self.context.now = self.now
+            self.decide()
+            self._pursue()
+            self.tell()
+
+    def begin(self, number: int, skill: Skill[Ending]) -> None:
+        self.navigator.release()
+        self.context.cancelling = False
+        self._goal, self.stage, self.activity = (number, skill), Stage.PLAYING, "getting ready"
+        self._progress(Progress(number, Outcome.RUNNING))
+
+    def cancel(self) -> None:
+        """Brake along the path. A pick or a placing that has begun is finished first."""
+        self.context.cancelling = True
+
+    def halt(self, reason: str) -> None:
+        if self._goal is not None:
+            self.stop(Stage.FAILED, reason)
+
+    def stop(self, stage: Stage, reason: str) -> None:
+        """At once, the arm and the aligner too."""
+        self.navigator.release()
+        self._drive((self.now, Twist()))
+        self.arm.cancel()
+        self.aligner.cancel()
+        self.end(stage, reason)
+        self.tell()
+
+    def end(self, stage: Stage, words: str) -> None:
+        if self._goal is not None:
+            (number, skill), outcome = self._goal, _OUTCOMES.get(stage, Outcome.SUCCEEDED)
+            skill.close()
+            self._progress(Progress(number, outcome, words if stage in _OUTCOMES else ""))
+        self._goal, self.stage, self.activity = None, stage, words
+
+    def obstacle(self) -> str:
+        """Why no goal can begin now, if none can."""
+        if self._goal is not None:
+            return "the mission is already playing"
+        heeded = self._drive.wanted, self.arm.send.wanted, self.aligner.send.wanted
+        deaf = [
+            name for name, ok in zip(("chassis", "arm", "vision"), heeded, strict=True) if not ok
+        ]
+        if deaf := self._unheard() or deaf:
+            return f"nothing is heard from the {deaf[0]} node"
+        return self._unreadiness() if self.has_beat else "no odometry arrives from the chassis"
+
+    def health(self) -> Health:
+        settings = self.context.settings
+        summary = (self.obstacle() if self.stage is Stage.WAITING else "") or self.activity
+        figures: dict[str, object] = {"field clear": settings.field_clear}
+        figures["top speed [m/s]"] = settings.path_speed
+        return ERROR if self.stage is Stage.FAILED else OK, summary, figures
+
+    def tell(self) -> None:
+        """Publish what has changed."""
+        if (state := self.state) != self._told:
+            news = self._told is None or state.activity != self._told.activity
+            if news and state.stage is not Stage.FAILED:  # the diagnostics log a failure
+                self.host.log(state.activity)
+            self._told = state
+            self._state(state)
+        if (tracker := self.navigator.tracker) is not self._told_tracker:
+            self._told_tracker = tracker
+            poses = tracker.trajectory.poses[::-_PATH_STEP][::-1].tolist() if tracker else []
+            self._path((self.now, [Pose(*pose) for pose in poses]))
+
+    def _pursue(self) -> None:
+        if self._goal is None:
+            return
+        try:
+            if problem := self._unreadiness():
+                raise MissionError(problem)
+            if self.by_hand:
+                self.stop(Stage.PAUSED, "a person took over")
+                return
+            doing = next(self._goal[1])
+        except StopIteration as finish:
+            self.end(*finish.value)
+        except Cancelled:
+            self.end(Stage.PAUSED, "paused")
+        except MissionError as error:
+            self.stop(Stage.FAILED, str(error))
+        else:
+            self._occupation = Occupation.ALIGNING if isinstance(doing, Twist) else doing
+            self._drive((self.now, doing if isinstance(doing, Twist) else self.navigator.twist()))
+
+    def _request(self, request: SkillRequest) -> None:
+        if request.skill is SkillKind.CANCEL:
+            if self._goal is not None and self._goal[0] == request.number:
+                self.cancel()
+        elif refusal := _mistake(request, self.context.robot) or self.obstacle():
+            self._progress(Progress(request.number, Outcome.REFUSED, refusal))
+        else:
+            self.begin(request.number, self._single(request))
+
+    def _single(self, request: SkillRequest) -> Skill[Ending]:
+        yield from self.skill(request)
+        yield from self.arm.require()
+        return Stage.WAITING, f"{request.skill.value} is done"
+
+    def _unheard(self) -> list[str]:
+        return [source for name, (_, source) in _INPUTS.items() if not hasattr(self.context, name)]
+
+    def _unreadiness(self) -> str:
+        context = self.context
+        for name, stamp in (("localiser", context.localisation.stamp), ("arm", context.arm.stamp)):
+            if abs(self.now - stamp) > _STALE:
+                return f"the {name} has gone silent"
+        for name, mode, problem in (
+            ("chassis", context.chassis.mode, context.chassis.problem),
+            ("arm", context.arm.mode, context.arm.problem),
+        ):
+            if mode is not Mode.RUNNING:
+                return f"the {name} stopped: {problem}" if problem else f"the {name} is not enabled"
+        return ""
+
+
+def _mistake(request: SkillRequest, robot: Dimensions) -> str:
+    if request.skill is SkillKind.GO_TO:
+        pose, room = request.pose, robot.base.turning_radius
+        inside = all(room < at < FIELD_SIZE - room for at in pose.point) and abs(pose.yaw) < 100
+        return "" if inside else f"go_to needs a pose at least {room:.2f} m inside the field"
+    if request.skill is SkillKind.PICK:
+        return "" if request.colour else "pick needs a colour"
+    cells = range(SIDE * SIDE)
+    return (
+        "" if request.cell in cells else f"{request.skill.value} needs a cell from 0 to {cells[-1]}"
+    )

@@ -1,1 +1,0 @@
-"""The `localiser` and `mission` nodes."""

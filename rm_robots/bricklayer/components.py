@@ -1,0 +1,120 @@
+"""The bricklayer's one definition. Every host runs this list, and topic lists derive from it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rm_arm.settings import ArmSettings
+from rm_chassis.settings import ChassisSettings
+from rm_common import topics as t
+from rm_common.base import Base
+from rm_common.dimensions import Dimensions
+from rm_common.limits import SpeedLimits
+from rm_common.messages import ArmAction, Driver
+from rm_common.runtime.component import Spec
+from rm_mission.settings import CopilotSettings, MissionSettings
+from rm_nav.settings import LocaliserSettings
+from rm_planner.settings import PlannerSettings
+from rm_vision.settings import VisionSettings
+
+CHASSIS = Spec(
+    "chassis",
+    "rm_chassis.component:ChassisComponent",
+    ChassisSettings,
+    {"robot.base": Base},
+    inputs=(
+        *t.DRIVE.values(),
+        *(t.CMD_VEL, t.CMD_VEL_STAMPED, t.DRIVE_MODE, t.ESTOP, t.RESET),
+        *(t.IMU, t.IMU_RAW, t.TF_STATIC, t.ENERGY),
+    ),
+    outputs=(t.ODOM, t.TF, t.JOINT_STATES, t.CHASSIS_STATE, t.CHASSIS_CAN, t.ESTOP, t.RESET),
+    services=("chassis/enable", "estop", "estop/reset"),
+    can=t.CHASSIS_CAN,
+)
+ARM = Spec(
+    "arm",
+    "rm_arm.component:ArmComponent",
+    ArmSettings,
+    {"robot": Dimensions},
+    inputs=(t.ARM_REQUEST, t.JOG, t.BEAM, t.ESTOP, t.RESET),
+    outputs=(t.ARM_STATE, t.JOINT_STATES, t.ARM_CAN),
+    services=("arm/enable", *(f"arm/{action.value}" for action in ArmAction)),
+    can=t.ARM_CAN,
+)
+VISION = Spec(
+    "vision",
+    "rm_vision.component:Vision",
+    VisionSettings,
+    {"robot": Dimensions},
+    inputs=(
+        *(t.IMAGE, t.COMPRESSED_IMAGE, t.CAMERA_INFO, t.ODOM),
+        *(t.ALIGN_REQUEST, t.PILE_REQUEST, t.ESTOP),
+    ),
+    outputs=(
+        *(t.DETECTIONS, t.STAMP_DELAY, t.DEBUG_IMAGE),
+        *(t.DRIVE[Driver.ALIGNMENT], t.ALIGN_STATE, t.PILE_POSE),
+    ),
+    services=("align/start", "align/cancel"),
+    beat=t.ODOM,
+)
+PLANNER = Spec(
+    "planner",
+    "rm_planner.component:Planner",
+    PlannerSettings,
+    {"mission": SpeedLimits},
+    inputs=(t.LAYOUT, t.MARKS, t.GIVEN_PLAN, t.SPEED_LIMITS),
+    outputs=(t.PLAN, t.PLANNER_STATE, t.PLAN_MARKERS),
+    services=("planner/plan",),
+)
+LOCALISER = Spec(
+    "localiser",
+    "rm_nav.component:LocaliserComponent",
+    LocaliserSettings,
+    inputs=(t.ODOM, t.DETECTIONS, t.STAMP_DELAY, t.PLAN, t.INITIAL_POSE),
+    outputs=(t.LOCALISATION, t.POSE, t.TF),
+    beat=t.ODOM,
+)
+
+_EXECUTIVE_INPUTS: tuple[t.Topic[Any], ...] = (
+    *(t.ODOM, t.CHASSIS_STATE, t.LOCALISATION, t.ARM_STATE, t.ALIGN_STATE),
+    t.SKILL_REQUEST,
+)
+_EXECUTIVE_OUTPUTS: tuple[t.Topic[Any], ...] = (
+    *(t.DRIVE[Driver.MISSION], t.ARM_REQUEST, t.ALIGN_REQUEST),
+    *(t.MISSION_STATE, t.SKILL_PROGRESS, t.PATH),
+)
+MISSION = Spec(
+    "mission",
+    "rm_mission.stage_one.mission:Mission",
+    MissionSettings,
+    {"robot": Dimensions},
+    inputs=(*_EXECUTIVE_INPUTS, t.PLAN, t.ALLIANCE),
+    outputs=(*_EXECUTIVE_OUTPUTS, t.ALLIANCE, t.MISSION_MARKERS, t.SPEED_LIMITS),
+    services=("mission/start", "mission/pause", "mission/abort"),
+    beat=t.ODOM,
+)
+COPILOT = Spec(
+    "copilot",
+    "rm_mission.stage_two.copilot:Copilot",
+    CopilotSettings,
+    {"robot": Dimensions, "mission": MissionSettings},
+    inputs=(*_EXECUTIVE_INPUTS, t.SCAN, t.PILE_POSE, t.FIELD),
+    outputs=(*_EXECUTIVE_OUTPUTS, t.PILE_REQUEST),
+    services=("copilot/start_clock", "copilot/carry_on", "copilot/abort"),
+    beat=t.ODOM,
+)
+# The nodes that people drive it through keep to wall time, so no lockstep runs them. Each is given
+# with the settings that it shares.
+OPERATORS: dict[str, dict[str, type]] = {"remote": {}, "console": {"robot": Dimensions}}
+
+
+def bricklayer(stage: int = 1, number: int = 0) -> list[Spec]:
+    """In the order that values flow. In an alliance, robot 1 plans for both."""
+    planner = [PLANNER] if number < 2 else []
+    return [CHASSIS, ARM, VISION, *planner, LOCALISER, MISSION if stage == 1 else COPILOT]
+
+
+def recorded_topics(specs: Iterable[Spec], images: t.Topic[Any]) -> list[t.Topic[Any]]:
+    """What a bag keeps: the sensors, what the robot was told, and what it made of them."""
+    every = dict.fromkeys(topic for spec in specs for topic in (*spec.inputs, *spec.outputs))
+    other_images = {t.IMAGE, t.COMPRESSED_IMAGE} - {images}
+    return [topic for topic in every if topic.recorded and topic not in other_images]

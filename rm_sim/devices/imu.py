@@ -1,0 +1,33 @@
+"""A simulated IMU in the middle of the chassis: a yaw gyro and an accelerometer."""
+
+import numpy as np
+
+from rm_common import topics
+from rm_common.messages import ImuReading
+from rm_sim.physics.scene import TIME_STEP
+from rm_sim.physics.world import World
+
+_TICKS_PER_SAMPLE = round(topics.IMU.period / TIME_STEP)
+
+
+class Imu:
+    def __init__(self, world: World, number: int, random: np.random.Generator) -> None:
+        self._world, self._random, settings = world, random, world.settings
+        self._body = world.robot_bodies[number]
+        self._velocity = world.data.qvel[world.model.body_dofadr[self._body] :][:6]
+        self._before = self._velocity[:3].copy()
+        self._gyro_bias = random.uniform(-settings.gyro_bias, settings.gyro_bias)
+        (self._shaking,) = random.spawn(1)
+        self._bias = self._shaking.uniform(-1.0, 1.0, 3) * settings.accelerometer_bias
+
+    def poll(self) -> ImuReading | None:
+        """Call every tick. Gives a reading on those that have one."""
+        world, settings = self._world, self._world.settings
+        if world.ticks % _TICKS_PER_SAMPLE:
+            return None
+        yaw_rate = self._velocity[5] + self._random.normal(self._gyro_bias, settings.gyro_noise)
+        before, self._before = self._before, self._velocity[:3].copy()
+        push = (self._before - before) / topics.IMU.period - world.model.opt.gravity
+        error = self._bias + self._shaking.standard_normal(3) * settings.accelerometer_noise
+        x, y, z = (push @ world.data.xmat[self._body].reshape(3, 3) + error).tolist()
+        return ImuReading(world.time, "base_link", (0.0, 0.0, float(yaw_rate)), (x, y, z))

@@ -1,1 +1,0 @@
-"""Stage two in the simulator: studs, laser scanners, drivers and the referee."""

@@ -1,0 +1,141 @@
+"""The `vision` component: detection, alignment on a brick, and the pose of a pile."""
+
+import math
+
+from rm_common import topics
+from rm_common.camera import Image
+from rm_common.dimensions import Dimensions
+from rm_common.errors import InputError
+from rm_common.messages import (
+    AlignRequest,
+    Driver,
+    Intrinsics,
+    LookRequest,
+    Odometry,
+    Offset,
+    Progress,
+)
+from rm_common.runtime.component import OK, WARN, Component, Health, Host, Reply, goal_id, reply
+from rm_vision.annotation import annotate
+from rm_vision.calibration.stamp_delay import StampDelayEstimator
+from rm_vision.detection.detector import Detector
+from rm_vision.images import check_has_colour, check_image
+from rm_vision.servoing.alignment import Aligner
+from rm_vision.servoing.offset import OffsetFinder
+from rm_vision.servoing.pile_pose import PileLocator
+from rm_vision.settings import VisionSettings
+
+_STALE = 1.0  # s
+
+
+class Vision(Component[VisionSettings]):
+    def __init__(self, host: Host, settings: VisionSettings, robot: Dimensions) -> None:
+        super().__init__(host, settings)
+        self.aligner = Aligner(robot.lift.reach, settings.align)
+        self.stamp_delay = StampDelayEstimator()
+        self.offset: Offset | None = None  # in the latest image, for the serial link
+        self._offsets = OffsetFinder(robot.lift.reach, settings.align)
+        self._mount = robot.camera
+        self._lens: Intrinsics | None = None
+        self._detector: Detector | None = None
+        self._piles: PileLocator | None = None
+        self._frames, self._last_image = 0, -math.inf
+        self._told: Progress | None = None
+        self._detections = host.outlet(topics.DETECTIONS)
+        self._tell_delay = host.outlet(topics.STAMP_DELAY)
+        self._debug_image = host.outlet(topics.DEBUG_IMAGE)
+        self._drive = host.outlet(topics.DRIVE[Driver.ALIGNMENT])
+        self._align_state = host.outlet(topics.ALIGN_STATE)
+        self._pile_pose = host.outlet(topics.PILE_POSE)
+        lossless = settings.reliable_images
+        host.listen(settings.images, self._see, 10 if lossless else 1, best_effort=not lossless)
+        host.listen(topics.CAMERA_INFO, self._set_lens, depth=1)
+        host.listen(topics.ODOM, self._add_odometry)
+        host.listen(topics.ALIGN_REQUEST, self._request)
+        host.listen(topics.PILE_REQUEST, self._look)
+        host.listen(topics.ESTOP, lambda pressed: pressed and self._cancel())
+        host.serve("align/start", self._start)
+        host.serve("align/cancel", self._cancel)
+        self._tell()
+
+    def step(self) -> None:
+        if (command := self.aligner.step(self.now)) is not None:
+            self._drive((command.stamp, command.twist))
+        self._tell()
+
+    def configure(self, settings: VisionSettings) -> None:
+        super().configure(settings)
+        self.aligner.settings = self._offsets.settings = settings.align
+        self._fit_lens()
+
+    def halt(self, reason: str) -> None:
+        self._cancel()
+
+    def health(self) -> Health:
+        timing = self.stamp_delay
+        figures: dict[str, object] = {
+            "images": self._frames,
+            "stamp delay [s]": timing.estimate.delay,
+            "stamp delay sigma [s]": timing.estimate.sigma,
+        }
+        if abs(self.host.now() - self._last_image) > _STALE:
+            return WARN, "no images arrive from the camera", figures
+        return WARN if timing.problem else OK, timing.problem or "detecting", figures
+
+    def _set_lens(self, info: tuple[float, Intrinsics]) -> None:
+        if info[1] != self._lens:
+            self._lens = info[1]
+            self._fit_lens()
+
+    def _fit_lens(self) -> None:
+        if self._lens is not None:
+            self._detector = Detector(self._mount, self._lens, self.settings)
+            self._piles = PileLocator(self._mount, self._lens, self.settings.colours)
+
+    def _see(self, picture: tuple[float, Image]) -> None:
+        stamp, image = picture
+        if self._detector is None or self._piles is None:
+            raise InputError("there is no calibrated camera_info yet")
+        check_image(image, self._lens)
+        check_has_colour(image)
+        as_stamped = self._detector.observe(stamp, image)
+        observation = self.stamp_delay.at_exposure(as_stamped)
+        self._frames, self._last_image = self._frames + 1, self.host.now()
+        self._tell_delay(self.stamp_delay.estimate)
+        self._detections(observation)
+        self.aligner.add_observation(observation)
+        if (sighting := self._piles.add_image(observation.stamp, image)) is not None:
+            self._pile_pose(sighting)
+        if self.settings.link.port:
+            self.offset = self._offsets.update(as_stamped)
+        if self._debug_image.wanted:
+            self._debug_image((stamp, annotate(image, observation)))
+
+    def _add_odometry(self, odometry: Odometry) -> None:
+        self.stamp_delay.add_odometry(odometry)
+        self.aligner.add_odometry(odometry)
+        if self._piles is not None:
+            self._piles.add_odometry(odometry)
+
+    def _look(self, request: LookRequest) -> None:
+        if self._piles is not None:
+            self._piles.request(request)
+
+    def _request(self, request: AlignRequest) -> None:
+        self.aligner.request(request, self.now)
+        self._tell()
+
+    def _start(self) -> Reply:
+        if not self.has_beat:
+            return reply("no odometry arrives from the chassis")
+        self._request(AlignRequest(goal_id(), self.settings.align.wanted))
+        return reply()
+
+    def _cancel(self) -> Reply:
+        self._request(AlignRequest(0, None, cancel=True))
+        return reply()
+
+    def _tell(self) -> None:
+        if self.aligner.progress != self._told:
+            self._told = self.aligner.progress
+            self._align_state(self._told)
