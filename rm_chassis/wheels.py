@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import mul
 
 from rm_chassis.kinematics import Mecanum, scale_within
 from rm_chassis.power import affordable_share
@@ -76,9 +77,8 @@ class WheelLoops:
 
     def relax(self, dt: float) -> None:
         """No two wheels are quite the same size, so their integrals would come to fight."""
-        pairs = list(zip(_FIGHT, self._integrators, strict=True))
-        fight = sum(sign * integrator.total for sign, integrator in pairs) / len(pairs)
-        for sign, integrator in pairs:
+        fight = _along(_FIGHT, [integrator.total for integrator in self._integrators])
+        for sign, integrator in zip(_FIGHT, self._integrators, strict=True):
             integrator.total -= sign * fight * dt / _RELAXING_TIME
 
     def _accelerations(
@@ -100,7 +100,12 @@ class WheelLoops:
 
 def _feedforward(accelerations: list[float], settings: ChassisSettings) -> list[float]:
     """The robot is easier to turn than to move, for the same acceleration of its wheels."""
-    pairs = list(zip(_TURN, accelerations, strict=True))
-    turning = sum(sign * acceleration for sign, acceleration in pairs) / len(pairs)
-    spared = (settings.feedforward - settings.turn_feedforward) * turning
+    spared = (settings.feedforward - settings.turn_feedforward) * _along(_TURN, accelerations)
+    pairs = zip(_TURN, accelerations, strict=True)
     return [settings.feedforward * acceleration - sign * spared for sign, acceleration in pairs]
+
+
+def _along(pattern: Sequence[float], wheels: list[float]) -> float:
+    """How much of this pattern of signs the wheels' values hold."""
+    total: float = sum(map(mul, pattern, wheels))
+    return total / len(wheels)

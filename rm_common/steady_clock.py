@@ -44,9 +44,12 @@ class StampConverter:
         self._clock, self._latest = clock, -math.inf
 
     def __call__(self, stamp: float) -> float:
-        lead = self._clock.lead()
+        return self.convert(stamp, self._clock.lead(), self._clock.now())
+
+    def convert(self, stamp: float, lead: Lead, now: float) -> float:
+        """For many stamps that came together, with one reading of the clock."""
         steady = stamp - lead.seconds
-        if (oldest := self._clock.now() - _OLDEST) < lead.since:
+        if (oldest := now - _OLDEST) < lead.since:
             # It may have been stamped before the step. A stream's stamps rise, so take the
             # earlier of the two readings that comes after the stamp before.
             as_before = stamp - lead.before

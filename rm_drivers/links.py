@@ -35,13 +35,14 @@ class SteadyLink:
         now = self._clock.now()
         self._deadline = max(self._deadline + 1 / LOOP_RATE, now)  # missed ticks are not made up
         time.sleep(self._deadline - now)
+        received, lead, now = self.bus.receive(), self._clock.lead(), self._clock.now()
         frames = [
-            CanFrame(self._to_steady(frame.stamp), frame.identifier, frame.data)
-            for frame in self.bus.receive()
+            CanFrame(self._to_steady.convert(frame.stamp, lead, now), frame.identifier, frame.data)
+            for frame in received
         ]
         ours = self.bus.settings.feedback_identifiers
         self._motors_answer = any(frame.identifier in ours for frame in frames)
-        return self._clock.now(), frames
+        return now, frames
 
     def send(self, frames: list[CanFrame]) -> None:
         """A current goes out only in answer to feedback.

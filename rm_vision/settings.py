@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from rm_common import topics
+from rm_common.approach import FinalApproach
 from rm_common.camera import Image
 from rm_common.field import Colour
 from rm_common.settings import setting
@@ -27,19 +28,13 @@ class ColourSettings:
 
 
 @dataclass(frozen=True)
-class AlignSettings:
+class AlignSettings(FinalApproach):
     colour: str = setting(
         "any",
         "",
         "What `align/start` and the link seek",
         choices=("any", *(c.value for c in Colour)),
     )
-    gain: float = setting(12.0, "1/s", "Speed for each unit of remaining error", (0.5, 20.0))
-    speed: float = setting(0.95, "m/s", "Top speed at the wheels' rims", (0.02, 2.0))
-    braking: float = setting(3.0, "m/s²", "Their deceleration toward the brick", (0.2, 6.0))
-    yaw_rate: float = setting(1.5, "rad/s", "Top turning rate", (0.05, 4.0))
-    tolerance: float = setting(0.004, "m", "Offset at which the robot is lined up", (0.001, 0.03))
-    yaw_tolerance: float = setting(0.015, "rad", "The same for the heading", (0.002, 0.2))
     search_radius: float = setting(
         0.14, "m", "How far the brick may be from where it was expected", (0.02, 1.0)
     )

@@ -1,10 +1,12 @@
 """Missions on ideal robots, without physics or pixels: quick enough to try the rare meetings."""
 
+import itertools
 import math
-from collections import deque
+from functools import partial
 
 import numpy as np
 
+from rm_common import topics
 from rm_common.boxes import Box, as_rows, gaps
 from rm_common.dimensions import Dimensions
 from rm_common.field import cell_at
@@ -22,9 +24,9 @@ from rm_common.messages import (
     Progress,
     Stage,
 )
-from rm_mission.settings import MissionSettings
-from rm_mission.skills.context import Inputs
-from rm_mission.stage_one.mission import Mission
+from rm_common.runtime.lockstep import Lockstep
+from rm_robots.bricklayer.components import MISSION
+from rm_sim.bricklayer.settings import checked
 
 STEP = 0.04
 ROBOT = Dimensions()
@@ -32,12 +34,19 @@ ARM_SECONDS = {"pick": 1.2, "stow": 1.1, "fetch": 1.3, "place": 1.0, "park": 0.1
 
 
 class IdealRobot:
-    def __init__(self, pose, number, **settings):
-        self.mission = Mission(ROBOT, MissionSettings(number=number, field_clear=True, **settings))
-        self.pose, self.twist = pose, Twist()
+    """The real mission, with this object in the place of every other component."""
+
+    def __init__(self, pose, number, delay=0.0):
+        settings = checked({"mission.number": number, "mission.field_clear": True})
+        self.host = host = Lockstep([MISSION], settings, {topics.ALLIANCE: delay})
+        self.mission = host["mission"]
+        self.pose, self.twist, self.wanted = pose, Twist(), Twist()
         self.bricks, self.holding, self.laid = [], False, []
         self.arm, self.alignment, self.due = Progress(), Progress(), {}
-        self.ally, self.dead, self.heard = None, False, True
+        self.dead, self.heard = False, True
+        host.tap(topics.DRIVE[Driver.MISSION], lambda command: setattr(self, "wanted", command[1]))
+        host.tap(topics.ARM_REQUEST, self._move_arm)
+        host.tap(topics.ALIGN_REQUEST, self._align)
 
     @property
     def box(self):
@@ -53,17 +62,23 @@ class IdealRobot:
         arm = ArmState(
             now, Mode.RUNNING, "", True, "", self.arm, True, self.holding, (*self.bricks,), 0, 0, 0
         )
-        odometry, located = Odometry(now, self.pose, self.twist), Localisation(now, Pose(), 0, 0, 0)
-        outputs = self.mission.step(
-            Inputs(now, odometry, chassis, located, arm, self.alignment, self.ally)
-        )
-        if outputs.arm:
-            self.arm = Progress(outputs.arm.number, Outcome.RUNNING)
-            self.due["arm"] = now + ARM_SECONDS[outputs.arm.action.value], outputs.arm
-        if outputs.align and not outputs.align.cancel:
-            self.alignment = Progress(outputs.align.number, Outcome.RUNNING)
-            self.due["align"] = now + 0.4, outputs.align
-        self._move(outputs.drive.twist if outputs.drive else Twist(), 6.0)
+        host, self.wanted = self.host, Twist()
+        host.publish(topics.CHASSIS_STATE, chassis)
+        host.publish(topics.ARM_STATE, arm)
+        host.publish(topics.ALIGN_STATE, self.alignment)
+        host.publish(topics.LOCALISATION, Localisation(now, Pose(), 0, 0, 0))
+        host.publish(topics.ODOM, Odometry(now, self.pose, self.twist))
+        host.step()
+        self._move(self.wanted, 6.0)
+
+    def _move_arm(self, request):
+        self.arm = Progress(request.number, Outcome.RUNNING)
+        self.due["arm"] = self.host.time + ARM_SECONDS[request.action.value], request
+
+    def _align(self, request):
+        if not request.cancel:
+            self.alignment = Progress(request.number, Outcome.RUNNING)
+            self.due["align"] = self.host.time + 0.4, request
 
     def _move(self, wanted, acceleration):
         old = np.array([self.twist.vx, self.twist.vy, self.twist.yaw_rate])
@@ -93,12 +108,20 @@ class IdealRobot:
 
 
 class IdealField:
-    def __init__(self, plan, starts, delay=0.08, **settings):
-        self.robots = [IdealRobot(start, n, **settings) for n, start in enumerate(starts, 1)]
+    def __init__(self, plan, starts, delay=0.08, start=True):
+        self.robots = [IdealRobot(pose, n, delay) for n, pose in enumerate(starts, 1)]
         self.time, self.least_gap = 0.0, math.inf
-        self._delay, self._on_air = delay, deque()
+        for robot, other in itertools.permutations(self.robots, 2):
+            robot.host.tap(topics.ALLIANCE, partial(self._relay, robot, other))
         for robot in self.robots:
-            robot.mission.start(plan)
+            robot.host.publish(topics.PLAN, plan)
+        self.step()
+        for robot in self.robots * start:
+            assert robot.host.call("mission/start").success
+
+    def _relay(self, sender, receiver, report):
+        if sender.heard and report.number == sender.mission.settings.number:
+            receiver.host.publish(topics.ALLIANCE, report)
 
     @property
     def laid(self):
@@ -113,15 +136,10 @@ class IdealField:
 
     def step(self):
         self.time += STEP
-        for robot, other in zip(self.robots, self.robots[::-1], strict=True):
+        for robot in self.robots:
+            robot.host.advance(self.time)
+        for robot in self.robots:
             robot.step(self.time)
-            if robot is other:
-                return
-            if robot.heard and not robot.dead and (report := robot.mission.report()):
-                self._on_air.append((report, other))
-        while self._on_air and self._on_air[0][0].stamp + self._delay <= self.time + STEP + 1e-6:
-            report, receiver = self._on_air.popleft()
-            receiver.ally = report
-        if math.dist(*(robot.pose.point for robot in self.robots)) < 1.5:
+        if len(self.robots) > 1 and math.dist(*(robot.pose.point for robot in self.robots)) < 1.5:
             boxes = as_rows(robot.box for robot in self.robots)
             self.least_gap = min(self.least_gap, float(gaps(*boxes)))

@@ -1,19 +1,20 @@
-"""The real chassis, arm and aligner in a small simulated scene, for tests to drive by hand."""
+"""The real chassis, arm and vision in a small simulated scene, for tests to drive by hand."""
 
 import numpy as np
 
+from rm_common import topics
 from rm_common.dimensions import Dimensions
 from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import ArmAction, ArmRequest, DriveCommand, Driver, Outcome
-from rm_common.settings import with_values
 from rm_common.supply import Slot
 from rm_planner.board import builtin_board
-from rm_sim.bench import Bench
+from rm_robots.bricklayer.components import ARM, CHASSIS, VISION
+from rm_sim.bricklayer.hardware import Hardware, SimulatedRobot, new_world
+from rm_sim.bricklayer.settings import checked
+from rm_sim.devices.camera import Camera
 from rm_sim.physics.scene import TIME_STEP, Scene
-from rm_sim.physics.world import World
 from rm_sim.referees.stage_one import Referee
-from rm_sim.settings import MatchSettings
 
 START = Pose(4.665, 4.665, 0.0)  # the middle of the field
 REACH = Dimensions().lift.reach
@@ -25,21 +26,28 @@ def brick_at(x, y=0.0, yaw=0.0, colour=Colour.RED):
 
 
 class Rig:
-    def __init__(self, bricks=(), board=None, start=START, seed=0, settings=None):
-        self.settings = with_values(MatchSettings(), settings or {})
-        self.random = np.random.default_rng(seed)
+    def __init__(self, bricks=(), board=None, start=START, seed=0, settings=None, vision=False):
+        self.settings, self.random = checked(settings or {}), np.random.default_rng(seed)
         scene = Scene(board.castles if board else {}, tuple(bricks), start)
-        self.world = World(scene, self.settings.robot, self.settings.sim, self.random)
-        self.bench = Bench(self.world, self.settings, self.random)
-        self.hardware, self.chassis, self.arm = (
-            self.bench.hardware,
-            self.bench.chassis,
-            self.bench.arm,
-        )
+        self.world = new_world(scene, self.settings, self.random)
+        pixels = self.random if vision else None
+        self.hardware = Hardware(self.world, 0, self.settings, self.random, pixels)
+        banks = self.hardware.motors.values()
+        self.speed_controllers = [each for bank in banks for each in bank.speed_controllers]
+        self._specs = [CHASSIS, ARM, *[VISION] * vision]
+        self.boot()
         self.referee = Referee(self.world, board or builtin_board(2))
         self.driver = Driver.MISSION
         self.watchers = []
         self.requests = 0
+
+    def boot(self):
+        """Start the robot's computer, and switch its motors on."""
+        self.robot = SimulatedRobot(self.hardware, self._specs, self.settings)
+        self.host = self.robot.host
+        self.chassis, self.arm = self.host["chassis"].controller, self.host["arm"].controller
+        self.chassis.safety.enable(True)
+        self.arm.safety.enable(True)
 
     @property
     def pose(self):
@@ -59,7 +67,7 @@ class Rig:
         world = self.world
         if twist is not None:
             self.chassis.drive(DriveCommand(world.time, self.driver, twist))
-        self.bench.control()
+        self.robot.control()
         world.step()
         self.referee.watch()
         for watcher in self.watchers:
@@ -81,6 +89,14 @@ class Rig:
             error = pose.relative_to(self.pose)
             self.tick(Twist(4 * error.x, 4 * error.y, 4 * error.yaw))
         self.run(0.05, Twist())
+
+    def align(self, request, during=lambda: None):
+        self.host.publish(topics.ALIGN_REQUEST, request)
+        self.tick()
+        while self.host.latest[topics.ALIGN_STATE].outcome is Outcome.RUNNING:
+            during()
+            self.tick()
+        return self.host.latest[topics.ALIGN_STATE]
 
     def begin(self, action, colour=Colour.RED):
         self.requests += 1
@@ -109,7 +125,10 @@ def homed(**arguments):
     rig.arm.safety.enable(False)
     rig.run(0.01)
     rig.arm.safety.enable(True)
-    return rig.do(ArmAction.HOME)
+    camera, rig.hardware.camera = rig.hardware.camera, None  # there is nothing to see meanwhile
+    rig.do(ArmAction.HOME)
+    rig.hardware.camera = camera and Camera(rig.world, rig.random)
+    return rig
 
 
 def move_brick(world, number, x, y, z=0.0375):

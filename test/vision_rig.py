@@ -1,4 +1,4 @@
-"""Staged photographs, and the camera, detector and aligner on a rig."""
+"""Staged photographs, and lens files."""
 
 import os
 from pathlib import Path
@@ -6,18 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
-from rig import REACH
 
 from rm_common.base import CameraMount
 from rm_common.camera import camera_matrix, distortion_coefficients
 from rm_common.geometry import Pose
-from rm_common.messages import Outcome
 from rm_sim.datasets.render import SceneRenderer
 from rm_sim.datasets.scenes import StillScene
-from rm_sim.devices.camera import Camera
-from rm_vision.calibration.stamp_delay import StampDelayEstimator
-from rm_vision.detection.detector import Detector
-from rm_vision.servoing.alignment import Aligner
 
 MOUNT = CameraMount()
 needs_gl = pytest.mark.skipif(
@@ -54,35 +48,3 @@ def write_lens(path, lens):
     }
     Path(path).write_text(yaml.safe_dump(fields, default_flow_style=None, sort_keys=False))
     return str(path)
-
-
-class Eyes:
-    """Runs with the rig from now on. `lens_cap` keeps the images from arriving."""
-
-    def __init__(self, rig):
-        self.rig, self.lens_cap = rig, False
-        self.camera = Camera(rig.world, rig.random)
-        vision = rig.settings.vision
-        self.detector = Detector(rig.settings.robot.camera, self.camera.intrinsics, vision)
-        self.stamp_delay = StampDelayEstimator()
-        self.aligner = Aligner(REACH, vision.align)
-
-    def tick(self):
-        rig = self.rig
-        if rig.world.ticks % 10 == 0:
-            self.stamp_delay.add_odometry(rig.chassis.odometry())
-            self.aligner.add_odometry(rig.chassis.odometry())
-            if command := self.aligner.step(rig.world.time):
-                rig.chassis.drive(command)
-        if (delivery := self.camera.poll()) and not self.lens_cap:
-            self.aligner.add_observation(
-                self.stamp_delay.at_exposure(self.detector.observe(*delivery))
-            )
-        rig.tick()
-
-    def align(self, request, during=lambda: None):
-        self.aligner.request(request, self.rig.world.time)
-        while self.aligner.progress.outcome is Outcome.RUNNING:
-            during()
-            self.tick()
-        return self.aligner.progress

@@ -6,6 +6,7 @@ import math
 import numpy as np
 from rig import REACH, START, Rig, brick_at, homed
 
+from rm_common import topics
 from rm_common.field import BRICK_WIDTH
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import ArmAction, DriveMode, Driver
@@ -80,7 +81,7 @@ def power(limit: float, capacitor: float, boost: bool, readings: bool) -> None:
     settings = {"chassis.power.limit": limit, "chassis.power.capacitor": capacitor}
     rig, speeds = by_hand(DriveMode(boost=boost), settings=settings), []
     if not readings:
-        rig.chassis.add_energy = lambda _: None
+        rig.host.listeners[topics.ENERGY].clear()
     for leg in range(40):
         angle = leg // 2 * math.pi / 4 + leg % 2 * math.pi
         for _ in range(15):
@@ -89,7 +90,7 @@ def power(limit: float, capacitor: float, boost: bool, readings: bool) -> None:
         rig.world.data.qpos[:2] = START.point  # as on an endless floor
     print(
         f"power: {limit:g} W, {capacitor:g} J, boost {boost}, readings {readings}: "
-        f"{np.mean(speeds):.2f} m/s, lowest buffer {rig.bench.meter.lowest_buffer:.0f} J"
+        f"{np.mean(speeds):.2f} m/s, lowest buffer {rig.hardware.meter.lowest_buffer:.0f} J"
     )
 
 

@@ -6,7 +6,6 @@ import math
 import cv2
 import numpy as np
 from rig import REACH, START, brick_at, homed, move_brick
-from vision_rig import Eyes
 
 from rm_common.base import CameraMount
 from rm_common.field import Colour
@@ -49,11 +48,16 @@ def run(options: argparse.Namespace) -> None:
             unseen += 1
         colour = list(Colour)[seed % len(Colour)]
         # The brick comes only once the arm has homed and is out of its way.
-        rig = homed(bricks=[brick_at(-2.0, 0.0, place.yaw, colour)], seed=seed, settings=settings)
+        rig = homed(
+            bricks=[brick_at(-2.0, 0.0, place.yaw, colour)],
+            vision=True,
+            seed=seed,
+            settings=settings,
+        )
         move_brick(rig.world, 0, *START.compose(rig.pose).apply(place.point))
         start = rig.pose
         pressed = rig.world.time
-        progress = Eyes(rig).align(AlignRequest(1, colour))
+        progress = rig.align(AlignRequest(1, colour))
         times.append(rig.world.time - pressed)
         if progress.outcome is Outcome.SUCCEEDED:
             error = start.compose(place).relative_to(rig.pose).relative_to(Pose(REACH))

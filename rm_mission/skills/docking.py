@@ -1,8 +1,7 @@
 """Brings the gripper over a place in a pile, to a millimetre or two."""
 
-import math
-
-from rm_common.geometry import Pose, Twist, wrap
+from rm_common.approach import FinalApproach
+from rm_common.geometry import Pose
 from rm_common.messages import LookRequest, Occupation
 from rm_common.piles import Stack
 from rm_common.runtime.component import Outlet, goal_id
@@ -13,10 +12,8 @@ _SMOOTHING = 0.3  # weight of each new sighting
 _SIGHTINGS = 6
 _UNSEEN = 0.8  # s
 _TIMEOUT = 4.0  # s
-_GAIN = 10.0  # 1/s
-_BRAKING = 1.8  # m/s², at which no brick slides on its shelf
-_TOLERANCE = 0.0015  # m
-_YAW_TOLERANCE = 0.006  # rad
+# At this braking, no brick slides on its shelf.
+_APPROACH = FinalApproach(braking=1.8, tolerance=0.0015, yaw_tolerance=0.006)
 _RESTING_SPEED = 0.025  # m/s, of the gripper
 _NOT_FOUND = "the camera does not find the bricks as they should lie"
 _NOT_SETTLED = "the robot does not settle in front of the bricks"
@@ -52,8 +49,9 @@ class Dock:
                 self.look_away()
                 yield Occupation.ALIGNING
                 raise Blocked(_NOT_FOUND if unseen else _NOT_SETTLED)
+            target = self._offset(jaws)
             # Until the pile is found, keep to the lane: the last centimetres could touch it.
-            yield self._approach(jaws, reach if sightings else max(reach, self._offset(jaws).x))
+            yield _APPROACH.twist(target, reach if sightings else max(reach, target.x))
         self.look_away()
         yield Occupation.ALIGNING
 
@@ -72,7 +70,7 @@ class Dock:
         while not self._arrived(jaws, reach):
             if context.now > deadline:
                 raise Blocked(_NOT_SETTLED)
-            yield self._approach(jaws, reach)
+            yield _APPROACH.twist(self._offset(jaws), reach)
 
     def _blend(self, seen: Pose, weight: float) -> None:
         step = seen.relative_to(self._frame)
@@ -82,17 +80,6 @@ class Dock:
         return self._frame.compose(jaws).relative_to(self._context.odometry.pose)
 
     def _arrived(self, jaws: Pose, reach: float) -> bool:
-        offset, twist = self._offset(jaws), self._context.odometry.twist
-        return (
-            math.dist(offset.point, (reach, 0.0)) <= _TOLERANCE
-            and abs(offset.yaw) <= _YAW_TOLERANCE
-            and twist.speed + abs(twist.yaw_rate) * reach <= _RESTING_SPEED
+        return _APPROACH.arrived(
+            self._offset(jaws), reach, self._context.odometry.twist, _RESTING_SPEED
         )
-
-    def _approach(self, jaws: Pose, reach: float) -> Twist:
-        """Straight for the stand, no faster than the wheels can stop."""
-        stand = self._offset(jaws).compose(Pose(-reach))
-        turn = wrap(stand.yaw)
-        travel = abs(stand.x) + abs(stand.y) + abs(turn) * reach
-        rate = _GAIN / math.sqrt(1 + travel * _GAIN**2 / (2 * _BRAKING))
-        return Twist(rate * stand.x, rate * stand.y, rate * turn)

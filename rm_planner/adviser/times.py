@@ -20,8 +20,8 @@ class TimeModel:
     pick: float = 1.2  # line up with a loose brick and lift it
     stow: float = 1.5  # gripper to store or back; one of these at each stop is done while driving
     place: float = 1.3  # set a loose brick down
-    stack: float = 4.8  # set a brick flush beside or on others, and go round between layers
-    prise: float = 1.9  # part a brick from others
+    stack: float = 4.9  # set a brick flush beside or on others, and go round between layers
+    prise: float = 2.0  # part a brick from others
     capacity: int = 5  # bricks carried; the last in is the first out
     most_layers: int = 4  # the highest castle that the lift can build or take from
 

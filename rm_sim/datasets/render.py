@@ -1,5 +1,6 @@
 """Photographs staged scenes through the robot's camera, and says how much of each piece shows."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -11,6 +12,7 @@ from rm_common.geometry import rotate
 from rm_common.messages import Intrinsics
 from rm_sim.datasets.scenes import Prop, StillScene
 from rm_sim.devices.camera import INTRINSICS, VIEW_RANGE
+from rm_sim.physics.rays import cast
 from rm_sim.physics.scene import floor_patches
 from rm_sim.rendering.gl_renderer import GlRenderer, Lighting
 from rm_sim.rendering.optics import Optics, widened
@@ -77,7 +79,7 @@ def _visible_share(
         return 0.0  # beside the lens
     spread = 1.6 * radius * np.linspace(-1, 1, 2 * _RAYS)
     rays = centre + np.array([(x, y, 0.0) for x in spread for y in spread])
-    distances = _distances(solids, own, eye, rays @ axes).min(axis=0)
+    distances = _distances(solids, own, eye, rays @ axes)
     rays, distances = rays[np.isfinite(distances)], distances[np.isfinite(distances)]
     others = _distances(solids, np.setdiff1d(seen, own), eye, rays @ axes)
     lens, still = optics.intrinsics, np.zeros(3)
@@ -86,15 +88,10 @@ def _visible_share(
     )
     framed = (pixels.reshape(-1, 2) >= 0) & (pixels.reshape(-1, 2) < (lens.width, lens.height))
     framed &= abs(rays[:, :2] / rays[:, 2:]) < _half_view(optics.pinhole)
-    return float(np.mean(framed.all(axis=1) & (others >= distances).all(axis=0)))
+    return float(np.mean(framed.all(axis=1) & (others >= distances)))
 
 
 def _distances(solids: Solids, rows: np.ndarray, eye: Floats, rays: Floats) -> Floats:
-    """For each solid's box and each ray, how far along the ray they meet; infinite if never."""
-    rotations, halves = solids.rotations[rows], solids.halves[rows][:, None]
-    origins = (eye - solids.centres[rows])[:, None] @ rotations
-    with np.errstate(divide="ignore"):
-        steps = 1 / (rays @ rotations)
-    middle, reach = -origins * steps, halves * abs(steps)
-    enter, leave = (middle - reach).max(axis=2), (middle + reach).min(axis=2)
-    return np.where((enter < leave) & (enter > 0), enter, np.inf)
+    """How far along each ray it meets one of these solids; infinite if never."""
+    boxes = solids.centres, solids.rotations.reshape(-1, 9), solids.halves
+    return cast(eye, np.eye(3).ravel(), np.zeros(3), rays, math.inf, rows, *boxes)

@@ -73,10 +73,12 @@ class Aligner:
             return self._finish(now, Outcome.FAILED, reason)
         if track is None or odometry is None:
             return DriveCommand(now, Driver.ALIGNMENT, Twist())
-        brick = track.pose.relative_to(odometry.pose)
-        if self._in_sight(track) and self._lined_up(brick, odometry.twist):
+        seen, settings = track.pose.relative_to(odometry.pose), self.settings
+        brick = Pose(seen.x, seen.y, wrap(seen.yaw, math.pi))  # either end of it will do
+        lined_up = settings.arrived(brick, self._reach, odometry.twist, _RESTING_SPEED)
+        if lined_up and self._in_sight(track):
             return self._finish(now, Outcome.SUCCEEDED, "")
-        return DriveCommand(now, Driver.ALIGNMENT, self._approach(brick))
+        return DriveCommand(now, Driver.ALIGNMENT, settings.twist(brick, self._reach))
 
     def _choose(self, now: float, robot: Pose) -> int | None:
         request = self._request
@@ -99,29 +101,6 @@ class Aligner:
 
     def _in_sight(self, track: Track) -> bool:
         return self._image_stamp - track.last_seen <= _GLIMPSE
-
-    def _approach(self, brick: Pose) -> Twist:
-        """Moves the brick straight to the gripper, as the robot sees it, even while turning.
-
-        It thus stays in the camera's view, and ahead of the chassis.
-        """
-        settings = self.settings
-        turn = wrap(brick.yaw, math.pi)
-        ahead, left = brick.x - self._reach + turn * brick.y, brick.y - turn * brick.x
-        # On mecanum wheels the three motions add up at the rim, so they share one speed limit.
-        travel = max(abs(ahead) + abs(left) + abs(turn) * self._reach, 1e-9)
-        # Proportional near the end, and before that no faster than the wheels can stop.
-        knee = settings.braking / settings.gain
-        speed = min(math.sqrt(2 * settings.braking * travel + knee**2) - knee, settings.speed)
-        rate = min(speed / travel, settings.yaw_rate / max(abs(turn), 1e-9))
-        return Twist(rate * ahead, rate * left, rate * turn)
-
-    def _lined_up(self, brick: Pose, twist: Twist) -> bool:
-        return (
-            math.dist(brick.point, (self._reach, 0.0)) <= self.settings.tolerance
-            and abs(wrap(brick.yaw, math.pi)) <= self.settings.yaw_tolerance
-            and twist.speed + abs(twist.yaw_rate) * self._reach <= _RESTING_SPEED
-        )
 
     def _why_stop(self, now: float, track: Track | None) -> str:
         settings, odometry = self.settings, self._history.latest

@@ -161,7 +161,7 @@ def test_homing_counts_the_bricks_left_in_the_store():
     rig = homed(bricks=[brick_at(REACH), brick_at(REACH, 0.4)]).do(PICK, STOW)
     rig.go_to(Pose(0.0, 0.4))
     rig.do(PICK, STOW)
-    rig.arm = rig.bench.arm = Rig().arm  # the computer restarts
+    rig.boot()  # the computer restarts
     assert rig.do(HOME).arm.state().bricks == (None, None)
 
 

@@ -87,14 +87,14 @@ def test_a_minute_at_full_stick_never_empties_the_buffer(referee_reports):
     if not referee_reports:
         rig.chassis.add_energy = lambda _: None
     assert full_stick(rig, 60) > 0.8
-    assert 5.0 < rig.bench.meter.lowest_buffer < 40.0
+    assert 5.0 < rig.hardware.meter.lowest_buffer < 40.0
 
 
 def test_without_the_limiter_the_same_driving_empties_the_buffer():
     rig = by_hand(settings={"chassis.power.limit": 80.0})
     rig.chassis.configure(Rig().settings.chassis)
     full_stick(rig, 6)
-    assert rig.bench.meter.lowest_buffer == 0.0
+    assert rig.hardware.meter.lowest_buffer == 0.0
 
 
 def test_boost_is_faster_drains_the_capacitor_and_rest_recharges_it():
@@ -102,7 +102,7 @@ def test_boost_is_faster_drains_the_capacitor_and_rest_recharges_it():
     plain = full_stick(by_hand(settings=settings), 6)
     rig = by_hand(DriveMode(boost=True), settings=settings)
     assert full_stick(rig, 6) > 1.05 * plain
-    meter = rig.bench.meter
+    meter = rig.hardware.meter
     assert meter.account.capacitor < 350
     full_stick(rig, 9)
     assert meter.lowest_buffer > 5.0

@@ -16,8 +16,11 @@ HALF = math.sqrt(0.5)
 def with_gyro(change, seed=0):
     """A robot that has stood for half a second. `change` spoils each reading of the rate."""
     rig = Rig(seed=seed)
-    rig.driver, rig.change, true = Driver.REMOTE, change, rig.hardware.imu
-    rig.hardware.imu = lambda: (got := true()) and replace(got, yaw_rate=rig.change(got.yaw_rate))
+    rig.driver, rig.change, true = Driver.REMOTE, change, rig.hardware.imu.poll
+    rig.hardware.imu.poll = lambda: (
+        (got := true())
+        and replace(got, angular_velocity=(0, 0, rig.change(got.angular_velocity[2])))
+    )
     rig.run(0.5)
     return rig
 

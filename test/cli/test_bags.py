@@ -24,21 +24,25 @@ from rm_common.messages import (
     CanFrame,
     Detection,
     ImuReading,
-    ImuSample,
     Jog,
     Kind,
     Localisation,
+    LookRequest,
+    Marks,
     Mode,
     Observation,
     Odometry,
     Outcome,
+    PlannerState,
     Progress,
+    Road,
 )
+from rm_common.piles import tower
 from rm_common.ros import images, records
 from rm_common.ros.bags import new_bag, open_bag
 from rm_planner.board import builtin_board
 from rm_planner.tiling import plan_board
-from rm_sim.bricklayer.settings import AllSettings
+from rm_sim.bricklayer.settings import checked
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +54,7 @@ def bag(tmp_path_factory):
 
 def test_a_replay_gives_the_same_odometry_and_all_but_the_same_detections(bag):
     with open_bag(bag) as opened:
-        run = BagRun(opened, AllSettings(), {})
+        run = BagRun(opened, checked({}), {})
         live = [seen for _, seen in opened.read({"/detections": topics.DETECTIONS})]
     assert math.hypot(*run.recorded[-1].pose.point) > 0.5
     for computed, recorded in zip(run.computed, run.recorded, strict=True):
@@ -115,7 +119,11 @@ def test_every_value_comes_back_from_a_bag_as_it_went_in(tmp_path):
     progress = Progress(7, Outcome.FAILED, "none of it: ü")
     values = {
         topics.ODOM: Odometry(1.5, Pose(1, 2, 0), Twist(3, 4, 5)),
-        topics.IMU: ImuSample(1.5, 0.25, 0.0),
+        topics.IMU: ImuReading(1.5, "base_link", (0.0, 0.1, 0.25), (0.5, 0.0, GRAVITY)),
+        topics.PILE_REQUEST: LookRequest(9, tower([Colour.RED] * 3), Pose(1, 2, 3)),
+        topics.PLANNER_STATE: PlannerState(
+            Marks(2**62, {3: Colour.RED, 5: Colour.RED}), (Road(Colour.RED, (3, 4, 5)),), 7
+        ),
         topics.CHASSIS_CAN: [CanFrame(1.5, 0x201, b"12345678"), CanFrame(2.0, 0x80, b"")],
         topics.DETECTIONS: Observation(1.5, (brick,), ((0.5, 0.25),)),
         topics.PLAN: plan_board(builtin_board(3)).for_mission(),
@@ -132,7 +140,6 @@ def test_every_value_comes_back_from_a_bag_as_it_went_in(tmp_path):
             writer.write(topic, 1.0, value)
     with open_bag(tmp_path / "bag") as opened:
         read = dict(opened.read({f"/{topic.name}": topic for topic in values}))
-    values[topics.IMU] = ImuReading(1.5, "base_link", (0.0, 0.0, 0.25), (0.0, 0.0, GRAVITY))
     for topic, value in values.items():
         if topic is not topics.DETECTIONS:
             assert read[topic] == value

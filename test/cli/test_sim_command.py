@@ -30,9 +30,9 @@ def test_a_parameter_file_sets_the_match_up_unless_an_option_does(tmp_path):
     (config := tmp_path / "robot.yaml").write_text(
         f"sim:\n  ros__parameters: {{seed: 7, robots: 2, time_limit: 9.0, out: '{tmp_path}'}}\n"
     )
-    assert main(["sim", "--config", str(config), "--time-limit", "0.2", "--kill", "0.1"]) == 0
+    assert main(["sim", "--config", str(config), "--time-limit", "0.3", "--kill", "0.2"]) == 0
     report = json.loads((tmp_path / "report.json").read_text())
-    assert (report["seed"], report["seconds"], report["full_tiling"]) == (7, 0.2, False)
+    assert (report["seed"], report["seconds"], report["full_tiling"]) == (7, 0.3, False)
     assert [robot["outcome"] for robot in report["robots"]] == ["time up", "failed"]
 
 

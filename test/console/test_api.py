@@ -199,7 +199,7 @@ def test_one_phone_drives_and_any_may_stop(api):
     assert talk(api, conversation) == (OTHER_DRIVER, True, LATE)
     wait_for(lambda: api.robot()["driver"] is None)
     api.do("corner", corner="blue-green")
-    assert api.request("/api/play", {}) == (409, {"error": "reset first: emergency stop"})
+    assert api.request("/api/play", {}) == (409, {"error": "the chassis stopped: emergency stop"})
 
 
 def test_a_socket_is_told_of_a_bad_message_and_closed_for_a_huge_one_or_a_flood(api):

@@ -10,9 +10,11 @@ from rm_cli.main import main
 from rm_common.dimensions import Dimensions
 from rm_common.errors import InputError
 from rm_common.field import Colour
+from rm_common.runtime.lockstep import Lockstep
 from rm_console.phone import credentials, invitation
 from rm_console.phone.commands import Commands
 from rm_console.phone.console import Console
+from rm_console.phone.link import PlannerLink
 from rm_console.phone.match_state import MatchClock, MatchState, Piece
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.storage import encode_match, read_match, write_private
@@ -99,7 +101,10 @@ def test_the_match_clock_outlasts_a_step_of_the_wall_clock_and_then_a_restart(
     tmp_path, monkeypatch, step
 ):
     def new_console():
-        return Console(ConsoleSettings(folder=str(tmp_path)), Dimensions(), None, simulated=False)
+        planner = PlannerLink(Lockstep([], None).connect())
+        return Console(
+            ConsoleSettings(folder=str(tmp_path)), Dimensions(), planner, None, simulated=False
+        )
 
     async def play(console):
         await Commands(console).run("clock", Fields.parse(b'{"action": "start"}', "it"))

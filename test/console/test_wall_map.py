@@ -10,8 +10,10 @@ from rm_common.errors import InputError
 from rm_common.geometry import Pose
 from rm_common.supply import START_POSES
 from rm_common.wall_map import read_map
+from rm_sim.bricklayer.model import BricklayerModel
+from rm_sim.bricklayer.settings import SimSettings
 from rm_sim.physics.scene import match_scene, model_xml
-from rm_sim.settings import MatchSettings, WorldSettings
+from rm_sim.settings import WorldSettings
 
 GOOD = "image: map.png\nresolution: 0.5\norigin: [1, 2, 0]\n"
 TOP_LEFT_BAR = [[0, 0, 255], [255, 205, 255]]  # 205 is ROS's "unknown"
@@ -83,7 +85,7 @@ def scene_of(path):
 def test_the_simulator_builds_the_maze():
     scene = scene_of(Path(__file__).parents[2] / "config" / "maze.yaml")
     models = [
-        model_xml(one, MatchSettings().robot, WorldSettings(), [[0.07] * 4])
+        model_xml(one, BricklayerModel(SimSettings()), WorldSettings(), [[0.07] * 4])
         for one in (scene, type(scene)({}, scene.bricks, scene.start))
     ]
     assert models[0].count("<geom") - models[1].count("<geom") == len(scene.walls) > 8

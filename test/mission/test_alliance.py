@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from ideal_field import IdealField
 
+from rm_common import topics
 from rm_common.alliance import TeamReport, alliance_starts
 from rm_common.errors import InputError
 from rm_common.field import Colour
@@ -72,7 +73,7 @@ def test_a_cell_under_a_dead_robots_gripper_is_named_and_the_rest_is_laid():
 
 def test_a_paused_robot_gives_up_its_cells_at_once():
     field, plan = crowded(4)
-    field.play_until(1.0).robots[1].mission.pause()
+    field.play_until(1.0).robots[1].host.call("mission/pause")
     field.play_until(200)
     assert_each_laid_once(field, plan)
     assert [robot.mission.stage for robot in field.robots] == [Stage.DONE, Stage.PAUSED]
@@ -82,13 +83,14 @@ def test_a_robot_that_stops_at_speed_keeps_the_floor_that_it_brakes_on():
     field, _ = crowded(4)
     robot, other = field.robots
     play_to(field, lambda: robot.twist.speed > 2.2)
-    robot.mission.abort()
-    claim = np.reshape(robot.mission.report().claim, (-1, 5))
+    robot.host.call("mission/abort")
+    field.step()
+    claim = np.reshape(robot.host.latest[topics.ALLIANCE].claim, (-1, 5))
     play_to(field, lambda: robot.twist.speed == 0.0)
     assert abs(claim[:, :2] - robot.box.pose.point).sum(axis=1).min() < 0.25
     assert len(claim) > 3
     field.play_until(field.time + 0.5)
-    assert len(other.ally.claim) == 5
+    assert len(other.mission.teammate.claim) == 1
 
 
 def test_while_the_ally_is_unheard_no_new_floor_is_claimed():
@@ -114,7 +116,7 @@ def test_a_brick_that_misses_its_cell_is_followed_by_another():
     field = IdealField(FieldPlan(board.castles, {45: Colour.BLUE}, ()), CORNERS[:1])
     (robot,) = field.robots
     play_to(field, lambda: robot.mission.state.occupation is Occupation.PLACING)
-    play_to(field, lambda: robot.mission.pilot.motion is None)
+    play_to(field, lambda: robot.mission.navigator.tracker is None)
     robot.pose = robot.pose.compose(Pose(-0.55))
     field.play_until(100)
     assert [cell for cell, _ in field.laid] == [37, 45]
@@ -123,7 +125,7 @@ def test_a_brick_that_misses_its_cell_is_followed_by_another():
 
 def test_a_report_survives_its_message_and_a_bad_one_is_refused():
     field, _ = crowded(2)
-    report = field.play_until(15.0).robots[0].ally
+    report = field.play_until(15.0).robots[0].mission.teammate.report
     assert (len(report.claim) > 0, len(report.taken) > 0) == (True, True)
     assert records.restore(TeamReport, records.flatten(report), report.stamp) == report
     for bad in ({"claim": (1.0,)}, {"laid": (64,)}, {"taken": (-1,)}, {"free_in": float("nan")}):

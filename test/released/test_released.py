@@ -41,7 +41,7 @@ def test_the_consoles_state_is_read_and_written_back_the_same():
 
 def test_a_bag_replays_to_the_odometry_and_detections_that_it_recorded():
     with open_bag(STORED / "bag") as bag:
-        run = BagRun(bag, AllSettings(), {})
+        run = BagRun(bag, checked({}), {})
         recorded = [seen for _, seen in bag.read({"/detections": topics.DETECTIONS})]
     assert run.notes == []
     assert len(run.computed) == 450

@@ -10,8 +10,9 @@ import time
 
 import numpy as np
 import pytest
+from rig import REACH
 from sensor_msgs.msg import Image
-from vision_rig import REACH, photograph, stage_with
+from vision_rig import photograph, stage_with
 
 from rm_common import topics
 from rm_common.field import Colour

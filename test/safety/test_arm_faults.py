@@ -49,7 +49,7 @@ def _in_state(action, phase):
 
 
 def motor(rig, number):
-    return rig.hardware.speed_controllers[number]
+    return rig.speed_controllers[number]
 
 
 def assert_holds(rig, message):
@@ -130,7 +130,7 @@ def test_a_lift_leant_on_above_its_rating_holds_at_its_rating(action, phase):
 @every_state
 def test_a_broken_lift_belt_is_found_and_the_other_motor_holds(action, phase):
     rig = reach(action, phase)
-    rig.hardware.break_lift_belt(kick=4.0)
+    rig.hardware.arm_train.break_lift_belt(kick=4.0)
     rig.run_until(lambda: rig.arm.state().problem, seconds=1.5)
     rig.run(0.5)
     assert_holds(rig, "the two lift motors disagree")
@@ -174,12 +174,12 @@ def test_a_brick_that_goes_missing_is_never_counted_for_long(action, phase):
 @every_state
 def test_a_beam_that_contradicts_the_count_holds(action, phase):
     rig = reach(action, phase)
-    truth = rig.hardware.beam_broken
+    truth = rig.hardware.beam.broken
     if phase is not Phase.JOGGING:
         rig.finish()
     if not rig.arm.state().homed:
         rig.do(HOME)
-    rig.hardware.beam_broken = lambda: not truth()
+    rig.hardware.beam.broken = lambda: not truth()
     rig.run(1.2)
     assert_holds(rig, "the beam sees")
     assert not rig.arm.state().homed
@@ -187,8 +187,8 @@ def test_a_beam_that_contradicts_the_count_holds(action, phase):
 
 def test_a_beam_without_a_signal_is_a_fault_unless_none_is_fitted():
     rig = homed(bricks=[brick_at(REACH)])
-    rig.hardware.beam_broken = lambda: None
+    rig.hardware.beam.broken = lambda: None
     assert_holds(rig, "no signal from the store's beam")
     rig = homed(bricks=[brick_at(REACH)], settings={"arm.beam.source": "none"})
-    rig.hardware.beam_broken = lambda: None
+    rig.hardware.beam.broken = lambda: None
     assert len(rig.do(PICK, STOW, HOME, FETCH).arm.state().bricks) == 1

@@ -6,7 +6,7 @@ import pytest
 from rig import Rig
 
 from rm_common.geometry import Twist
-from rm_common.messages import DriveCommand, Driver, ImuSample, Mode
+from rm_common.messages import DriveCommand, Driver, ImuReading, Mode
 
 FAST = Twist(1.5, 0.5, 0.5)
 
@@ -22,15 +22,15 @@ def speed(rig):
 
 
 def commands(rig):
-    return [controller.commanded for controller in rig.hardware.speed_controllers[:4]]
+    return [controller.commanded for controller in rig.speed_controllers[:4]]
 
 
 def overheat(rig):
-    rig.hardware.speed_controllers[2].temperature = 91
+    rig.speed_controllers[2].temperature = 91
 
 
 def silence_one(rig):
-    rig.hardware.speed_controllers[0].silent = True
+    rig.speed_controllers[0].silent = True
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_reset_forgets_the_commands_from_during_the_stop():
 def test_silence_coasts_and_takes_a_reset_and_an_enable(command_timeout):
     rig = moving()
     for silent in (True, False):
-        for controller in rig.hardware.speed_controllers[:4]:
+        for controller in rig.speed_controllers[:4]:
             controller.silent, controller.command_timeout = silent, command_timeout
         rig.run(0.06, FAST)
         assert (commands(rig), rig.chassis.state().mode) == ([0.0] * 4, Mode.COASTING)
@@ -95,11 +95,11 @@ def test_a_stale_or_senseless_command_brakes_and_is_reported(twist):
 
 def test_tipping_over_cuts_the_motors_but_a_bump_does_not():
     rig = moving()
-    level = rig.hardware.imu
+    level = rig.hardware.imu.poll
     for seconds, mode in ((0.1, Mode.RUNNING), (0.2, Mode.COASTING)):
-        rig.hardware.imu = lambda: ImuSample(rig.world.time, 0.0, tilt=1.2)
+        rig.hardware.imu.poll = lambda: ImuReading(rig.world.time, "", (0, 0, 0), (9.1, 0, 3.6))
         rig.run(seconds, FAST)
-        rig.hardware.imu = level
+        rig.hardware.imu.poll = level
         rig.run(0.05, FAST)
         assert rig.chassis.state().mode is mode
     assert commands(rig) == [0.0] * 4
@@ -124,7 +124,7 @@ def test_drivers_rank_remote_phone_alignment_mission_cmd_vel():
 def test_without_a_gyro_the_encoders_give_the_heading():
     rig = Rig()
     rig.run(0.5, Twist(0, 0, 1.5))
-    rig.hardware.imu = lambda: None
+    rig.hardware.imu.poll = lambda: None
     rig.run(1.0, Twist(0, 0, 1.5))
     assert not rig.chassis.has_gyro
     assert rig.chassis.odometry().pose.yaw == pytest.approx(rig.pose.yaw, abs=0.05)

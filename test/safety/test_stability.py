@@ -18,9 +18,7 @@ INERTIAS = pytest.mark.parametrize("inertia", [0.5, 1.0, 2.0])
 def ripple(rig, seconds, twist=None):
     """The largest RMS swing of any motor's current, in amps."""
     currents = []
-    rig.watchers.append(
-        lambda: currents.append([c.current for c in rig.hardware.speed_controllers])
-    )
+    rig.watchers.append(lambda: currents.append([c.current for c in rig.speed_controllers]))
     rig.run(seconds, twist)
     rig.watchers.pop()
     return np.std(currents, axis=0).max()
@@ -47,7 +45,10 @@ def test_a_motor_follows_its_command_late_by_any_share_of_a_step():
 def test_the_standard_worlds_feedback_is_noisy_and_a_millisecond_old():
     rig = raised({})
     rig.chassis.safety.enable(False)
-    rpm = [dji.FEEDBACK.unpack(rig.hardware.feedback(slice(1))[0].data)[1] for _ in range(2000)]
+    rpm = [
+        dji.FEEDBACK.unpack(rig.hardware.motors["chassis"].feedback()[0].data)[1]
+        for _ in range(2000)
+    ]
     assert np.std(rpm) == pytest.approx(27, rel=0.05)
     rig.run(0.002)
     rig.world.data.joint("front_left").qvel[0] = 10.0

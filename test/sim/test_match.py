@@ -6,26 +6,41 @@ import math
 import pytest
 from rig import move_brick
 
+from rm_common import topics
 from rm_common.base import WHEEL_JOINTS
 from rm_common.field import Colour, cell_at
 from rm_common.geometry import Twist
-from rm_common.messages import DriveCommand, Driver, FieldPlan, Stage
-from rm_common.settings import with_values
-from rm_common.supply import START_POSES
+from rm_common.messages import Driver, FieldPlan, Stage
+from rm_common.topics import ARM_STATE, MISSION_STATE, ODOM
 from rm_mission.settings import MissionSettings
 from rm_planner.board import builtin_board
-from rm_planner.tiling import plan_board
+from rm_sim.bricklayer.settings import checked, simulated
 from rm_sim.matches.stage_one import Match
-from rm_sim.settings import MatchSettings
+from rm_sim.physics.scene import TIME_STEP
+from rm_sim.reports.stage_one import make_report
 
 TWO_BRICKS = {48: Colour.BLUE, 41: Colour.BLUE}
 
 
 def new_match(bricks=TWO_BRICKS, seed=0, settings=None):
-    settings = with_values(MatchSettings(), settings or {})
-    board = builtin_board(2)
-    plan = FieldPlan(board.castles, bricks, ())
-    return Match(board, plan, [START_POSES["yellow-blue"]], settings, seed)
+    """Without `bricks` to lay, the planner plans."""
+    values, board = {"sim.board": 2, "sim.seed": seed, **(settings or {})}, builtin_board(2)
+    return Match(board, checked(simulated(values)), bricks and FieldPlan(board.castles, bricks, ()))
+
+
+def report_of(match):
+    return make_report(match.referee, match.stopwatches, match.world.time, match.settings.sim)
+
+
+def heard(match, topic):
+    if topic not in match.host.latest:
+        match.tick()
+    return match.host.latest[topic]
+
+
+def run(match, seconds):
+    for _ in range(round(seconds / TIME_STEP)):
+        match.tick()
 
 
 def laid(match):
@@ -35,15 +50,15 @@ def laid(match):
 
 def play_to(match, condition):
     while not condition():
-        assert match.playing, match.player.mission.state
+        assert match.playing, heard(match, MISSION_STATE)
         match.tick()
 
 
 def test_board_2_is_tiled_as_planned_without_touching_a_castle():
-    plan = plan_board(builtin_board(2))
-    match = new_match(plan.bricks)
+    match = new_match(bricks=None)
+    plan = heard(match, topics.PLAN)
     match.play_until(420)
-    report = match.report()
+    report = report_of(match)
     assert (report["score"], report["castle_contacts"], report["outcome"]) == (454, 0, "done")
     assert (laid(match), report["full_tiling"]) == (plan.bricks, True)
     budget = report["robots"][0]["time_budget"]
@@ -64,7 +79,7 @@ def test_the_same_seed_gives_the_same_match_and_another_does_not():
 def test_with_the_camera_blanked_the_robot_reports_failure_and_stays():
     match = new_match(settings={"sim.camera_brightness": 0.0})
     match.play_until(60)
-    report = match.report()
+    report = report_of(match)
     assert (report["outcome"], report["taken"], laid(match)) == ("failed", 0, {})
     assert "the camera sees no grid line" in report["reason"]
     assert math.dist(match.referee.tracks[0][0], match.referee.tracks[0][-1]) < 0.005
@@ -75,7 +90,7 @@ def test_a_camera_that_goes_blank_on_the_way_ends_the_mission():
     match.play_until(4)
     match.world.settings = dataclasses.replace(match.world.settings, camera_brightness=0.0)
     match.play_until(60)
-    report = match.report()
+    report = report_of(match)
     assert (report["outcome"], report["taken"], report["castle_contacts"]) == ("failed", 0, 0)
     assert "the camera sees no" in report["reason"]
 
@@ -87,48 +102,47 @@ def test_with_no_grip_current_no_brick_leaves_the_floor():
         match.play_until(match.world.time + 0.02)
         highest = max(highest, match.world.data.geom_xpos[match.world.brick_geoms, 2].max())
     assert highest == pytest.approx(0.0375, abs=0.001)
-    assert "the beam sees no brick on the shelf" in match.report()["reason"]
+    assert "the beam sees no brick on the shelf" in report_of(match)["reason"]
 
 
 def test_jaws_that_always_slip_end_the_mission_and_move_no_brick():
     match = new_match(settings={"sim.pick_failures": 1.0, "mission.max_failed_picks": 3})
     match.play_until(60)
-    report = match.report()
+    report = report_of(match)
     assert "3 picks failed in a row; last, the brick slipped" in report["reason"]
     assert report["taken"] == 0
 
 
 def test_a_brick_snatched_from_under_the_gripper_is_retried_and_then_replaced():
     match = new_match()
-    play_to(match, lambda: match.player.arm.state().phase == "lowering")
+    play_to(match, lambda: heard(match, ARM_STATE).phase == "lowering")
     target = match.referee.robot_pose().apply((0.43, 0.0))
     bricks = match.world.scene.bricks
     number = min(range(len(bricks)), key=lambda n: math.dist(bricks[n].pose.point, target))
     move_brick(match.world, number, 8.9, 8.9)
     match.play_until(60)
-    assert (match.report()["failed_picks"], laid(match)) == (2, TWO_BRICKS)
+    assert (report_of(match)["failed_picks"], laid(match)) == (2, TWO_BRICKS)
 
 
 def test_a_robot_that_is_held_back_gives_up():
     match = new_match()
-    play_to(match, lambda: match.player.chassis.odometry().twist.speed > 0.3)
+    play_to(match, lambda: heard(match, ODOM).twist.speed > 0.3)
     for wheel in WHEEL_JOINTS:
         match.world.model.joint(wheel).frictionloss[0] = 50
     match.play_until(20)
-    assert "cannot keep to its path" in match.report()["reason"]
+    assert "cannot keep to its path" in report_of(match)["reason"]
 
 
 def test_a_pause_brakes_on_the_path_and_a_start_goes_on():
     match = new_match()
-    play_to(match, lambda: "laying" in match.player.mission.state.activity)
-    play_to(match, lambda: match.player.chassis.odometry().twist.speed > 0.6)
-    match.player.mission.pause()
+    play_to(match, lambda: "laying" in heard(match, MISSION_STATE).activity)
+    play_to(match, lambda: heard(match, ODOM).twist.speed > 0.6)
+    assert match.host.call("mission/pause").success
     match.play_until(60)
-    for _ in range(250):
-        match.tick()
-    assert match.player.mission.stage is Stage.PAUSED
-    assert match.player.chassis.odometry().twist.speed < 0.01
-    assert match.player.mission.start(match.plan) == ""
+    run(match, 0.5)
+    assert heard(match, MISSION_STATE).stage is Stage.PAUSED
+    assert heard(match, ODOM).twist.speed < 0.01
+    assert match.host.call("mission/start").success
     match.play_until(60)
     assert (laid(match), match.referee.castle_contacts) == (TWO_BRICKS, 0)
 
@@ -136,18 +150,17 @@ def test_a_pause_brakes_on_the_path_and_a_start_goes_on():
 @pytest.mark.parametrize("phase", ["entering the store", "lowering", "raising"])
 def test_after_an_emergency_stop_the_mission_goes_on_and_lays_each_brick_once(phase):
     match = new_match()
-    play_to(match, lambda: phase[0] == "e" or "laying" in match.player.mission.state.activity)
-    play_to(match, lambda: match.player.arm.state().phase == phase)
-    for latch in (match.player.chassis.safety, match.player.arm.safety):
-        latch.stop()
-    for _ in range(400):
-        match.tick()
-    assert "emergency stop" in match.report()["reason"]
-    for latch in (match.player.chassis.safety, match.player.arm.safety):
-        latch.reset()
-    match.player.mission.start(match.plan)
+    play_to(match, lambda: phase[0] == "e" or "laying" in heard(match, MISSION_STATE).activity)
+    play_to(match, lambda: heard(match, ARM_STATE).phase == phase)
+    match.host.call("estop")
+    run(match, 0.8)
+    assert "emergency stop" in report_of(match)["reason"]
+    assert "emergency stop" in match.host.call("mission/start").message
+    match.host.call("estop/reset")
+    run(match, 0.04)
+    assert match.host.call("mission/start").success
     match.play_until(60)
-    assert (laid(match), match.report()["taken"], match.player.mission.stage) == (
+    assert (laid(match), report_of(match)["taken"], heard(match, MISSION_STATE).stage) == (
         TWO_BRICKS,
         2,
         Stage.DONE,
@@ -157,9 +170,9 @@ def test_after_an_emergency_stop_the_mission_goes_on_and_lays_each_brick_once(ph
 def test_a_persons_stick_pauses_the_mission():
     match = new_match()
     match.play_until(6)
-    match.player.chassis.drive(DriveCommand(match.world.time, Driver.REMOTE, Twist()))
+    match.host.publish(topics.DRIVE[Driver.REMOTE], (0.0, Twist()))
     match.play_until(6.1)
-    assert (match.player.mission.stage, match.player.mission.state.activity) == (
+    assert (heard(match, MISSION_STATE).stage, heard(match, MISSION_STATE).activity) == (
         Stage.PAUSED,
         "a person took over",
     )
@@ -170,7 +183,7 @@ def test_the_robot_finds_how_late_its_images_are_stamped_as_it_plays(delay):
     match = new_match(settings={"sim.stamp_delay": delay})
     match.play_until(60)
     assert (laid(match), match.referee.castle_contacts) == (TWO_BRICKS, 0)
-    assert match.player.stamp_delay.estimate.delay == pytest.approx(delay, abs=0.008)
+    assert heard(match, topics.STAMP_DELAY).delay == pytest.approx(delay, abs=0.008)
 
 
 def top_speed(match, seconds):
@@ -183,15 +196,15 @@ def top_speed(match, seconds):
 
 def test_on_its_own_defaults_the_robot_keeps_to_one_metre_a_second():
     match = new_match()
-    match.player.mission.configure(MissionSettings())
+    match.host["mission"].configure(MissionSettings())
     assert 0.9 < top_speed(match, 60) < 1.0
     assert laid(match) == TWO_BRICKS
 
 
 def test_a_robot_slows_down_as_soon_as_the_field_is_no_longer_clear():
     match = new_match({63: Colour.BLUE})
-    play_to(match, lambda: match.player.chassis.odometry().twist.speed > 2.0)
-    match.player.mission.configure(MissionSettings())
+    play_to(match, lambda: heard(match, ODOM).twist.speed > 2.0)
+    match.host["mission"].configure(MissionSettings())
     match.play_until(match.world.time + 0.6)
     assert top_speed(match, 60) < 1.0
-    assert (match.player.mission.stage, match.referee.castle_contacts) == (Stage.DONE, 0)
+    assert (heard(match, MISSION_STATE).stage, match.referee.castle_contacts) == (Stage.DONE, 0)

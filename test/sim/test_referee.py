@@ -1,16 +1,20 @@
 import math
 
+import numpy as np
 import pytest
 from rig import REACH, Rig, brick_at, homed, move_brick
 
+from rm_common import topics
 from rm_common.field import CELL_SIZE, Colour, cell_centre
 from rm_common.geometry import Pose, Twist
-from rm_common.messages import ArmAction, DriveCommand, Driver, FieldPlan
+from rm_common.messages import ArmAction
 from rm_common.supply import Slot
 from rm_planner.board import Board, builtin_board
-from rm_sim.matches.stage_one import Match
-from rm_sim.physics.scene import TIME_STEP
-from rm_sim.settings import MatchSettings
+from rm_robots.bricklayer.components import CHASSIS
+from rm_sim.bricklayer.hardware import Hardware, SimulatedRobot, new_world
+from rm_sim.bricklayer.settings import checked
+from rm_sim.physics.scene import TIME_STEP, Scene
+from rm_sim.referees.stage_one import Referee
 
 
 def test_the_rule_books_example_played_by_the_robot_scores_30():
@@ -59,14 +63,16 @@ def test_each_bump_into_a_castle_counts_once():
 
 
 def test_two_robots_collide_and_each_bump_counts_once():
-    settings, board = MatchSettings(), builtin_board(2)
-    starts = [Pose(2.8, 3.732), Pose(3.5, 3.732, math.pi / 2)]
-    plan = FieldPlan(board.castles, {}, ())
-    match = Match(board, plan, starts, settings, seed=0, autostart=False)
+    settings, random = checked({}), np.random.default_rng(0)
+    scene = Scene({}, (), Pose(2.8, 3.732), other_starts=(Pose(3.5, 3.732, math.pi / 2),))
+    referee = Referee(world := new_world(scene, settings, random), builtin_board(2))
+    robot = SimulatedRobot(Hardware(world, 0, settings, random), [CHASSIS], settings)
+    robot.host["chassis"].controller.safety.enable(True)
     for count in (1, 2):
         for seconds, speed in ((0.9, 0.3), (0.7, -0.2)):
             for _ in range(round(seconds / TIME_STEP)):
-                command = DriveCommand(match.world.time, Driver.CMD_VEL, Twist(speed))
-                match.player.chassis.drive(command)
-                match.tick()
-        assert match.referee.robot_contacts == count
+                robot.host.publish(topics.CMD_VEL, Twist(speed))
+                robot.control()
+                world.step()
+                referee.watch()
+        assert referee.robot_contacts == count

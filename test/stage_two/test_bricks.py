@@ -11,20 +11,19 @@ from rm_common.field import BRICK_MASS, GRAVITY, Colour, cell_centre
 from rm_common.geometry import Pose
 from rm_common.messages import Laid
 from rm_common.piles import tower
-from rm_common.settings import with_values
 from rm_common.supply import Slot
 from rm_mission.skills.grasp_poses import is_tower, stand_for, ways_to_lay, ways_to_take
 from rm_nav.field_state import FieldState
 from rm_planner.rules import Pile, Side
+from rm_sim.bricklayer.hardware import new_world
+from rm_sim.bricklayer.settings import checked
 from rm_sim.devices.camera import Camera
 from rm_sim.physics.scene import Scene
 from rm_sim.physics.studs import Studs
-from rm_sim.physics.world import World
 from rm_sim.referees.stage_two import StageTwoReferee
-from rm_sim.settings import MatchSettings
 from rm_vision.servoing.pile_pose import PileLocator
 
-SETTINGS = with_values(MatchSettings(), STAGE_TWO_REFIT)
+SETTINGS = checked(STAGE_TWO_REFIT)
 CELL, RED = 27, Colour.RED
 MIDDLE = Pose(*cell_centre(CELL))
 AWAY = Pose(1.0, 1.0)
@@ -34,7 +33,7 @@ def studs_of(stack, starts=(AWAY,)):
     bricks = tuple(Slot(brick.colour, MIDDLE.compose(brick.pose)) for brick in stack)
     layers = tuple(brick.layer for brick in stack)
     scene = Scene({}, bricks, starts[0], other_starts=starts[1:], layers=layers)
-    return Studs(World(scene, SETTINGS.robot, SETTINGS.sim, np.random.default_rng(0)))
+    return Studs(new_world(scene, SETTINGS, np.random.default_rng(0)))
 
 
 def run(studs, ticks):
@@ -91,7 +90,7 @@ def test_a_contact_costs_the_side_whose_screen_is_black(clock, side):
 
 
 @pytest.mark.parametrize("count", [1, 3, 4, 7])
-def test_the_gauge_finds_a_pile_to_3_mm_from_every_stand(count):
+def test_the_camera_finds_a_pile_to_3_mm_from_every_stand(count):
     stack = tower([RED, RED, *[Colour.GREEN] * 6][:count])
     world, random = studs_of(stack).world, np.random.default_rng(count)
     camera = Camera(world, random)

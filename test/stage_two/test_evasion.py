@@ -1,4 +1,4 @@
-"""Ideal wheels and no camera, but the real scanners, lookout and driving among castles."""
+"""Ideal wheels and no camera, but the real scanners, tracker and driving among castles."""
 
 import itertools
 import math
@@ -12,19 +12,20 @@ from rm_common.geometry import Pose, Twist
 from rm_common.messages import ArmState, Localisation, Mode, Odometry, Progress
 from rm_common.piles import tower
 from rm_common.supply import Slot
-from rm_mission.skills.context import Inputs, MissionError, Pilot
-from rm_mission.stage_two.evasion import Blocked, Evader
+from rm_mission.skills.context import Blocked, Context, MissionError
+from rm_mission.skills.navigator import Navigator
+from rm_mission.stage_two.evasion import Evasion
 from rm_nav.field_state import FieldState
-from rm_nav.obstacle_tracker import ObstacleTracker
 from rm_planner.board import builtin_board
+from rm_planner.rules import Side
+from rm_sim.bricklayer.hardware import new_world
+from rm_sim.bricklayer.settings import checked, simulated
 from rm_sim.devices.scanner import Scanner
 from rm_sim.physics.scene import Scene
-from rm_sim.physics.world import World
-from rm_sim.settings import MatchSettings
 
 STEP = 0.02
-SETTINGS = MatchSettings()
-SURVEY = FieldState(0.0, dict.fromkeys(builtin_board(2).castles, tower([Colour.RED] * 4)))
+SETTINGS = checked(simulated({}))
+FIELD = FieldState(0.0, dict.fromkeys(builtin_board(2).castles, tower([Colour.RED] * 4)))
 RAISED = ArmState(0, Mode.RUNNING, "", True, "", Progress(), True, False, (), 0, 0, 0)
 TOUCHING = 1.12  # m between the centres of two robots that hold bricks out to each other
 
@@ -36,30 +37,31 @@ def crossing(x, y, yaw=0.0):
 class Runner:
     def __init__(self, world, number, goals, random):
         self.world, self.pose, self.twist = world, world.scene.starts[number], Twist()
-        self.scanner, self.lookout = Scanner(world, number, random), ObstacleTracker(SETTINGS.robot)
-        self.pilot, self.outcomes = Pilot(SETTINGS.mission), []
+        self.scanner, self.scan, self.outcomes = Scanner(world, number, random), None, []
+        self.context = context = Context(SETTINGS.robot, SETTINGS.mission)
+        context.world.state, context.arm = FIELD, RAISED
+        self.navigator, self.opponents = Navigator(context), context.world.opponents
         self.address = world.model.jnt_qposadr[world.model.body_jntadr[world.robot_bodies[number]]]
-        self.script = self.visit(goals, courteous=number == 0)
+        self.script = self.visit(goals, list(Side)[number])
 
-    def visit(self, goals, courteous):
-        evader = Evader(SETTINGS.robot, self.pilot, self.lookout, courteous)
-        floor = SURVEY.floor(SETTINGS.robot.base, (0, 0), into_supply=False)
-        yield from self.pilot.rest(0.3)
+    def visit(self, goals, side):
+        traffic = Evasion(self.context, self.navigator, SETTINGS.copilot.evasion, side)
+        yield from self.context.rest(0.3)
         for goal in goals:
             try:
-                yield from evader.go(floor, [goal], lead=0.0)
+                yield from traffic.go([goal], lead=0.0)
                 self.outcomes.append("arrived")
             except Blocked as blocked:
                 self.outcomes.append(str(blocked))
 
     def step(self):
-        now = self.world.time
-        self.scanner.poll()
-        sensed = Odometry(now, self.pose, self.twist), None, Localisation(now, Pose(), 0, 0, 0)
-        self.pilot.inputs = Inputs(now, *sensed, RAISED, Progress(), scan=self.scanner.latest)
-        self.lookout.update(self.pilot.inputs, SURVEY)
+        context, now = self.context, self.world.time
+        self.scan = self.scanner.poll() or self.scan
+        context.now, context.odometry = now, Odometry(now, self.pose, self.twist)
+        context.localisation = Localisation(now, Pose(), 0, 0, 0)
+        self.opponents.update(context.odometry, Pose(), self.scan, FIELD)
         outputs = next(self.script, None)
-        twist = self.twist = outputs.drive.twist if outputs else Twist()
+        twist = self.twist = self.navigator.twist()
         self.pose = self.pose.compose(Pose(twist.vx * STEP, twist.vy * STEP, twist.yaw_rate * STEP))
         turn = math.cos(self.pose.yaw / 2), 0, 0, math.sin(self.pose.yaw / 2)
         self.world.data.qpos[self.address : self.address + 7] = *self.pose.point, 0, *turn
@@ -71,12 +73,12 @@ def runners(first, second, seed=0):
     random = np.random.default_rng(seed)
     bricks = [
         (Slot(brick.colour, Pose(*cell_centre(cell)).compose(brick.pose)), brick.layer)
-        for cell, stack in SURVEY.piles.items()
+        for cell, stack in FIELD.piles.items()
         for brick in stack
     ]
     slots, layers = zip(*bricks, strict=True)
     scene = Scene({}, slots, first[0], other_starts=(second[0],), layers=layers)
-    world = World(scene, SETTINGS.robot, SETTINGS.sim, random)
+    world = new_world(scene, SETTINGS, random)
     return [Runner(world, n, poses[1:], random) for n, poses in enumerate((first, second))]
 
 
@@ -113,9 +115,9 @@ def test_a_goal_that_an_opponent_stands_on_is_given_up():
 
 def test_cells_are_in_doubt_where_an_opponent_lingered_but_not_where_it_passed():
     one, other = runners((crossing(3, 3),), (crossing(7, 2), crossing(7, 5.5)))
-    other.script = itertools.chain(other.script, other.pilot.rest(1.5))
+    other.script = itertools.chain(other.script, other.context.rest(1.5))
     least_distance(one, other)
-    visited = np.flatnonzero(np.isfinite(one.lookout.visited))
+    visited = np.flatnonzero(np.isfinite(one.opponents.visited))
     assert {
         cell_at(6.5 * CELL_SIZE, 5.5 * CELL_SIZE),
         cell_at(7.5 * CELL_SIZE, 5.5 * CELL_SIZE),
@@ -126,7 +128,7 @@ def test_cells_are_in_doubt_where_an_opponent_lingered_but_not_where_it_passed()
 def test_the_robot_stops_when_its_scanners_go_silent():
     one, other = runners((crossing(1, 5), crossing(9, 5)), (crossing(9, 9),))
     poll = one.scanner.poll
-    one.scanner.poll = lambda: one.world.time < 0.8 and poll()
+    one.scanner.poll = lambda: poll() if one.world.time < 0.8 else None
     with pytest.raises(MissionError, match="no scans"):
         least_distance(one, other)
     assert one.twist.speed < 0.06

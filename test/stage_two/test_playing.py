@@ -8,21 +8,20 @@ import numpy as np
 import pytest
 
 from rm_cli.main import main
-from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.field import Colour
 from rm_common.geometry import Twist
 from rm_common.messages import DriveCommand, Driver, Stage
-from rm_common.settings import with_values
 from rm_common.supply import START_POSES
 from rm_planner.adviser import Build, Take, Unload
 from rm_planner.rules import BUILDING_SECONDS, Pile, Side
+from rm_robots.bricklayer.settings import for_stage_two
+from rm_sim.bricklayer.settings import checked, simulated
 from rm_sim.matches.layout import after_stage_one
 from rm_sim.matches.stage_two import StageTwo
 from rm_sim.matches.trial import COLOUR, Trial
 from rm_sim.referees.stage_two import strip_at
-from rm_sim.settings import MatchSettings
 
-SETTINGS = with_values(MatchSettings(), STAGE_TWO_REFIT | {"sim.camera_rate": 15.0})
+SETTINGS = checked(simulated(for_stage_two({"sim.camera_rate": 15.0, "sim.board": 2})))
 
 
 def test_a_road_cell_becomes_a_castle_whose_top_brick_is_carried_home():
@@ -40,11 +39,10 @@ def test_a_road_cell_becomes_a_castle_whose_top_brick_is_carried_home():
 def test_the_robot_acts_in_a_blackout_yields_to_the_sticks_and_hands_back():
     random, starts = np.random.default_rng(0), [START_POSES["yellow-blue"]]
     scene = after_stage_one({}, {27: Colour.GREEN}, starts, SETTINGS.sim, random)
-    match = StageTwo(scene, starts, SETTINGS, random, clock=BUILDING_SECONDS + 9.0)
+    match = StageTwo(scene, SETTINGS, random, clock=BUILDING_SECONDS + 9.0)
     robot, driver = match.teams[Side.DEFENDERS]
-    copilot, chassis = robot.copilot, robot.bench.chassis
-    driver.describe_field(0.0)
-    driver.act = lambda now, video: None  # never tells it to carry on
+    copilot, chassis = robot.host["copilot"], robot.host["chassis"].controller
+    driver.carries_on = False
 
     match.play_until(BUILDING_SECONDS + 9.2)
     assert copilot.stage is Stage.PLAYING

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 from rig import REACH, START, brick_at, homed, move_brick
-from vision_rig import Eyes, needs_gl
+from vision_rig import needs_gl
 
 from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
@@ -44,8 +44,8 @@ def seen(stamp, *places, colour=Colour.RED):
     ],
 )
 def test_alignment_leads_to_a_pick(place, settings):
-    rig = homed(bricks=[brick_at(*place)], settings=settings)
-    assert Eyes(rig).align(RED).outcome is Outcome.SUCCEEDED
+    rig = homed(vision=True, bricks=[brick_at(*place)], settings=settings)
+    assert rig.align(RED).outcome is Outcome.SUCCEEDED
     assert math.dist(Pose(*place).relative_to(rig.pose).point, (REACH, 0.0)) < 0.008
     rig.do(ArmAction.PICK)
     assert rig.brick_position(0)[2] > 0.15
@@ -53,32 +53,32 @@ def test_alignment_leads_to_a_pick(place, settings):
 
 def test_alignment_takes_the_nearest_brick_of_the_wanted_colour():
     bricks = [brick_at(0.65, 0.0, colour=Colour.BLUE), brick_at(0.7, 0.45), brick_at(1.2, -0.2)]
-    rig = homed(bricks=bricks)
-    Eyes(rig).align(RED)
+    rig = homed(vision=True, bricks=bricks)
+    rig.align(RED)
     assert rig.pose.y == pytest.approx(0.45, abs=0.01)
 
 
 def test_alignment_takes_the_brick_it_was_asked_for_not_the_nearest():
-    rig = homed(bricks=[brick_at(0.7, 0.0), brick_at(0.7, 0.311)])
-    Eyes(rig).align(AlignRequest(1, Colour.RED, near=(0.72, 0.28)))
+    rig = homed(vision=True, bricks=[brick_at(0.7, 0.0), brick_at(0.7, 0.311)])
+    rig.align(AlignRequest(1, Colour.RED, near=(0.72, 0.28)))
     assert rig.pose.y == pytest.approx(0.311, abs=0.01)
 
 
 def test_alignment_without_its_colour_stays_put_and_says_why():
-    rig = homed(bricks=[brick_at(0.7)])
-    progress = Eyes(rig).align(AlignRequest(1, Colour.BLUE))
+    rig = homed(vision=True, bricks=[brick_at(0.7)])
+    progress = rig.align(AlignRequest(1, Colour.BLUE))
     assert progress.reason == "the camera sees no blue brick there"
     assert abs(rig.pose.x) < 0.002
 
 
 def test_when_its_brick_vanishes_alignment_stops_and_does_not_take_the_neighbour():
-    rig = homed(bricks=[brick_at(1.2, 0.1), brick_at(1.25, 0.24)])
+    rig = homed(vision=True, bricks=[brick_at(1.2, 0.1), brick_at(1.25, 0.24)])
 
     def snatch():
         if rig.pose.x > 0.1:
             move_brick(rig.world, 0, START.x - 2, START.y)
 
-    assert Eyes(rig).align(AlignRequest(1, None), snatch).reason == "the camera lost the brick"
+    assert rig.align(AlignRequest(1, None), snatch).reason == "the camera lost the brick"
     rig.run(0.5)
     assert rig.chassis.odometry().twist.speed < 0.01
 
@@ -87,13 +87,16 @@ def test_when_its_brick_vanishes_alignment_stops_and_does_not_take_the_neighbour
     ("blind_for", "reason"), [(0.25, ""), (9.0, "no images arrive from the camera")]
 )
 def test_a_short_gap_in_the_images_is_bridged_and_a_long_one_is_reported(blind_for, reason):
-    eyes = Eyes(rig := homed(bricks=[brick_at(1.0, 0.2)]))
+    rig = homed(vision=True, bricks=[brick_at(1.0, 0.2)])
+    poll = rig.hardware.camera.poll
     began = rig.world.time + 0.4
 
-    def cover():
-        eyes.lens_cap = 0 < rig.world.time - began < blind_for
+    def covered():
+        picture = poll()
+        return None if 0 < rig.world.time - began < blind_for else picture
 
-    assert eyes.align(RED, cover).reason == reason
+    rig.hardware.camera.poll = covered
+    assert rig.align(RED).reason == reason
 
 
 def run_aligner(image_stamp, odometry_until=9.0, place=(0.7, 0.0)):

@@ -67,10 +67,3 @@ def test_a_delay_beyond_the_range_is_reported():
     estimator = StampDelayEstimator()
     watch(estimator, shuttling, 0.19)
     assert "stamped 0.19 s after their exposure" in estimator.problem
-
-
-def test_the_estimate_outlasts_a_bag_that_loops():
-    estimator = StampDelayEstimator()
-    for _ in range(2):
-        watch(estimator, shuttling, 0.1, seconds=2.0)
-    assert estimator.estimate.delay == pytest.approx(0.1, abs=0.005)

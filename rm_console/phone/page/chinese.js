@@ -184,7 +184,6 @@ export const CHINESE = {
   "homing the lift": "升降臂归零中",
   "homing the jaws": "夹爪归零中",
   "homing the chain": "链条归零中",
-  "homing the arm": "机械臂归零中",
   "counting the store": "清点储存仓",
   "opening the jaws": "张开夹爪",
   lowering: "下降",

@@ -8,18 +8,25 @@ from rm_chassis.kinematics import Mecanum
 from rm_common.dimensions import Dimensions
 from rm_common.field import CELL_SIZE, Colour, cell_centre
 from rm_common.geometry import Pose, Twist, rotate
+from rm_common.messages import Laid
 from rm_common.supply import FACING, START_POSES, supply_pose, supply_slots
 from rm_mission.settings import MissionSettings
 from rm_mission.skills.stock import Stock
 from rm_nav.curve import rounded
-from rm_nav.free_space import FloorMap
 from rm_nav.paths import route_from, start_corner
 from rm_nav.trajectory import Trajectory
+from rm_nav.world_model import WorldModel
 from rm_planner.pace import stand_before
 
 ROBOT, SETTINGS = Dimensions(), MissionSettings(field_clear=True)
 _EDGE = np.linspace(-1, 1, 26)
 OUTLINE = np.array([p for t in _EDGE for s in (-1, 1) for p in ((t, s), (s, t))]) * (0.24, 0.25)
+
+
+def world_with(castles):
+    world = WorldModel(ROBOT)
+    world.set_out(dict.fromkeys(castles, Colour.RED))
+    return world
 
 
 def brick_box(pose):
@@ -54,15 +61,20 @@ def least_room(route, floor, boxes):
 def test_no_order_of_laying_walls_the_robot_out(seed):
     generator = random.Random(seed)
     cells = generator.sample(range(64), 64)
-    floor = FloorMap(cells[:16], ROBOT.base)
+    world = world_with(cells[:16])
     boxes = [(*cell_centre(cell), 0.125, 0.125) for cell in cells[:16]]
     boxes += map(supply_box, supply_slots())
     here = Pose(CELL_SIZE, CELL_SIZE, 0.0)
     for cell in cells[16:]:
         brick = Pose(*cell_centre(cell), generator.choice(list(FACING.values())))
         stand = brick.compose(Pose(-ROBOT.lift.reach))
-        assert least_room(route_from(floor, here, stand, SETTINGS), floor, boxes) > 0.045
-        floor.add_brick(brick)
+        assert (
+            least_room(
+                route_from(world.free_space(), here, stand, SETTINGS), world.free_space(), boxes
+            )
+            > 0.045
+        )
+        world.laid[cell] = Laid(Colour.RED, 0, brick)
         boxes.append(brick_box(brick))
         here = stand
 
@@ -71,26 +83,28 @@ def test_no_order_of_laying_walls_the_robot_out(seed):
 @pytest.mark.parametrize("colour", Colour)
 def test_every_corner_can_be_left_past_a_corner_castle(start, colour):
     castles = [(*cell_centre(cell), 0.125, 0.125) for cell in (0, 7, 56, 63)]
-    floor = FloorMap((0, 7, 56, 63), ROBOT.base)
-    route = route_from(floor, start, supply_pose(colour, 0.0, CELL_SIZE), SETTINGS)
-    assert least_room(route, floor, castles) > 0.045
-    assert least_room(route, floor, list(map(supply_box, supply_slots()))) > 0.035
+    world = world_with((0, 7, 56, 63))
+    route = route_from(world.free_space(), start, supply_pose(colour, 0.0, CELL_SIZE), SETTINGS)
+    assert least_room(route, world.free_space(), castles) > 0.045
+    assert least_room(route, world.free_space(), list(map(supply_box, supply_slots()))) > 0.035
 
 
 def test_all_48_bricks_of_a_colour_can_be_reached_with_castles_along_their_supply():
-    floor = FloorMap(range(8), ROBOT.base)
-    stock, left = Stock(floor, ROBOT.lift.reach), set(supply_slots())
+    world = world_with(range(8))
+    stock, left = Stock(world), set(supply_slots())
     castles = [(*cell_centre(cell), 0.125, 0.125) for cell in range(8)]
     depot = here = Pose(5 * CELL_SIZE, 5 * CELL_SIZE, FACING[Colour.RED])
     for number in range(48):
-        slot = stock.choose(Colour.RED, 5, here.point, depot.point, SETTINGS.clearance / 2)
+        slot = stock.choose(
+            world.free_space(), Colour.RED, 5, here.point, depot.point, SETTINGS.clearance / 2
+        )
         stand = stock.stand_before(slot)
-        route = route_from(floor, here, stand, SETTINGS)
-        assert least_room(route, floor, [*castles, *map(supply_box, left)]) > 0.045
+        route = route_from(world.free_space(), here, stand, SETTINGS)
+        assert least_room(route, world.free_space(), [*castles, *map(supply_box, left)]) > 0.045
         stock.take(slot)
         left.remove(slot)
         here = stand if number % 5 else depot
-    assert stock.choose(Colour.RED, 1, here.point, depot.point, 0.0) is None
+    assert stock.choose(world.free_space(), Colour.RED, 1, here.point, depot.point, 0.0) is None
 
 
 def rim_speeds(trajectory, step):
@@ -110,9 +124,9 @@ def nearest_on(trajectory, pose):
 def random_trajectory(seed):
     generator = random.Random(seed)
     cells, headings = generator.sample(range(64), 32), list(FACING.values())
-    floor = FloorMap(cells[2:], ROBOT.base)
+    world = world_with(cells[2:])
     start, goal = (stand_before(cell, generator.choice(headings)) for cell in cells[:2])
-    return timed(route_from(floor, start, goal, SETTINGS), floor)
+    return timed(route_from(world.free_space(), start, goal, SETTINGS), world.free_space())
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -140,7 +154,7 @@ def test_braking_stays_on_the_curve_and_within_the_grip(seed, share):
 
 @pytest.mark.parametrize("corners", [[(3, 3)], [(3, 3), (3.001, 3)], [(3, 3), (4, 3), (3.5, 3)]])
 def test_a_route_may_be_empty_tiny_or_double_back(corners):
-    trajectory = timed([Pose(*corner) for corner in corners], FloorMap((), ROBOT.base))
+    trajectory = timed([Pose(*corner) for corner in corners], world_with(()).free_space())
     assert 0.0 <= trajectory.duration < 2.5
     assert trajectory.at(trajectory.duration)[0].point == pytest.approx(corners[-1])
 

@@ -1,4 +1,4 @@
-"""The guard alone and on the simulated chassis. benchmarks/console_guard.py has the long series."""
+"""The collision monitor alone and on the simulated chassis. A benchmark has the long series."""
 
 import math
 import random
@@ -13,8 +13,9 @@ from rm_common.field import cell_centre
 from rm_common.geometry import Pose, Twist, rotate
 from rm_common.messages import ArmState, Driver, Mode, Progress
 from rm_common.supply import ROWS_FROM_WALL
-from rm_console.phone.settings import MonitorSettings
 from rm_nav.collision_monitor import CollisionMonitor
+from rm_nav.settings import MonitorSettings
+from rm_nav.world_model import WorldModel
 from rm_planner.board import Board, builtin_board
 
 ROBOT = Dimensions()
@@ -23,10 +24,14 @@ LOWERED = replace(RAISED, raised=False, lift_angle=ROBOT.lift.floor_angle)
 CASTLE = Pose(*cell_centre(27))
 
 
+def monitor(castles, walls=()):
+    world = WorldModel(ROBOT, walls)
+    world.set_out(dict.fromkeys(castles))
+    return CollisionMonitor(world, MonitorSettings())
+
+
 def limit(wanted, pose, moving=None, arm=RAISED, castles=(), walls=()):
-    guard = CollisionMonitor(ROBOT, MonitorSettings(), walls)
-    guard.set_castles(castles)
-    return guard.limit(wanted, pose, moving or Twist(), arm)
+    return monitor(castles, walls).limit(wanted, pose, moving or Twist(), arm)
 
 
 def test_gaps_match_hand_worked_values():
@@ -88,10 +93,9 @@ def charge(seed, guarded):
     castles = dict.fromkeys((27, 63), builtin_board(2).castles[4])
     rig, guard = (
         Rig(board=Board(castles), start=start, seed=seed),
-        CollisionMonitor(ROBOT, MonitorSettings()),
+        monitor(castles),
     )
     rig.driver = Driver.PHONE
-    guard.set_castles(castles)
     for _ in range(80):
         odometry = rig.chassis.odometry()
         pose = start.compose(odometry.pose)
