@@ -19,10 +19,8 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
         super().__init__(host, settings, chassis := Chassis(base, settings), topics.CHASSIS_CAN)
         self._odom, self._joints = host.outlet(topics.ODOM), host.outlet(topics.JOINT_STATES)
         self._tf = host.outlet(topics.TF) if settings.publish_tf else None
-        self._state, self._throttle = (
-            host.outlet(topics.CHASSIS_STATE),
-            Throttle(topics.CHASSIS_STATE),
-        )
+        self._state = host.outlet(topics.CHASSIS_STATE)
+        self._throttle = Throttle(topics.CHASSIS_STATE)
         for driver, topic in topics.DRIVE.items():
             host.listen(topic, partial(self._drive, driver), depth=1)
         if settings.stamped:

@@ -1,14 +1,14 @@
 """The ways of naming a board, shared by the commands that take one."""
 
 import argparse
-import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
+from rm_cli.terminal import read_file
 from rm_common.field import Colour
 from rm_planner.board import BUILTIN_COUNT, Board, builtin_board
 from rm_planner.castle_file import one_board, read_boards
+from rm_planner.settings import LAYOUT
 
 _FILE_HELP = "a castle file, or - for standard input"
 
@@ -37,12 +37,7 @@ def boards_from(options: argparse.Namespace) -> list[Board]:
 
         return [random_board(options.random)]
     file = options.castles if options.file is None else options.file
-    if file is None:
-        return []
-    if file == "-":
-        return read_boards(sys.stdin.buffer, "standard input")
-    with Path(file).open("rb") as stream:
-        return read_boards(stream, file)
+    return [] if file is None else read_file(file, read_boards)
 
 
 def _seed(text: str) -> int:
@@ -55,7 +50,6 @@ def with_board(
     options: argparse.Namespace, values: Mapping[str, Any]
 ) -> tuple[dict[str, Any], Board | None]:
     """The settings with the board that the options name in place of any other, and that board."""
-    from rm_planner.settings import LAYOUT
     from rm_sim.bricklayer.settings import overridden
 
     if not (boards := boards_from(options)):

@@ -4,13 +4,12 @@ import argparse
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rm_common.errors import InputError
+from rm_common.parameter_file import read_parameters
 from rm_common.settings import declarations, unknown
-
-if TYPE_CHECKING:
-    from rm_sim.bricklayer.settings import AllSettings
+from rm_sim.bricklayer.settings import AllSettings, checked
 
 
 def add_settings_options(parser: argparse.ArgumentParser) -> None:
@@ -24,15 +23,13 @@ def add_settings_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def settings_from(options: argparse.Namespace) -> "AllSettings":
+def settings_from(options: argparse.Namespace) -> AllSettings:
     """The defaults, then the file, then each `--set`."""
     return settings_with(values_from(options))
 
 
-def settings_with(values: Mapping[str, Any]) -> "AllSettings":
+def settings_with(values: Mapping[str, Any]) -> AllSettings:
     """The defaults with these values, which are obeyed even if they earn a warning."""
-    from rm_sim.bricklayer.settings import checked
-
     settings = checked(values)
     for warning in (*settings.chassis.gain_warnings(), *settings.arm.gain_warnings(settings.robot)):
         print(f"rmbot: warning: {warning}", file=sys.stderr)
@@ -41,9 +38,6 @@ def settings_with(values: Mapping[str, Any]) -> "AllSettings":
 
 def values_from(options: argparse.Namespace) -> dict[str, Any]:
     """What the file and each `--set` say, by dotted name."""
-    from rm_common.parameter_file import read_parameters
-    from rm_sim.bricklayer.settings import AllSettings
-
     declared = declarations(AllSettings())
     values = read_parameters(options.config, declared) if options.config else {}
     for assignment in options.set:

@@ -58,10 +58,8 @@ class PracticeField:
         due, building = time.monotonic(), None
         while True:
             if building is None and self._stale:
-                self._stale, field = (
-                    False,
-                    (self._settings, self._castles, self._laid or {}, self._start),
-                )
+                self._stale = False
+                field = (self._settings, self._castles, self._laid or {}, self._start)
                 building = asyncio.create_task(asyncio.to_thread(self._set_out, *field))
             elif building is not None and building.done():
                 # Time goes back, so the components begin afresh. A stop stays latched.

@@ -1,16 +1,11 @@
 """The ways of naming a stage-two position, shared by the commands that take one."""
 
 import argparse
-import sys
-from pathlib import Path
-from typing import TYPE_CHECKING
 
+from rm_cli.terminal import read_file
 from rm_planner.board import BUILTIN_COUNT, builtin_board
 from rm_planner.position_file import read_position
 from rm_planner.rules import Position
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 
 def add_position_options(parser: argparse.ArgumentParser) -> None:
@@ -33,17 +28,4 @@ def position_of(options: argparse.Namespace) -> Position:
 
         board = builtin_board(options.board)
         return Position.after_stage_one(board.castles, plan_board(board).bricks)
-    if options.file == "-":
-        return read_position(sys.stdin.buffer, "standard input")
-    with Path(options.file).open("rb") as stream:
-        return read_position(stream, options.file)
-
-
-def show(drawing: "RenderableType") -> None:
-    """Left to write by itself, rich exits with 1 on a closed pipe."""
-    from rich.console import Console
-
-    console = Console()
-    with console.capture() as captured:
-        console.print(drawing)
-    print(captured.get(), end="")
+    return read_file(options.file, read_position)

@@ -35,6 +35,9 @@ class Topic(Generic[Value]):
     lasting: bool = False  # its latest value still holds after time has gone back
     recorded: bool = True
 
+    def __deepcopy__(self, _: object) -> "Topic[Value]":
+        return self  # it is known by its identity
+
     def encode(self, value: Value, context: Context) -> Message:
         assert self.write is not None, f"{self.name} is only read"
         message = context.new(self.type)

@@ -56,10 +56,8 @@ class Executive(Component[Settings], Generic[Settings]):
         self._occupation = Occupation.WAITING
         self._told: MissionState | None = None
         self._told_tracker: TrajectoryTracker | None = None
-        self._drive, self._path = (
-            host.outlet(topics.DRIVE[Driver.MISSION]),
-            host.outlet(topics.PATH),
-        )
+        self._drive = host.outlet(topics.DRIVE[Driver.MISSION])
+        self._path = host.outlet(topics.PATH)
         self._state = host.outlet(topics.MISSION_STATE)
         self._progress = host.outlet(topics.SKILL_PROGRESS)
         for name, (topic, _) in _INPUTS.items():

@@ -17,10 +17,8 @@ class LocaliserComponent(Component[LocaliserSettings]):
         super().__init__(host, settings)
         self._filter = localiser = Localiser({}, settings.start, settings)
         self._told: Localisation | None = None
-        self._state, self._throttle = (
-            host.outlet(topics.LOCALISATION),
-            Throttle(topics.LOCALISATION),
-        )
+        self._state = host.outlet(topics.LOCALISATION)
+        self._throttle = Throttle(topics.LOCALISATION)
         self._pose = host.outlet(topics.POSE)
         self._tf = host.outlet(topics.TF) if settings.publish_tf else None
         host.listen(topics.ODOM, self._add_odometry)

@@ -48,7 +48,7 @@ class Vision(Component[VisionSettings]):
         self._align_state = host.outlet(topics.ALIGN_STATE)
         self._pile_pose = host.outlet(topics.PILE_POSE)
         lossless = settings.reliable_images
-        host.listen(settings.images, self._see, 10 if lossless else 1, best_effort=not lossless)
+        host.listen(settings.images, self._see, 10 if lossless else 1, lossy=not lossless)
         host.listen(topics.CAMERA_INFO, self._set_lens, depth=1)
         host.listen(topics.ODOM, self._add_odometry)
         host.listen(topics.ALIGN_REQUEST, self._request)

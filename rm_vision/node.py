@@ -2,14 +2,13 @@
 
 import math
 import time
-from collections.abc import Callable
 from typing import Any
 
 import cv2
 
 from rm_common.messages import Offset
 from rm_common.ros.host import ComponentNode
-from rm_common.runtime.component import Spec, Value
+from rm_common.runtime.component import Listener, Spec, Value
 from rm_common.topics import Topic
 from rm_drivers.serial_link import SerialLink, Status
 from rm_vision.detection.detector import warm_up
@@ -28,11 +27,7 @@ class VisionNode(ComponentNode):
             self.every(_LINK_HEARTBEAT, self._check_images)
 
     def listen(
-        self,
-        topic: Topic[Value],
-        callback: Callable[[Value], object],
-        depth: int = 20,
-        best_effort: bool | None = None,
+        self, topic: Topic[Value], callback: Listener[Value], depth: int = 20, lossy: bool = True
     ) -> None:
         def see(picture: Value) -> None:
             callback(picture)
@@ -40,9 +35,7 @@ class VisionNode(ComponentNode):
             self._last_image = time.monotonic()
             self._send(vision.offset or Status.NO_BRICK)
 
-        super().listen(
-            topic, see if topic is self.settings.images else callback, depth, best_effort
-        )
+        super().listen(topic, see if topic is self.settings.images else callback, depth, lossy)
 
     def destroy_node(self) -> None:
         if self._link:

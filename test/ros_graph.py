@@ -19,6 +19,7 @@ from rclpy.parameter import Parameter
 from std_srvs.srv import SetBool, Trigger
 
 from rm_common.ros.node import RobotNode
+from rm_common.runtime.component import OK
 from rm_console.settings import RemoteSettings
 
 ROOT = Path(__file__).parents[1]
@@ -27,10 +28,8 @@ _CRASHED = (1, -signal.SIGSEGV, -signal.SIGABRT, -signal.SIGILL)
 
 
 class _Probe(RobotNode):
-    NAME = "probe"
-
     def health(self):
-        return b"\0", "", {}
+        return OK, "", {}
 
 
 class Process:
@@ -74,7 +73,7 @@ class Process:
 class Graph:
     def __init__(self, namespace, folder):
         self.namespace, self.folder = namespace, folder
-        self.node = _Probe(RemoteSettings(), namespace=namespace)
+        self.node = _Probe("probe", RemoteSettings(), namespace=namespace)
         self.processes, self.diagnostics = [], {}
         self._heard, self._outlets, self._clients = defaultdict(list), {}, {}
         self.node.create_subscription(DiagnosticArray, "/diagnostics", self._note_health, 50)

@@ -6,12 +6,11 @@ shortest solutions in deepcubea_100.tsv, which are shortest solutions too. The c
 
 import argparse
 import csv
-import os
 import statistics
 import time
 from pathlib import Path
 
-from rm_common.errors import InputError
+from rm_cli.benchmarks import data_folder
 from rm_planner.cube.net import SOLVED, parse_net
 from rm_planner.cube.search import solve
 from rm_planner.cube.stickers import turned
@@ -26,11 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if not os.getenv("RM_DATA"):
-        raise InputError(
-            "set RM_DATA to a folder with cube/shortest.tsv and cube/deepcubea_100.tsv"
-        )
-    folder = Path(os.environ["RM_DATA"], "cube")
+    folder = data_folder("cube")
     files = {
         row["file"]: (
             parse_net((folder / row["file"]).read_text(encoding="utf-8"), row["file"]),

@@ -3,14 +3,12 @@
 import argparse
 import csv
 import json
-import os
 import random
 import time
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
 
-from rm_common.errors import InputError
+from rm_cli.benchmarks import data_folder
 from rm_planner.links.answer import Answer
 from rm_planner.links.puzzle import EMPTY, LABELS, Puzzle
 from rm_planner.links.puzzle_file import parse_puzzles
@@ -22,9 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if not os.getenv("RM_DATA"):
-        raise InputError("set RM_DATA to the folder that holds `numberlink`; see docs/links.md")
-    folder = Path(os.environ["RM_DATA"], "numberlink")
+    folder = data_folder("numberlink")
 
     def read(name: str) -> list[Puzzle]:
         return parse_puzzles((folder / name).read_text(), name)

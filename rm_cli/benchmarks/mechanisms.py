@@ -94,10 +94,6 @@ def power(limit: float, capacitor: float, boost: bool, readings: bool) -> None:
     )
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    pass
-
-
 def run(_: argparse.Namespace) -> None:
     store_step()
     for name in ("stall", "position", "leaky"):

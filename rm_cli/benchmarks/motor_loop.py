@@ -43,10 +43,8 @@ def drive(seconds: float) -> None:
     """Runs in a process of its own: commands at 50 Hz, a gyro at 100 Hz, and a reader of odom."""
     rclpy.init()
     node = rclpy.create_node("driver")
-    commands, gyro = (
-        node.create_publisher(Twist, "cmd_vel", 1),
-        node.create_publisher(Imu, "imu/data", 1),
-    )
+    commands = node.create_publisher(Twist, "cmd_vel", 1)
+    gyro = node.create_publisher(Imu, "imu/data", 1)
     node.create_subscription(Odometry, "odom", lambda _: None, 1, raw=True)
     twist, sample = Twist(), Imu()
     twist.linear.x, sample.linear_acceleration.z = 1.0, 9.81

@@ -4,13 +4,11 @@ The contest's problems come from the folder `packing` in RM_DATA. The random one
 """
 
 import argparse
-import os
 import time
-from pathlib import Path
 
 import numpy as np
 
-from rm_common.errors import InputError
+from rm_cli.benchmarks import data_folder
 from rm_planner.packing.files import parse_problem
 from rm_planner.packing.problem import Problem, Score
 from rm_planner.packing.random_problem import random_problem
@@ -53,9 +51,7 @@ def run(options: argparse.Namespace) -> None:
 def _problem(name: str) -> Problem:
     if name in _RANDOM:
         return _RANDOM[name]
-    if not os.getenv("RM_DATA"):
-        raise InputError(f"set RM_DATA to a folder with packing/{name}.txt, or use --sets random")
-    path = Path(os.environ["RM_DATA"], "packing", f"{name}.txt")
+    path = data_folder("packing") / f"{name}.txt"
     return parse_problem(path.read_text(encoding="utf-8"), str(path))
 
 

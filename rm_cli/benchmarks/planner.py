@@ -25,7 +25,7 @@ _HARDEST = (
     (24, 6, 63, 23, 56, 39, 58, 7, 9, 55, 47, 59, 5, 2, 57, 0),
     (6, 55, 49, 61, 0, 31, 62, 16, 47, 8, 5, 57, 3, 63, 40, 1, 60, 54, 48, 2, 13, 14),
 )
-_RMBOT = (sys.executable, "-c", "from rm_cli.main import main; raise SystemExit(main())")
+_RMBOT = (sys.executable, "-m", "rm_cli")
 _MS, _MB = 1e3, 1e-6
 
 _Task = Callable[[], object]

@@ -16,10 +16,6 @@ _FIELDS = 10  # half-laid ones for each board
 _PATIENT = 20  # times the usual steps
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    pass
-
-
 def run(_: argparse.Namespace) -> None:
     corner, generator = START_POSES[DEFAULT_CORNER], random.Random(0)
     plan_for_time(builtin_board(1), [corner], MATCH_SECONDS)  # compiles

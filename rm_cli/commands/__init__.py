@@ -1,1 +1,1 @@
-"""One module for each command of `rmbot`, with an `add_parser` and a `run`."""
+"""One module for each command, with an `add_options` and a `run`. Its docstring is its help."""

@@ -1,4 +1,4 @@
-"""`rmbot advise`: what one side of stage two should do next."""
+"""Advise a side in stage two, with the expected score and the reply to fear."""
 
 import argparse
 import json
@@ -6,25 +6,20 @@ import math
 import time
 from collections.abc import Callable
 
-from rm_cli.position_options import add_position_options, position_of, show
+from rm_cli.position_options import add_position_options, position_of
+from rm_cli.terminal import rendered
 from rm_common.errors import InputError
 from rm_common.field import SIDE, Colour, cell_centre
 from rm_common.geometry import Point
+from rm_planner.adviser import Budget, Build, Situation, Take, TimeModel, advise, warm_up, words
+from rm_planner.position_drawing import draw_position
 from rm_planner.rules import RAID_SECONDS, STAGE_TWO_SECONDS, Side
 
 _SECONDS = 1.0
 _STEPS_SHOWN = 8
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "advise",
-        help="advise a side in stage two",
-        description="Say where the defenders should build or what the attackers should take, "
-        "with the expected score and the reply to fear.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     add_position_options(parser)
     add = parser.add_argument
     add("--side", choices=[side.value for side in Side], default=Side.DEFENDERS.value)
@@ -45,26 +40,17 @@ def add_parser(
         metavar="red,blue",
         help="the attacker's bricks, in the order that they were stowed",
     )
-    add("--most-layers", type=int, metavar="N", help="the highest castle within the lift's reach")
+    add("--most-layers", type=int, default=TimeModel.most_layers, metavar="N", help="lift's reach")
     add("--seconds", type=_limit(float), metavar="S", help=f"to think for (default {_SECONDS:g})")
     add("--nodes", type=_limit(int), metavar="N", help="positions to weigh, for repeatable advice")
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
     position = position_of(options)
-
-    from rm_planner.adviser import Budget, Build, Situation, Take, TimeModel, advise, warm_up, words
-    from rm_planner.position_drawing import draw_position
-
     robots = {name: at for name in ("defender", "attacker") if (at := getattr(options, name))}
     situation = Situation.at(position, options.left, load=options.load, **robots)
     try:
-        times = (
-            TimeModel()
-            if options.most_layers is None
-            else TimeModel(most_layers=options.most_layers)
-        )
+        times = TimeModel(most_layers=options.most_layers)
     except ValueError as error:
         raise InputError(str(error)) from None
     nodes = math.inf if options.nodes is None else options.nodes
@@ -76,8 +62,8 @@ def run(options: argparse.Namespace) -> int:
         print(json.dumps(advice.to_json()))
         return 0
     move = advice.move
-    show(draw_position(position, move.cell if isinstance(move, Build | Take) else None))
-    print("", *words.sentences(advice), sep="\n")
+    cell = move.cell if isinstance(move, Build | Take) else None
+    print(rendered(draw_position(position, cell)), *words.sentences(advice), sep="\n")
     if advice.plan:
         print("\nExpected order, by the time left:")
     for step in advice.plan[:_STEPS_SHOWN]:

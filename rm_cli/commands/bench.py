@@ -1,13 +1,12 @@
-"""`rmbot bench`: measures the figures that the docs give."""
+"""Measure the figures that the docs give. Without a name, run every benchmark (2.5 hours)."""
 
 import argparse
-import ast
 import importlib
 import subprocess
 import sys
-from pathlib import Path
 
 from rm_cli import benchmarks
+from rm_cli.catalogue import docstrings
 from rm_common.errors import InputError
 
 SOME_NOT_RUN = 1
@@ -19,23 +18,16 @@ _NEEDS = {
 }
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "bench",
-        help="measure the figures that the docs give",
-        description="Run one benchmark or, without a name, all of them, the quick ones first. "
-        "All together take about 2.5 hours.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--list", action="store_true", help="only say which there are")
     parser.add_argument("name", nargs="?", metavar="NAME")
     parser.add_argument("options", nargs=argparse.REMAINDER, help="its own; see NAME --help")
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
-    summaries = _summaries()
+    texts = docstrings(benchmarks)
+    order = sorted(texts, key=lambda name: _SLOW.index(name) if name in _SLOW else -1)
+    summaries = {name: texts[name].partition("\n")[0] for name in order}
     if options.name is not None and not options.list:
         if options.name not in summaries:
             raise InputError(f"no benchmark {options.name!r} is installed; see --list")
@@ -57,21 +49,13 @@ def run(options: argparse.Namespace) -> int:
     return SOME_NOT_RUN if failed else 0
 
 
-def _summaries() -> dict[str, str]:
-    """Read without importing, since a benchmark may need what is not installed."""
-    paths = Path(benchmarks.__file__).parent.glob("[a-z]*.py")
-    files = {path.stem.replace("_", "-"): path for path in paths}
-    order = sorted(files, key=lambda name: (_SLOW.index(name) if name in _SLOW else -1, name))
-    texts = (ast.get_docstring(ast.parse(files[name].read_bytes())) or "" for name in order)
-    return {name: text.partition("\n")[0] for name, text in zip(order, texts, strict=True)}
-
-
 def _run_one(name: str, arguments: list[str]) -> None:
     sys.path.append(str(benchmarks.CHECKOUT / "test"))
     try:
         module = importlib.import_module(f"{benchmarks.__name__}.{name.replace('-', '_')}")
         parser = argparse.ArgumentParser(f"rmbot bench {name}", description=module.__doc__)
-        module.add_options(parser)
+        if hasattr(module, "add_options"):
+            module.add_options(parser)
         module.run(parser.parse_args(arguments))
     except ModuleNotFoundError as error:
         remedy = _NEEDS.get(str(error.name), "pip install '.[bench]'")

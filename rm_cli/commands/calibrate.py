@@ -1,33 +1,41 @@
-"""`rmbot calibrate`: the colours of a venue, or the camera's height and tilt."""
+"""Learn a venue's colours, or the camera's height and tilt.
+
+It writes a parameter file, and a picture of what is found before and after.
+"""
 
 import argparse
 import math
 from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import cv2
+import numpy as np
+
+from rm_cli import frames
 from rm_cli.configuration import add_settings_options, values_from
+from rm_cli.findings import describe
+from rm_cli.frames import read_picture
+from rm_common.camera import Image
 from rm_common.errors import InputError
 from rm_common.field import Colour
 from rm_common.geometry import Pose
-
-if TYPE_CHECKING:
-    from rm_common.camera import Image
-    from rm_common.messages import Intrinsics
-    from rm_sim.bricklayer.settings import AllSettings
+from rm_common.messages import Intrinsics
+from rm_common.parameter_file import parameter_text
+from rm_sim.bricklayer.settings import AllSettings, checked
+from rm_vision.annotation import draw_boxes, draw_labels, write
+from rm_vision.calibration.colours import learn_colours, sample_bricks
+from rm_vision.calibration.lens_file import read_lens
+from rm_vision.calibration.mount import learn_mount
+from rm_vision.detection.blobs import BlobFinder
+from rm_vision.detection.colours import Palette
+from rm_vision.detection.detector import Detector
+from rm_vision.images import check_has_colour, check_image
 
 _PANEL_WIDTH = 640
 _MOST_SHOWN = 8
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "calibrate",
-        help="learn a venue's colours, or the camera's height and tilt",
-        description="Write a parameter file, and a picture of what is found before and after.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     steps = parser.add_subparsers(dest="step", required=True, metavar="STEP")
     colours = steps.add_parser("colours", help="from a few pictures of bricks that stand apart")
     colours.add_argument("pictures", nargs="+", metavar="PICTURE", help="or a folder of them")
@@ -60,15 +68,9 @@ def add_parser(
             help="gets the new values and those of --config (default: %(default)s)",
         )
         add_settings_options(step)
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
-    from rm_cli import frames
-    from rm_common.parameter_file import parameter_text
-    from rm_sim.bricklayer.settings import checked
-    from rm_vision.calibration.lens_file import read_lens
-
     if options.out.suffix not in (".yaml", ".yml"):
         raise InputError(f"--out must name a .yaml file, not {options.out}")
     frames.silence_decoders()
@@ -90,10 +92,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _read(file: str) -> "Image":
-    from rm_cli.frames import read_picture
-    from rm_vision.images import check_has_colour, check_image
-
+def _read(file: str) -> Image:
     picture = read_picture(file)
     try:
         check_image(picture)
@@ -103,9 +102,7 @@ def _read(file: str) -> "Image":
     return picture
 
 
-def _colours(pictures: list["Image"], settings: "AllSettings") -> dict[str, float]:
-    from rm_vision.calibration.colours import learn_colours, sample_bricks
-
+def _colours(pictures: list[Image], settings: AllSettings) -> dict[str, float]:
     samples = sample_bricks(pictures, settings.vision.colours)
     values = learn_colours(samples, settings.vision.colours)
     counts = [
@@ -116,10 +113,8 @@ def _colours(pictures: list["Image"], settings: "AllSettings") -> dict[str, floa
 
 
 def _mount(
-    options: argparse.Namespace, picture: "Image", lens: "Intrinsics", settings: "AllSettings"
+    options: argparse.Namespace, picture: Image, lens: Intrinsics, settings: AllSettings
 ) -> dict[str, float]:
-    from rm_vision.calibration.mount import learn_mount
-
     x, y = options.brick_at
     if not math.isfinite(x + y + options.heading) or math.hypot(x, y) > 2.0:
         raise InputError("--brick-at takes metres, within 2 of the robot, and --heading degrees")
@@ -129,18 +124,9 @@ def _mount(
 
 
 def _compare(
-    pictures: list["Image"], lens: "Intrinsics | None", before: "AllSettings", after: "AllSettings"
-) -> "Image":
+    pictures: list[Image], lens: Intrinsics | None, before: AllSettings, after: AllSettings
+) -> Image:
     """A row for each picture: its colour labels and what is found, under both settings."""
-    import cv2
-    import numpy as np
-
-    from rm_cli.findings import describe
-    from rm_vision.annotation import draw_boxes, draw_labels, write
-    from rm_vision.detection.blobs import BlobFinder
-    from rm_vision.detection.colours import Palette
-    from rm_vision.detection.detector import Detector
-
     columns = []
     for title, settings in (("before", before), ("after", after)):
         vision, panels = settings.vision, []

@@ -1,16 +1,21 @@
-"""`rmbot console`: serves the operator's page, with the planner alone or a simulated robot."""
+"""Serve the operator's page for a phone, and print the link and QR code that open it.
+
+Without a board, it goes on with the layout and the marks of the last time.
+"""
 
 import argparse
+import asyncio
 import signal
-from typing import TYPE_CHECKING
+
+import cv2
 
 from rm_cli.board_options import add_board_options, with_board
 from rm_cli.configuration import add_settings_options, settings_with, values_from
+from rm_cli.console_robot import PlannerAlone, PracticeField
 from rm_common.errors import InputError
-
-if TYPE_CHECKING:
-    from rm_cli.console_robot import PlannerAlone, PracticeField
-    from rm_console.phone.server import Server
+from rm_console.phone.console import Console
+from rm_console.phone.server import Server
+from rm_sim.bricklayer.settings import simulated
 
 # Options that are short for a setting.
 _SHORTHANDS = {
@@ -21,15 +26,7 @@ _SHORTHANDS = {
 }
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "console",
-        help="serve the operator's page for a phone",
-        description="Serve the operator's page, and print the link and QR code that open it. "
-        "Without a board, it goes on with the layout and the marks of the last time.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sim", action="store_true", help="with a simulated robot to drive")
     parser.add_argument(
         "--host",
@@ -41,12 +38,9 @@ def add_parser(
     parser.add_argument("--seed", metavar="N", help="picks the world's errors and noise")
     add_board_options(parser)
     add_settings_options(parser)
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
-    from rm_sim.bricklayer.settings import simulated
-
     for option, name in _SHORTHANDS.items():
         if (value := getattr(options, option)) is not None:
             options.set = [*options.set, f"{name}={value}"]
@@ -56,15 +50,6 @@ def run(options: argparse.Namespace) -> int:
     settings = settings_with({"planner.robots": 0} | values)  # with no robot, there is no time
     if options.map and not options.sim:
         raise InputError("--map needs --sim, as there is no robot to guard otherwise")
-
-    import asyncio
-
-    import cv2
-
-    from rm_cli.console_robot import PlannerAlone, PracticeField
-    from rm_console.phone.console import Console
-    from rm_console.phone.server import Server
-
     cv2.setNumThreads(1)  # on images this small, threads cost more than they save
     behind = PracticeField(settings) if options.sim else PlannerAlone(settings)
     links = behind.planner_link, behind.robot_link
@@ -73,7 +58,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-async def _serve(server: "Server", behind: "PlannerAlone | PracticeField") -> None:
+async def _serve(server: Server, behind: PlannerAlone | PracticeField) -> None:
     import asyncio
 
     ending = asyncio.Event()

@@ -1,24 +1,20 @@
-"""`rmbot detect`: finds bricks and castles in pictures, videos, bags or a camera's stream."""
+"""Find bricks in pictures, videos, bags or a camera. Poses need a lens calibration."""
 
 import argparse
 import itertools
 import sys
 from pathlib import Path
 
+from rm_cli import frames
 from rm_cli.configuration import add_settings_options, settings_from
+from rm_cli.findings import Findings
 from rm_common.errors import InputError
+from rm_vision.calibration.lens_file import read_lens
 
 _BAD_INPUT = 2
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "detect",
-        help="find bricks in pictures, videos, bags or a camera",
-        description="Report colours and boxes, and with a lens calibration kinds and poses too.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "sources", nargs="*", metavar="SOURCE", help="a picture, folder, video or bag, or -"
     )
@@ -38,7 +34,6 @@ def add_parser(
     )
     parser.add_argument("--json", action="store_true", help="print one object for each image")
     add_settings_options(parser)
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
@@ -48,11 +43,6 @@ def run(options: argparse.Namespace) -> int:
         if (value := getattr(options, name)) is not None and value < least:
             raise InputError(f"--{name} must be {least} or more, not {value}")
     settings = settings_from(options)
-
-    from rm_cli import frames
-    from rm_cli.findings import Findings
-    from rm_vision.calibration.lens_file import read_lens
-
     frames.silence_decoders()
     lens = read_lens(options.camera_info) if options.camera_info else None
     files = [file for source in options.sources for file in frames.expand(source)]

@@ -1,30 +1,25 @@
-"""`rmbot doctor`: finds what is missing on a robot, and on request checks motor directions."""
+"""Check the robot's motors, remote, beam and camera, and give the cure for what is wrong.
+
+Nothing moves without --move. It exits with 1 if something is wrong.
+"""
 
 import argparse
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from rm_cli.checks import check_beam, check_camera, check_remote
 from rm_cli.configuration import add_settings_options, settings_from
-from rm_cli.prompts import confirm
-
-if TYPE_CHECKING:
-    from rm_drivers.settings import BusSettings
-    from rm_drivers.survey import Finding
+from rm_cli.terminal import confirm
+from rm_drivers.nudge import Nudge
+from rm_drivers.session import run_on_bus
+from rm_drivers.settings import BusSettings
+from rm_drivers.survey import Finding, survey_bus
 
 SOMETHING_WRONG = 1
 _LISTENING_TIME = 1.0  # s
 _MOVED = 0.1  # rad of the shaft
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "doctor",
-        help="check the robot's motors, remote, beam and camera",
-        description="List what answers, with the likely cause and cure for what does not. "
-        "Nothing moves without --move. Exits with 1 if something is wrong.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--camera", default="/dev/video0", metavar="DEVICE", help="default: %(default)s"
     )
@@ -32,15 +27,10 @@ def add_parser(
         "--move", action="store_true", help="then nudge each motor, and ask which way it went"
     )
     add_settings_options(parser)
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
     settings = settings_from(options)
-
-    from rm_cli.checks import check_beam, check_camera, check_remote
-    from rm_drivers.survey import survey_bus
-
     buses = settings.buses
     sound = {node: _show(survey_bus(bus, node, _LISTENING_TIME)) for node, bus in buses.items()}
     verdicts = [
@@ -53,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
     return 0 if all(verdicts) else SOMETHING_WRONG
 
 
-def _show(findings: Iterable["Finding"]) -> bool:
+def _show(findings: Iterable[Finding]) -> bool:
     """Print them, and say whether all are good."""
     all_good = True
     for finding in findings:
@@ -66,11 +56,7 @@ def _show(findings: Iterable["Finding"]) -> bool:
     return all_good
 
 
-def _check_directions(node: str, bus: "BusSettings") -> bool:
-    from rm_drivers.nudge import Nudge
-    from rm_drivers.session import run_on_bus
-    from rm_drivers.survey import Finding
-
+def _check_directions(node: str, bus: BusSettings) -> bool:
     if not confirm(f"The {node} will move. Are the wheels off the ground, and hands clear?"):
         return False
     wiring, findings = bus.wiring(), []

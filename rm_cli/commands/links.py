@@ -1,27 +1,25 @@
-"""`rmbot links`: solves, counts and draws Numberlink puzzles."""
+"""Solve and count Numberlink puzzles: join equal labels by paths that cover the grid.
+
+It exits with 3 if a limit stopped the work on a puzzle, or else with 1 if one has no solution.
+"""
 
 import argparse
 import json
 import sys
-from pathlib import Path
 
+from rich.console import Console
+
+from rm_cli.terminal import read_file
 from rm_common.errors import InputError
 from rm_planner.links.answer import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Answer, Limit
+from rm_planner.links.drawing import draw
 from rm_planner.links.puzzle_file import read_puzzles
 
 NO_SOLUTION = 1
 UNDECIDED = 3
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "links",
-        help="solve and count Numberlink puzzles",
-        description="Join equal labels by paths that cover the grid. Exit with 3 if a limit "
-        "stopped the work on a puzzle, or else with 1 if one is proved to have no solution.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the puzzles, or - for standard input")
     parser.add_argument("--count", action="store_true", help="also count all solutions, exactly")
     parser.add_argument("--json", action="store_true", help="print one JSON object a puzzle")
@@ -39,7 +37,6 @@ def add_parser(
         metavar="MB",
         help="memory limit for the solver's tables (default: %(default)g)",
     )
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
@@ -47,15 +44,7 @@ def run(options: argparse.Namespace) -> int:
     for name, value in limits.items():
         if not value > 0:
             raise InputError(f"--{name} must be a positive number")
-    if options.file == "-":
-        puzzles = read_puzzles(sys.stdin.buffer, "standard input")
-    else:
-        with Path(options.file).open("rb") as stream:
-            puzzles = read_puzzles(stream, options.file)
-
-    from rich.console import Console
-
-    from rm_planner.links.drawing import draw
+    puzzles = read_file(options.file, read_puzzles)
     from rm_planner.links.solver import solve  # loads numba, for which bad input need not wait
 
     if hasattr(sys, "set_int_max_str_digits"):

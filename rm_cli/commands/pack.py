@@ -1,14 +1,17 @@
-"""`rmbot pack`: packs stones on a field, or checks an answer."""
+"""Pack stones on a field (Kosen programming contest, 2015).
+
+It prints the best answer found by the deadline or by Ctrl-C. With --check it scores an answer
+instead, and exits with 1 if that is illegal.
+"""
 
 import argparse
 import json
 import math
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
+from rm_cli.terminal import progress_bar, read_file
 from rm_common.errors import InputError
 from rm_planner.packing.files import format_answer, read_answer, read_problem
 from rm_planner.packing.problem import Answer, Problem, Score
@@ -18,15 +21,7 @@ from rm_planner.packing.settings import DEFAULT_STRATEGY, MAX_THREADS, STRATEGY_
 ILLEGAL = 1
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "pack",
-        help="pack stones on a field (Kosen programming contest, 2015)",
-        description="Print the best answer found by the deadline or by Ctrl-C. With --check, "
-        "score an answer instead, and exit with 1 if it is illegal.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the problem, or - for standard input")
     parser.add_argument(
         "--seconds", type=float, default=10.0, metavar="S", help="time to search (default: 10)"
@@ -44,18 +39,15 @@ def add_parser(
     parser.add_argument("--check", metavar="ANSWER", help="an answer file, or - for standard input")
     parser.add_argument("--png", type=Path, metavar="FILE", help="also save a picture")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
     _check_options(options)
-    with _opened(options.file) as (stream, source):
-        problem = read_problem(stream, source)
+    problem = read_file(options.file, read_problem)
     if options.check is None:
         answer = _search(problem, options)
     else:
-        with _opened(options.check) as (stream, source):
-            answer = read_answer(stream, source, len(problem.stones))
+        answer = read_file(options.check, partial(read_answer, stones=len(problem.stones)))
     try:
         result = score(problem, answer)
     except IllegalAnswerError as error:
@@ -92,24 +84,10 @@ def _check_options(options: argparse.Namespace) -> None:
         raise InputError(f"--png {options.png}: there is no folder {options.png.parent}")
 
 
-@contextmanager
-def _opened(file: str) -> Iterator[tuple[BinaryIO, str]]:
-    """The stream, and its name for errors."""
-    if file == "-":
-        yield sys.stdin.buffer, "standard input"
-    else:
-        with Path(file).open("rb") as stream:
-            yield stream, file
-
-
 def _search(problem: Problem, options: argparse.Namespace) -> Answer:
-    from rich.console import Console
-    from rich.progress import Progress
-
     from rm_planner.packing.search import pack
 
-    console = Console(stderr=True, quiet=not sys.stderr.isatty())
-    with Progress(console=console, transient=True, disable=console.quiet) as progress:
+    with progress_bar() as progress:
         task = progress.add_task("Compiling", total=None)
 
         def report(seconds: float, best: Score) -> None:

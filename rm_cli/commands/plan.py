@@ -1,4 +1,7 @@
-"""`rmbot plan`: the best roads for each board, drawn or as JSON."""
+"""Find the roads that join the castles: count the full tilings, and show one of least haul.
+
+If there is none, it says why, shows the best plan there is, and exits with 1.
+"""
 
 import argparse
 import json
@@ -11,8 +14,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rm_cli.board_options import add_board_options, boards_from
+from rm_cli.terminal import rendered
 from rm_common.errors import InputError
 from rm_planner.board import Board
+from rm_planner.terminal import draw_plan
 
 NO_FULL_TILING = 1
 _BOARDS_PER_TASK = 16  # fewer are planned sooner than they are handed to another process
@@ -24,15 +29,7 @@ class _Report(NamedTuple):
     picture: bytes | None
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "plan",
-        help="find the roads that join the castles",
-        description="Count a board's full tilings and show one of least haul. If it has none, "
-        "say why, show the best plan there is, and exit with 1.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     add_board_options(parser, positional_file=True)
     parser.add_argument("--json", action="store_true", help="print one JSON object a board")
     parser.add_argument(
@@ -41,7 +38,6 @@ def add_parser(
         metavar="FILE",
         help="also save a picture; several boards become FILE-1.png, FILE-2.png and so on",
     )
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
@@ -73,9 +69,6 @@ def run(options: argparse.Namespace) -> int:
 
 def _report(board: Board, as_json: bool, with_picture: bool) -> _Report:
     """Plan a board and also draw it, which takes longer and so is worth sharing among cores."""
-    from rich.console import Console
-
-    from rm_planner.terminal import draw_plan
     from rm_planner.tiling import plan_board
 
     plan = plan_board(board)
@@ -84,10 +77,5 @@ def _report(board: Board, as_json: bool, with_picture: bool) -> _Report:
         from rm_planner.picture import plan_png
 
         picture = plan_png(board, plan)
-    if as_json:
-        return _Report(plan.full, json.dumps(plan.to_json()), picture)
-    # Left to write by itself, rich exits with 1 on a closed pipe, which here means "no".
-    console = Console()
-    with console.capture() as drawing:
-        console.print(draw_plan(board, plan))
-    return _Report(plan.full, drawing.get(), picture)
+    text = json.dumps(plan.to_json()) if as_json else rendered(draw_plan(board, plan))
+    return _Report(plan.full, text, picture)

@@ -1,20 +1,16 @@
-"""`rmbot replay`: runs vision and odometry over a bag, and plots what they make of it."""
+"""Run vision and odometry over a bag, and plot the results. It needs no ROS."""
 
 import argparse
 import sys
 from pathlib import Path
 
+from rm_cli.bag_results import write_results
+from rm_cli.bag_run import BagRun, parse_remaps
 from rm_cli.configuration import add_settings_options, settings_from
+from rm_common.ros.bags import open_bag
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "replay",
-        help="run vision and odometry over a bag",
-        description="Run vision and odometry over a bag, and plot the results. It needs no ROS.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bag", type=Path, metavar="BAG", help="a bag's folder, .mcap or .db3 file")
     parser.add_argument(
         "--remap",
@@ -31,16 +27,10 @@ def add_parser(
         help="folder for replay.png, odometry.csv and detections.csv (default: %(default)s)",
     )
     add_settings_options(parser)
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
     settings = settings_from(options)
-
-    from rm_cli.bag_results import write_results
-    from rm_cli.bag_run import BagRun, parse_remaps
-    from rm_common.ros.bags import open_bag
-
     with open_bag(options.bag) as bag:
         result = BagRun(bag, settings, parse_remaps(options.remap))
     options.out.mkdir(parents=True, exist_ok=True)

@@ -1,27 +1,18 @@
-"""`rmbot settings`: every setting with its value, as the tables of the reference page."""
+"""List every setting with its value, unit and range, or check a parameter file."""
 
 import argparse
 import itertools
 
 from rm_cli.configuration import add_settings_options, settings_from, values_from
 from rm_common.settings import Declaration, declarations, value_of
+from rm_sim.bricklayer.settings import TRUTH
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "settings",
-        help="list the settings, or check a parameter file",
-        description="Print every setting with its value, unit and range, as Markdown.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     add_settings_options(parser)
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
-    from rm_sim.bricklayer.settings import TRUTH
-
     settings = settings_from(options)
     given = values_from(options)
     # The truth repeats the robot's own settings, so it shows only where it was given.

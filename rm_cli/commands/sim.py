@@ -1,35 +1,32 @@
-"""`rmbot sim`: plays either stage in the simulator, and reports how it went."""
+"""Play a match in the simulator, by default on the rule book's board, number 2."""
 
 import argparse
 import itertools
 import math
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import cv2
+from rich.console import Console
 
 from rm_cli.board_options import add_board_options, with_board
 from rm_cli.configuration import add_settings_options, settings_with, values_from
+from rm_cli.scoreboard import budget_table, live_score, score_table
+from rm_cli.stage_two import play_stage_two
 from rm_common.alliance import MOST_ROBOTS
 from rm_common.errors import InputError
 from rm_common.supply import DEFAULT_CORNER, START, START_POSES
 from rm_planner.board import DEFAULT_BOARD, Board, builtin_board
 from rm_planner.rules import MATCH_SECONDS, STAGE_TWO_SECONDS
+from rm_planner.terminal import draw_plan
+from rm_robots.bricklayer.settings import for_stage_two
+from rm_sim.bricklayer.settings import AllSettings, overridden, simulated, with_a_layout
+from rm_sim.matches.stage_one import Match
+from rm_sim.reports.spectators import FRAME_RATE, require_screen, time_lapse, video, viewer
+from rm_sim.reports.stage_one import CHART, PICTURE, REPORT, make_report, verdict, write_report
 
-if TYPE_CHECKING:
-    from rich.console import Console
 
-    from rm_sim.bricklayer.settings import AllSettings
-    from rm_sim.matches.stage_one import Match
-
-
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "sim",
-        help="play a match in the simulator",
-        description=f"Play a stage in the simulator, by default on board {DEFAULT_BOARD}.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     add_board_options(parser)
     parser.add_argument(
         "--stage",
@@ -70,19 +67,10 @@ def add_parser(
     parser.add_argument("--bag", action="store_true", help="also record DIR/bag, for ROS 2 tools")
     parser.add_argument("--view", action="store_true", help="watch in MuJoCo's viewer")
     add_settings_options(parser)
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
     settings, board = _settings(options)
-
-    import cv2
-    from rich.console import Console
-
-    from rm_planner.terminal import draw_plan
-    from rm_sim.matches.stage_one import Match
-    from rm_sim.reports.spectators import require_screen
-
     if options.view:
         require_screen()
     folder = Path(settings.sim.out or "out")
@@ -90,8 +78,6 @@ def run(options: argparse.Namespace) -> int:
     cv2.setNumThreads(1)  # on images this small, threads cost more than they save
     console = Console(highlight=False, markup=False)
     if options.stage == 2:
-        from rm_cli.stage_two import play_stage_two
-
         play_stage_two(board, settings, folder, console)
         return 0
     match = Match(board, settings)
@@ -107,10 +93,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _settings(options: argparse.Namespace) -> tuple["AllSettings", Board]:
-    from rm_robots.bricklayer.settings import for_stage_two
-    from rm_sim.bricklayer.settings import overridden, simulated, with_a_layout
-
+def _settings(options: argparse.Namespace) -> tuple[AllSettings, Board]:
     for name in ("time_limit", "kill"):
         if (seconds := getattr(options, name)) is not None and not 0 < seconds < math.inf:
             raise InputError(
@@ -134,11 +117,8 @@ def _settings(options: argparse.Namespace) -> tuple["AllSettings", Board]:
 
 
 def _play(
-    match: "Match", options: argparse.Namespace, console: "Console", folder: Path, seconds: float
+    match: Match, options: argparse.Namespace, console: Console, folder: Path, seconds: float
 ) -> None:
-    from rm_cli.scoreboard import live_score
-    from rm_sim.reports.spectators import FRAME_RATE, time_lapse, video, viewer
-
     with ExitStack() as stack:
         if options.bag:
             from rm_sim.reports.recorder import recording  # slow to load
@@ -161,10 +141,7 @@ def _play(
                 break
 
 
-def _report(match: "Match", folder: Path, console: "Console") -> None:
-    from rm_cli.scoreboard import budget_table, score_table
-    from rm_sim.reports.stage_one import CHART, PICTURE, REPORT, make_report, verdict, write_report
-
+def _report(match: Match, folder: Path, console: Console) -> None:
     report = make_report(match.referee, match.stopwatches, match.world.time, match.settings.sim)
     write_report(folder, report, match.referee)
     console.print("", score_table(match.referee.score()), "", budget_table(report), "")

@@ -1,17 +1,23 @@
-"""`rmbot tune`: a step on one loop, real or simulated, with its plot and its figures."""
+"""Plot the step response of one control loop. Try other gains with --set."""
 
 import argparse
 import dataclasses
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import numpy as np
+from matplotlib.figure import Figure
+
+from rm_arm.arm import Arm
+from rm_chassis.chassis import Chassis
 from rm_cli.configuration import add_settings_options, settings_with, values_from
-from rm_cli.prompts import confirm
+from rm_cli.step_response import Response, StepTest
+from rm_cli.terminal import confirm
 from rm_common.errors import InputError
-
-if TYPE_CHECKING:
-    from rm_cli.step_response import Response, StepTest
-    from rm_sim.bricklayer.settings import AllSettings
+from rm_common.field import FIELD_SIZE
+from rm_common.geometry import Pose
+from rm_drivers.session import run_on_bus
+from rm_robots.bricklayer.components import ARM, CHASSIS
+from rm_sim.bricklayer.settings import AllSettings, simulated
 
 DECLINED = 1
 # Each loop's usual step, its largest, and their unit.
@@ -23,15 +29,7 @@ _LOOPS = {
 }
 
 
-def add_parser(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(
-        "tune",
-        help="plot the step response of one control loop",
-        description="Run a step through a loop's own speed and acceleration limits, and give its "
-        "rise time, overshoot and settling time. Try other gains with --set.",
-    )
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("loop", choices=_LOOPS)
     parser.add_argument("--step", type=float, metavar="SIZE", help="in m/s, rad or m")
     parser.add_argument("--real", action="store_true", help="move the robot, not the simulator")
@@ -39,12 +37,9 @@ def add_parser(
         "--out", type=Path, default=Path("out"), metavar="DIR", help="folder for tune-LOOP.png"
     )
     add_settings_options(parser)
-    return parser
 
 
 def run(options: argparse.Namespace) -> int:
-    from rm_sim.bricklayer.settings import simulated
-
     values = values_from(options)
     settings = settings_with(values if options.real else simulated(values))
     usual, largest, unit = _LOOPS[options.loop]
@@ -55,9 +50,6 @@ def run(options: argparse.Namespace) -> int:
     action = f"drive {1.5 * step:.1f} m forward" if options.loop == "wheels" else "home its arm"
     if options.real and not confirm(f"The robot will {action}. Is it empty, and the way clear?"):
         return DECLINED
-
-    from rm_cli.step_response import StepTest
-
     test = StepTest(step)
     (_on_robot if options.real else _in_simulator)(test, options.loop, settings)
     where = "measured" if options.real else "simulated"
@@ -68,12 +60,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _in_simulator(test: "StepTest", loop: str, settings: "AllSettings") -> None:
-    import numpy as np
-
-    from rm_common.field import FIELD_SIZE
-    from rm_common.geometry import Pose
-    from rm_robots.bricklayer.components import ARM, CHASSIS
+def _in_simulator(test: StepTest, loop: str, settings: AllSettings) -> None:
     from rm_sim.bricklayer.hardware import Hardware, SimulatedRobot, new_world
     from rm_sim.physics.scene import Scene
 
@@ -87,11 +74,7 @@ def _in_simulator(test: "StepTest", loop: str, settings: "AllSettings") -> None:
         robot.control()
 
 
-def _on_robot(test: "StepTest", loop: str, settings: "AllSettings") -> None:
-    from rm_arm.arm import Arm
-    from rm_chassis.chassis import Chassis
-    from rm_drivers.session import run_on_bus
-
+def _on_robot(test: StepTest, loop: str, settings: AllSettings) -> None:
     if loop == "wheels":
         chassis = Chassis(settings.robot.base, settings.chassis)
         run_on_bus(settings.chassis.can, chassis.step, test.wheels(chassis))
@@ -102,7 +85,7 @@ def _on_robot(test: "StepTest", loop: str, settings: "AllSettings") -> None:
         run_on_bus(settings.arm.can, lambda now, frames: arm.step(now, frames, None), script)
 
 
-def _figures(response: "Response") -> str:
+def _figures(response: Response) -> str:
     rise, settling = (
         "not reached" if seconds is None else f"{seconds:.3f} s"
         for seconds in (response.rise_time, response.settling_time)
@@ -110,9 +93,7 @@ def _figures(response: "Response") -> str:
     return f"rise time {rise}, overshoot {response.overshoot:.1%}, settling time {settling}"
 
 
-def _plot(response: "Response", title: str, unit: str, path: Path) -> None:
-    from matplotlib.figure import Figure
-
+def _plot(response: Response, title: str, unit: str, path: Path) -> None:
     figure = Figure(figsize=(7, 4.5), layout="constrained")
     upper, lower = figure.subplots(2, sharex=True, height_ratios=(2, 1))
     upper.axhline(response.step, color="grey", linestyle="--")

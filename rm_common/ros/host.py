@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rm_common.ros.node import RobotNode
-from rm_common.runtime.component import SILENCE, Health, Reply, Spec, Value
+from rm_common.runtime.component import SILENCE, Health, Listener, Reply, Spec, Value
 from rm_common.runtime.runner import Runner
 from rm_common.topics import Topic
 
@@ -22,18 +22,14 @@ class ComponentNode(RobotNode[Any]):
             self.every(SILENCE, self.runner.check_beat)
 
     def listen(
-        self,
-        topic: Topic[Value],
-        callback: Callable[[Value], object],
-        depth: int = 20,
-        best_effort: bool | None = None,
+        self, topic: Topic[Value], callback: Listener[Value], depth: int = 20, lossy: bool = True
     ) -> None:
         def deliver(value: Value) -> None:
             with self.lock:
                 callback(value)
                 self.runner.settle()
 
-        super().listen(topic, deliver, depth, best_effort)
+        super().listen(topic, deliver, depth, lossy)
 
     def serve(self, name: str, action: Callable[..., Reply], switch: bool = False) -> None:
         def answer(*data: bool) -> Reply:

@@ -20,7 +20,7 @@ from std_srvs.srv import SetBool, Trigger
 
 from rm_common.errors import InputError
 from rm_common.ros import convert
-from rm_common.runtime.component import ERROR, OK, WARN, Health, Outlet, Reply, Value
+from rm_common.runtime.component import ERROR, OK, WARN, Health, Listener, Outlet, Reply, Value
 from rm_common.settings import Declaration, declarations, value_of, with_values
 from rm_common.steady_clock import StampConverter, SteadyClock
 from rm_common.topics import Qos, Topic
@@ -102,11 +102,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         )
 
     def listen(
-        self,
-        topic: Topic[Value],
-        callback: Callable[[Value], object],
-        depth: int = 20,
-        best_effort: bool | None = None,
+        self, topic: Topic[Value], callback: Listener[Value], depth: int = 20, lossy: bool = True
     ) -> None:
         """Call back with each message's value. A bad message is reported, and otherwise ignored."""
         to_steady = StampConverter(self.steady_clock)
@@ -122,13 +118,11 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
             except InputError as error:
                 self.complain(topic.name, str(error))
 
-        usual = topic.qos is Qos.SENSOR if best_effort is None else best_effort
-        for lossy in (False, True) if topic.qos is Qos.BOTH else (usual,):
-            qos = _profile(topic, depth, lossy)
-            subscription = self.create_subscription(
-                _message_class(topic.type), topic.name, receive, qos
-            )
-            if lossy:
+        usual, kind = lossy and topic.qos is Qos.SENSOR, _message_class(topic.type)
+        for best_effort in (False, True) if topic.qos is Qos.BOTH else (usual,):
+            qos = _profile(topic, depth, best_effort)
+            subscription = self.create_subscription(kind, topic.name, receive, qos)
+            if best_effort:
                 self._drop_qos_warnings(subscription)
 
     def serve(self, name: str, action: Callable[..., Reply], switch: bool = False) -> None:
@@ -180,10 +174,8 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         oldest = self.steady_clock.now() - _COMPLAINT_TIME
         self._complaints = {key: got for key, got in self._complaints.items() if got[0] > oldest}
         if self._complaints and level != ERROR:
-            level, summary = (
-                WARN,
-                "; ".join(f"{key}: {got[1]}" for key, got in self._complaints.items()),
-            )
+            level = WARN
+            summary = "; ".join(f"{key}: {got[1]}" for key, got in self._complaints.items())
         if level == ERROR and (level, summary) != self._logged_health:
             self.get_logger().error(summary)
         self._logged_health = level, summary

@@ -7,12 +7,7 @@ import numpy as np
 from rm_common.errors import InputError
 from rm_common.field import BRICK_HEIGHT, CASTLE_HEIGHT, PAINT, SIDE, Colour, cell_centre
 from rm_common.geometry import Pose
-from rm_common.messages import (
-    Detection,
-    FieldPlan,
-    Kind,
-    Observation,
-)
+from rm_common.messages import Detection, FieldPlan, Kind, Observation
 from rm_common.ros.convert import Context, Message, read_stamp
 
 _COLOURS, _KINDS = list(Colour), list(Kind)

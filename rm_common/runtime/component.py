@@ -17,6 +17,7 @@ from rm_common.topics import Topic
 Value = TypeVar("Value")
 Sent = TypeVar("Sent", contravariant=True)
 Settings = TypeVar("Settings")
+Listener = Callable[[Value], object]
 SILENCE = 1.0  # s without its beat, after which a component is halted
 _EARLY = 0.001  # s, so that jitter never costs a whole period
 
@@ -72,13 +73,12 @@ class Host(Protocol):
     def now(self) -> float: ...
 
     def listen(
-        self,
-        topic: Topic[Value],
-        callback: Callable[[Value], object],
-        depth: int = 20,
-        best_effort: bool | None = None,
+        self, topic: Topic[Value], callback: Listener[Value], depth: int = 20, lossy: bool = True
     ) -> None:
-        """The callback raises InputError for a bad value. `depth` values may wait for it."""
+        """The callback raises InputError for a bad value. `depth` values may wait for it.
+
+        A sensor's value may be lost on the way, unless `lossy` is false.
+        """
 
     def outlet(self, topic: Topic[Value]) -> Outlet[Value]: ...
 

@@ -9,13 +9,12 @@ from typing import Any, Generic, Protocol
 
 from rm_common.errors import InputError
 from rm_common.messages import CanFrame
-from rm_common.runtime.component import Outlet, Reply, Spec, Value
+from rm_common.runtime.component import Listener, Outlet, Reply, Spec, Value
 from rm_common.runtime.runner import Runner
 from rm_common.settings import value_of
 from rm_common.topics import Qos, Topic
 
 _EARLY = 1e-9  # s, so that rounding never costs a whole step
-_Listener = Callable[[Any], object]
 
 
 class Motors(Protocol):
@@ -39,9 +38,9 @@ class Lockstep:
         self.latest: dict[Topic[Any], Any] = {}
         self.complaints = Counter[str]()  # why values were refused
         self.services: dict[str, Callable[..., Reply]] = {}
-        self.listeners: dict[Topic[Any], list[_Listener]] = defaultdict(list)
+        self.listeners: dict[Topic[Any], list[tuple[Port, Listener[Any]]]] = defaultdict(list)
         self.runners: dict[str, Runner] = {}
-        self._taps: dict[Topic[Any], list[_Listener]] = defaultdict(list)
+        self._taps: dict[Topic[Any], list[Listener[Any]]] = defaultdict(list)
         self._delays, self._order = delays, itertools.count()
         self._held: list[tuple[float, int, Topic[Any], Any]] = []
         self._ports: list[tuple[Port, Runner | None]] = []
@@ -58,7 +57,7 @@ class Lockstep:
         self._ports.append((port := Port(self), None))
         return port
 
-    def tap(self, topic: Topic[Value], callback: Callable[[Value], object]) -> None:
+    def tap(self, topic: Topic[Value], callback: Listener[Value]) -> None:
         """Be told of each value as it is published, as a recorder or a referee must."""
         self._taps[topic].append(callback)
         if topic.qos is Qos.LATCHED and topic in self.latest:
@@ -97,30 +96,26 @@ class Lockstep:
         return any(entry[2] is topic for entry in self._held)
 
     def _send(self, topic: Topic[Any], value: Any) -> None:
-        for listener in self.listeners[topic]:
-            listener(value)
+        for port, listener in self.listeners[topic]:
+            port.inbox.append((listener, value))
 
 
 class Port:
     """One component's `Host`."""
 
     def __init__(self, lockstep: Lockstep) -> None:
-        self.inbox: deque[tuple[_Listener, Any]] = deque()
+        self.inbox: deque[tuple[Listener[Any], Any]] = deque()
         self._lockstep = lockstep
 
     def now(self) -> float:
         return self._lockstep.time
 
     def listen(
-        self,
-        topic: Topic[Value],
-        callback: Callable[[Value], object],
-        depth: int = 20,
-        best_effort: bool | None = None,
+        self, topic: Topic[Value], callback: Listener[Value], depth: int = 20, lossy: bool = True
     ) -> None:
         """No value is ever lost here."""
         lockstep = self._lockstep
-        lockstep.listeners[topic].append(lambda value: self.inbox.append((callback, value)))
+        lockstep.listeners[topic].append((self, callback))
         if topic.qos is Qos.LATCHED and topic in lockstep.latest and not lockstep.is_held(topic):
             self.inbox.append((callback, lockstep.latest[topic]))
 

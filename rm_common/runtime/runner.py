@@ -8,7 +8,7 @@ from typing import Any
 
 from rm_common.can_records import split_ticks
 from rm_common.messages import CanFrame
-from rm_common.runtime.component import Component, Host, Outlet, Reply, Spec, Value
+from rm_common.runtime.component import Component, Host, Listener, Outlet, Reply, Spec, Value
 from rm_common.topics import Qos, Topic
 
 
@@ -28,15 +28,11 @@ class Runner:
         self.component = self._make(settings)
 
     def listen(
-        self,
-        topic: Topic[Value],
-        callback: Callable[[Value], object],
-        depth: int = 20,
-        best_effort: bool | None = None,
+        self, topic: Topic[Value], callback: Listener[Value], depth: int = 20, lossy: bool = True
     ) -> None:
         assert topic in self.spec.inputs, f"{self.spec.name} does not declare {topic.name}"
         if topic not in self._handlers:
-            self._host.listen(topic, partial(self._deliver, topic), depth, best_effort)
+            self._host.listen(topic, partial(self._deliver, topic), depth, lossy)
         self._handlers[topic] = callback
 
     def outlet(self, topic: Topic[Value]) -> Outlet[Value]:

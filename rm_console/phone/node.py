@@ -10,9 +10,7 @@ from std_srvs.srv import SetBool, Trigger
 
 from rm_common import topics
 from rm_common.dimensions import Dimensions
-from rm_common.messages import (
-    Attitude,
-)
+from rm_common.messages import Attitude
 from rm_common.ros.node import RobotNode
 from rm_common.runtime.component import OK, Health, Reply
 from rm_console.phone.console import Console

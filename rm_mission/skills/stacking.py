@@ -51,10 +51,8 @@ class Stacking:
         stock, here = Stock(self._world), self._context.pose.point
         for place in self._unfit_slots(colour):
             stock.reserve(place)
-        space, room = (
-            self._world.lanes(here, into_supply=True),
-            self._context.settings.clearance / 2,
-        )
+        space = self._world.lanes(here, into_supply=True)
+        room = self._context.settings.clearance / 2
         if (slot := stock.choose(space, colour, count, here, onward, room)) is None:
             raise Blocked(f"no {colour.value} brick is within reach")
         yield from self._traffic.go([stock.stand_before(slot)], _LEAD, self._acceleration)

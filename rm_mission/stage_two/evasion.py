@@ -133,12 +133,8 @@ class Evasion:
         return None
 
     def _follow(self, way: _Way, lead: float) -> Skill[bool]:
-        context, opponents, began, nearest = (
-            self._context,
-            self._opponents,
-            self._context.now,
-            math.inf,
-        )
+        context, opponents = self._context, self._opponents
+        began, nearest = context.now, math.inf
 
         def halt() -> bool:
             nonlocal nearest

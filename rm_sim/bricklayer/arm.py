@@ -20,13 +20,12 @@ class ArmTrain:
     def __init__(
         self, world: World, number: int, robot: Dimensions, random: np.random.Generator
     ) -> None:
-        model, data, prefix, lift = world.model, world.data, name_prefix(number), robot.lift
+        self._data, model, prefix, lift = world.data, world.model, name_prefix(number), robot.lift
         shafts = [model.joint(prefix + name) for name in ("lift", "lift", "left_jaw", "chain")]
         self._positions = np.array([joint.qposadr[0] for joint in shafts])
         self._dofs = np.array([joint.dofadr[0] for joint in shafts])
         driven = "lift", "left_jaw", "right_jaw", "chain"
         self._driven = np.array([model.joint(prefix + name).dofadr[0] for name in driven])
-        self._qpos, self._qvel, self._forces = data.qpos, data.qvel, data.qfrc_applied
         # Radians of motor shaft to a unit of joint travel.
         self._ratios = [lift.reduction] * 2
         self._ratios += [1 / robot.gripper.pinion_radius, 1 / robot.store.sprocket_radius]
@@ -51,11 +50,11 @@ class ArmTrain:
         lift_ratio, _, grip_ratio, chain_ratio = self._ratios
         rubber_bands = self._band_torque * math.cos(self._shafts[0][0] / lift_ratio)
         lift, jaw = (left_lift + right_lift) * lift_ratio + rubber_bands, grip * grip_ratio / 2
-        self._forces.put(self._driven, (lift, jaw, jaw, chain * chain_ratio))
+        self._data.qfrc_applied.put(self._driven, (lift, jaw, jaw, chain * chain_ratio))
 
     def shafts(self) -> Shafts:
-        angles = list(map(mul, self._qpos.take(self._positions).tolist(), self._ratios))
-        speeds = list(map(mul, self._qvel.take(self._dofs).tolist(), self._ratios))
+        angles = list(map(mul, self._data.qpos.take(self._positions).tolist(), self._ratios))
+        speeds = list(map(mul, self._data.qvel.take(self._dofs).tolist(), self._ratios))
         if self._loose_shaft is not None:
             angles[_RIGHT_LIFT], speeds[_RIGHT_LIFT] = self._loose_shaft
         self._shafts = angles, speeds

@@ -12,10 +12,12 @@ _LENGTH = 2 * BRICK_WIDTH
 
 class Beam:
     def __init__(self, world: World, body: int, robot: Dimensions) -> None:
-        emitter, data = np.array([robot.beam_x, -_LENGTH / 2, robot.beam_height]), world.data
-        # These are views, which follow the physics.
-        self._ray = data.xpos[body], data.xmat[body], emitter, np.array([[0.0, 1.0, 0.0]]), _LENGTH
-        self._bricks = world.brick_geoms, data.geom_xpos, data.geom_xmat, world.model.geom_size
+        emitter = np.array([robot.beam_x, -_LENGTH / 2, robot.beam_height])
+        self._world, self._body = world, body
+        self._ray = emitter, np.array([[0.0, 1.0, 0.0]]), _LENGTH
 
     def broken(self) -> bool:
-        return bool(cast(*self._ray, *self._bricks)[0] <= _LENGTH)
+        world, data = self._world, self._world.data
+        bricks = world.brick_geoms, data.geom_xpos, data.geom_xmat, world.model.geom_size
+        ranges = cast(data.xpos[self._body], data.xmat[self._body], *self._ray, *bricks)
+        return bool(ranges[0] <= _LENGTH)

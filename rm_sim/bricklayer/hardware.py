@@ -60,10 +60,8 @@ class Hardware:
             for name, train in (("chassis", Wheels(world, number)), ("arm", self.arm_train))
         }
         self.meter = PowerMeter(world, self.motors["chassis"], settings.chassis.power)
-        self.beam, self._throttle = (
-            Beam(world, world.robot_bodies[number], truth),
-            Throttle(topics.BEAM),
-        )
+        self.beam = Beam(world, world.robot_bodies[number], truth)
+        self._throttle = Throttle(topics.BEAM)
         self.camera = None if pixels is None else Camera(world, pixels, number)
         self.scanner = Scanner(world, number, random) if scanners else None
 

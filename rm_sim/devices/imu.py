@@ -14,8 +14,7 @@ class Imu:
     def __init__(self, world: World, number: int, random: np.random.Generator) -> None:
         self._world, self._random, settings = world, random, world.settings
         self._body = world.robot_bodies[number]
-        self._velocity = world.data.qvel[world.model.body_dofadr[self._body] :][:6]
-        self._before = self._velocity[:3].copy()
+        self._before = np.zeros(3)
         self._gyro_bias = random.uniform(-settings.gyro_bias, settings.gyro_bias)
         (self._shaking,) = random.spawn(1)
         self._bias = self._shaking.uniform(-1.0, 1.0, 3) * settings.accelerometer_bias
@@ -25,8 +24,9 @@ class Imu:
         world, settings = self._world, self._world.settings
         if world.ticks % _TICKS_PER_SAMPLE:
             return None
-        yaw_rate = self._velocity[5] + self._random.normal(self._gyro_bias, settings.gyro_noise)
-        before, self._before = self._before, self._velocity[:3].copy()
+        velocity = world.data.qvel[world.model.body_dofadr[self._body] :]
+        yaw_rate = velocity[5] + self._random.normal(self._gyro_bias, settings.gyro_noise)
+        before, self._before = self._before, velocity[:3].copy()
         push = (self._before - before) / topics.IMU.period - world.model.opt.gravity
         error = self._bias + self._shaking.standard_normal(3) * settings.accelerometer_noise
         x, y, z = (push @ world.data.xmat[self._body].reshape(3, 3) + error).tolist()

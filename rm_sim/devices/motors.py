@@ -86,14 +86,12 @@ class Wheels:
         joints = [world.model.joint(name_prefix(number) + name) for name in WHEEL_JOINTS]
         self._positions = np.array([joint.qposadr[0] for joint in joints])
         self._dofs = np.array([joint.dofadr[0] for joint in joints])
-        data = world.data
-        self._qpos, self._qvel, self._forces = data.qpos, data.qvel, data.qfrc_applied
-        self._angles = [0.0] * len(joints)
+        self._data, self._angles = world.data, [0.0] * len(joints)
 
     def drive(self, torques: list[float]) -> None:
-        self._forces.put(self._dofs, torques)
+        self._data.qfrc_applied.put(self._dofs, torques)
 
     def shafts(self) -> Shafts:
-        self._angles = list(map(add, self._qpos.take(self._positions).tolist(), self._angles))
-        self._qpos.put(self._positions, 0.0)  # the next roller comes to where the last one was
-        return self._angles, self._qvel.take(self._dofs).tolist()
+        self._angles = list(map(add, self._data.qpos.take(self._positions).tolist(), self._angles))
+        self._data.qpos.put(self._positions, 0.0)  # the next roller comes where the last one was
+        return self._angles, self._data.qvel.take(self._dofs).tolist()

@@ -54,7 +54,7 @@ def test_the_robot_brakes_when_commands_stop_and_obeys_the_next_one():
     rig.run(0.2)
     assert rig.world.data.qvel[0] == pytest.approx(1, abs=0.03)
     rig.run(0.7)
-    assert abs(rig.world.data.qvel[0]) < 0.005
+    assert abs(rig.world.data.qvel[0]) < 0.01  # the speeds' noise makes it tremble
     rig.run(0.5, Twist(0.5, 0, 0))
     assert rig.world.data.qvel[0] == pytest.approx(0.5, abs=0.03)
 
@@ -76,7 +76,8 @@ def test_the_gyros_bias_is_learnt_at_rest():
     rig.run(2.0)
     before = rig.chassis.odometry().pose.yaw - rig.pose.yaw
     rig.run(4.0, Twist(0.2, 0, 0))
-    assert rig.chassis.odometry().pose.yaw - before == pytest.approx(rig.pose.yaw, abs=0.001)
+    # Three sigma of the gyro's noise. The bias itself would give up to 0.06.
+    assert rig.chassis.odometry().pose.yaw - before == pytest.approx(rig.pose.yaw, abs=0.002)
 
 
 def test_alignment_outranks_the_mission_until_it_lapses():

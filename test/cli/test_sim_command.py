@@ -7,6 +7,8 @@ import cv2
 import pytest
 from PIL import Image
 
+from rm_cli import commands
+from rm_cli.catalogue import docstrings
 from rm_cli.main import main
 
 BOARD = "24 25 19 4 49 56 28 30 50 43 36 7 11 22 57 58\n"
@@ -66,8 +68,16 @@ def test_bad_input_gets_one_line_and_exit_2(tmp_path, monkeypatch, capsys, argum
 
 
 def test_the_command_starts_without_the_heavy_libraries():
-    code = "import sys, rm_cli.main; print({'cv2', 'mujoco', 'numba'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    code = "import sys, rm_cli.main; rm_cli.main.main(['settings']); "
+    code += "print({'cv2', 'mujoco', 'numba'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("\nset()\n")
+
+
+def test_only_the_simulator_needs_mujoco():
+    names = [name for name in docstrings(commands) if name != "sim"]
+    code = "".join(f"import rm_cli.commands.{name}; " for name in names)
+    code += "import sys; print('mujoco' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
 def test_a_simulated_match_is_quick_unless_the_user_says_that_the_field_is_not_clear(

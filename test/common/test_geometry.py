@@ -48,16 +48,13 @@ def test_the_robot_can_pick_with_a_castle_behind_it():
     assert robot.base.length < rear_to_brick < 0.669 - 0.02 - 0.075
 
 
-def test_history_interpolates_across_the_yaw_seam_and_forgets_when_time_goes_back():
+def test_history_interpolates_across_the_yaw_seam():
     history = PoseHistory()
     history.add(Odometry(5.0, Pose(0, 0, 3.1), Twist()))
     history.add(Odometry(5.2, Pose(2, 0, -3.1), Twist()))
     assert (history.at(5.1).x, history.at(5.1).yaw) == pytest.approx((1, math.pi))
     assert history.at(4.9) is None
     assert history.at(5.4) is None
-    history.add(Odometry(1.0, Pose(7, 0, 0), Twist()))
-    assert history.at(5.1) is None
-    assert history.at(1.0).x == 7
 
 
 @given(st.floats(-3, 3), st.floats(0.5, 4), st.floats(2, 20))

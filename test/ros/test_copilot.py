@@ -12,7 +12,7 @@ from rm_common.messages import (
     ChassisState,
     Driver,
     EnergyReading,
-    Intrinsics,
+    FieldBricks,
     Localisation,
     Mode,
     Odometry,
@@ -20,7 +20,6 @@ from rm_common.messages import (
     Stage,
 )
 from rm_common.supply import supply_slots
-from rm_mission.ros.copilot import FIELD, SCAN, FieldBricks
 
 
 def write_scan(message, value, context):
@@ -29,7 +28,7 @@ def write_scan(message, value, context):
     message.ranges = [math.inf] * 360
 
 
-SCAN_OUT = replace(SCAN, write=write_scan)
+SCAN_OUT = replace(topics.SCAN, write=write_scan)
 BRICKS = [(Colour.RED, Pose(*cell_centre(27))), *((s.colour, s.pose) for s in supply_slots())]
 
 
@@ -39,11 +38,12 @@ def test_the_copilot_sets_out_on_advice_and_stops_when_told(graph):
     assert not graph.call("copilot/carry_on").success
     requests, drive = graph.heard(topics.ARM_REQUEST), graph.heard(topics.DRIVE[Driver.MISSION])
     states = graph.heard(topics.MISSION_STATE)
+    graph.heard(topics.ALIGN_REQUEST)
 
     def tick():
         now, done = graph.node.now(), Progress(requests[-1].number if requests else 0)
         running = now, Mode.RUNNING, ""
-        graph.publish(topics.CAMERA_INFO, (now, Intrinsics(640, 480, 320, 320, 320, 240)))
+        graph.publish(topics.ALIGN_STATE, Progress())
         graph.publish(topics.CHASSIS_STATE, ChassisState(*running, None, 0, EnergyReading(0, 0)))
         graph.publish(topics.LOCALISATION, Localisation(now, Pose(3.732, 3.732), 0, 0, 0))
         graph.publish(
@@ -54,7 +54,7 @@ def test_the_copilot_sets_out_on_advice_and_stops_when_told(graph):
 
     graph.until(lambda: tick() or graph.call("copilot/start_clock").success)
     columns = zip(*((colour, 0, pose.x, pose.y, pose.yaw) for colour, pose in BRICKS), strict=True)
-    graph.publish(FIELD, FieldBricks(*columns))
+    graph.publish(topics.FIELD, FieldBricks(*columns))
 
     def sets_out():
         tick()

@@ -109,7 +109,7 @@ def test_tipping_over_cuts_the_motors_but_a_bump_does_not():
 def test_a_robot_laid_on_its_side_knows_it():
     rig = Rig()
     rig.world.data.qpos[2:7] = 0.26, math.sqrt(0.5), math.sqrt(0.5), 0.0, 0.0
-    rig.run(0.3, FAST)
+    rig.run(0.7, FAST)  # it bounces first, and an accelerometer in the air reads nothing
     assert rig.chassis.state().mode is Mode.COASTING
 
 

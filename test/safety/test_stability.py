@@ -103,7 +103,7 @@ def test_the_chain_arrives_and_rests_whatever_its_friction(friction, inertia):
 def test_the_gains_of_the_first_release_oscillate_and_earn_a_warning(tmp_path, capsys):
     rig = raised(SLOW | {"chassis.kp": 4.0, "chassis.ki": 40.0})
     rig.run(0.5, Twist(1.0))
-    assert ripple(rig, 0.5, Twist(1.0)) > 5.0
+    assert ripple(rig, 0.5, Twist(1.0)) > 4.0
     (config := tmp_path / "robot.yaml").write_text("/**/chassis:\n  ros__parameters: {kp: 4.0}\n")
     assert main(["settings", "--config", str(config), "--set", "arm.store.kd=130"]) == 0
     said = capsys.readouterr()

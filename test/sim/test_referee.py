@@ -12,7 +12,7 @@ from rm_common.supply import Slot
 from rm_planner.board import Board, builtin_board
 from rm_robots.bricklayer.components import CHASSIS
 from rm_sim.bricklayer.hardware import Hardware, SimulatedRobot, new_world
-from rm_sim.bricklayer.settings import checked
+from rm_sim.bricklayer.settings import checked, simulated
 from rm_sim.physics.scene import TIME_STEP, Scene
 from rm_sim.referees.stage_one import Referee
 
@@ -63,16 +63,19 @@ def test_each_bump_into_a_castle_counts_once():
 
 
 def test_two_robots_collide_and_each_bump_counts_once():
-    settings, random = checked({}), np.random.default_rng(0)
+    settings, random = checked(simulated({})), np.random.default_rng(0)
     scene = Scene({}, (), Pose(2.8, 3.732), other_starts=(Pose(3.5, 3.732, math.pi / 2),))
     referee = Referee(world := new_world(scene, settings, random), builtin_board(2))
-    robot = SimulatedRobot(Hardware(world, 0, settings, random), [CHASSIS], settings)
-    robot.host["chassis"].controller.safety.enable(True)
+    robot, other = (
+        SimulatedRobot(Hardware(world, number, settings, random), [CHASSIS], settings)
+        for number in range(2)
+    )
     for count in (1, 2):
         for seconds, speed in ((0.9, 0.3), (0.7, -0.2)):
             for _ in range(round(seconds / TIME_STEP)):
                 robot.host.publish(topics.CMD_VEL, Twist(speed))
                 robot.control()
+                other.control()
                 world.step()
                 referee.watch()
         assert referee.robot_contacts == count

@@ -7,6 +7,7 @@ from rig import START, Rig
 from rm_arm.settings import ARM_MOTORS
 from rm_common.supply import supply_slots
 from rm_drivers import dji
+from rm_sim.bricklayer.settings import checked
 from rm_sim.devices.camera import Camera
 from rm_sim.devices.speed_controller import SpeedController
 from rm_sim.physics.scene import match_scene
@@ -14,7 +15,7 @@ from rm_sim.settings import WorldSettings
 
 
 def test_the_defaults_are_the_standard_world():
-    world = WorldSettings()
+    world = checked({}).sim
     assert (world.wheel_friction, world.jaw_friction, world.brick_friction) == (0.7, 0.6, 0.4)
     assert (world.chain_friction, world.wheel_radius_error, world.position_error) == (
         1.5,
