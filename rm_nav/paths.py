@@ -41,6 +41,9 @@ def route_from(
     floor: FreeSpace, start: Pose, goal: Pose, settings: PathSettings
 ) -> list[Pose] | None:
     """The corners of a way from `start`, which is the first of them, even in a start corner."""
+    if abs(wrap(goal.yaw, math.pi / 2)) >= _SQUARE:  # only a square chassis fits the lanes
+        route = route_from(floor, start, Pose(*goal.point, squared_up(goal.yaw)), settings)
+        return [*route, goal] if route and floor.room_to_turn(goal.point) > 0 else None
     lead_in = [start]
     if (corner := start_corner(start)) is not None:
         lead_in += leave_corner(corner, start, goal.yaw)
@@ -65,9 +68,6 @@ def find_route(
     floor: FreeSpace, start: Pose, goal: Pose, settings: PathSettings
 ) -> list[Pose] | None:
     """The poses after `start`. Each differs from the last in position or in heading, not both."""
-    if abs(wrap(goal.yaw, math.pi / 2)) >= _SQUARE:  # only a square chassis fits the lanes
-        route = find_route(floor, start, Pose(*goal.point, squared_up(goal.yaw)), settings)
-        return [*route, goal] if route and floor.room_to_turn(goal.point) > 0 else None
     if abs(wrap(goal.yaw - start.yaw)) < _SQUARE:
         return _translate(floor, start.point, goal, settings.clearance)
     if abs(wrap(start.yaw, math.pi / 2)) >= _SQUARE:  # as a person may have left it

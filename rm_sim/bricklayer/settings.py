@@ -58,10 +58,10 @@ class MatchSettings(LayoutSettings, StartSettings, WorldSettings):
     pick_failures: float = setting(0.0, "", "Share of the picks in which the jaws slip", (0.0, 1.0))
     seed: int = setting(0, "", "Picks the world's errors and noise", (0, 2**31 - 1))
     robots: int = setting(1, "", "Robots of the alliance", (1, MOST_ROBOTS))
-    speed: float = setting(1.0, "", "Most simulated seconds to a real one", (0.01, 100.0))
+    speed: float = setting(1.0, "", "Top real-time factor of the `sim` node", (0.01, 100.0))
     time_limit: float = setting(MATCH_SECONDS, "s", "Length of the match", (0.1, 86400.0))
     out: str = setting("", "", "Folder for report.json and its pictures, if any")
-    exit_when_over: bool = setting(False, "", "End the node with the match")
+    exit_when_over: bool = setting(False, "", "End the `sim` node with the match")
 
 
 @dataclass(frozen=True)

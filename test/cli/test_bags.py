@@ -60,10 +60,11 @@ def test_a_replay_gives_the_same_odometry_and_all_but_the_same_detections(bag):
     # The chassis records its bus from the first report on.
     for computed, recorded in zip(run.computed, run.recorded[1:], strict=True):
         assert math.dist(computed.pose.point, recorded.pose.point) < 1e-4
+    assert len(run.observations) - len(live) in (0, 1)  # the match may end during a detection
     # The bag holds JPEG images, so a brick at the edge of being seen may come or go.
     offsets = [
         min((math.dist(found.pose.point, b.pose.point) for b in again.detections), default=1.0)
-        for seen, again in zip(live, run.observations, strict=True)
+        for seen, again in zip(live, run.observations, strict=False)
         for found in seen.detections
     ]
     assert len(offsets) > 50

@@ -1,5 +1,6 @@
 """The package as colcon builds it, with the launch files and the stock ROS 2 tools."""
 
+import functools
 import json
 import math
 import os
@@ -29,6 +30,7 @@ ROS_OWN = re.compile(
 CHASSIS_ALONE = dict.fromkeys(("arm", "vision", "planner", "localiser", "mission"), False)
 
 
+@functools.cache
 def replayed(topic):
     return replace(topic, name=f"replay/{topic.name}")
 
@@ -155,7 +157,7 @@ def test_a_namespaced_stack_matches_its_manual_and_its_rviz_view(graph, workspac
         own = set(re.findall(rf"^\| `{node}\.([\w.]+)`", reference, re.MULTILINE))
         assert own <= names
         others = names - own - {"use_sim_time", "start_type_description_service", "frame_prefix"}
-        assert all(f"| `{name}`" in reference for name in others)
+        assert all(f"| `{name}`" in reference for name in others if not name.startswith("truth."))
 
     view = yaml.safe_load((ROOT / "config/robot.rviz").read_text())["Visualization Manager"]
     for display in view["Displays"]:

@@ -16,8 +16,8 @@ from std_msgs.msg import Int32MultiArray
 from rm_common import topics
 from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
-from rm_common.messages import Driver, Jog, Mode, Outcome, Stage
-from rm_common.ros.node import ERROR
+from rm_common.messages import Driver, Jog, Mode, Outcome, PoseEstimate, Stage
+from rm_common.runtime.component import ERROR
 from rm_sim.devices.camera import INTRINSICS
 
 BOARD_2 = [24, 25, 19, 4, 49, 56, 28, 30, 50, 43, 36, 7, 11, 22, 57, 58]
@@ -107,7 +107,7 @@ def test_the_chassis_drives_only_when_enabled_and_a_stop_latches(graph):
     graph.publish(topics.ESTOP, True)
     drive_until(graph, Twist(0.3), lambda odometry: abs(odometry.twist.vx) < 0.005)
     graph.publish(topics.ESTOP, False)
-    assert graph.health("chassis", "emergency stop").level == ERROR
+    assert graph.health("chassis", "emergency stop").level == bytes([ERROR])
     assert "reset first" in graph.enable("chassis").message
     assert graph.call("estop/reset").success
     assert graph.set_parameter("chassis", "max_rim_speed", 0.1).successful
@@ -163,9 +163,9 @@ def test_the_nodes_play_together_pause_and_abort(graph):
 
 def test_the_localiser_follows_initialpose(graph):
     simulated(graph, "chassis", "localiser")
-    assert graph.latest(topics.POSE).x == pytest.approx(0.4665, abs=0.01)
-    graph.publish(topics.INITIAL_POSE, (0.0, Pose(3.0, 4.0, 1.0), 0.0, 0.0))
-    pose = graph.latest(topics.POSE, lambda pose: pose.x > 1)
+    assert graph.latest(topics.POSE).pose.x == pytest.approx(0.4665, abs=0.01)
+    graph.publish(topics.INITIAL_POSE, PoseEstimate(0.0, Pose(3.0, 4.0, 1.0)))
+    pose = graph.latest(topics.POSE, lambda estimate: estimate.pose.x > 1).pose
     assert (pose.x, pose.y, pose.yaw) == pytest.approx((3, 4, 1), abs=0.01)
 
 

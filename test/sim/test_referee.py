@@ -71,7 +71,7 @@ def test_two_robots_collide_and_each_bump_counts_once():
         for number in range(2)
     )
     for count in (1, 2):
-        for seconds, speed in ((0.9, 0.3), (0.7, -0.2)):
+        for seconds, speed in ((1.2, 0.3), (1.3, -0.2)):
             for _ in range(round(seconds / TIME_STEP)):
                 robot.host.publish(topics.CMD_VEL, Twist(speed))
                 robot.control()

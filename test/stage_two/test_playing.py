@@ -8,9 +8,18 @@ import numpy as np
 import pytest
 
 from rm_cli.main import main
+from rm_common import topics
 from rm_common.field import Colour
 from rm_common.geometry import Twist
-from rm_common.messages import DriveCommand, Driver, Stage
+from rm_common.messages import (
+    DriveCommand,
+    Driver,
+    Outcome,
+    Progress,
+    SkillKind,
+    SkillRequest,
+    Stage,
+)
 from rm_common.supply import START_POSES
 from rm_planner.adviser import Build, Take, Unload
 from rm_planner.rules import BUILDING_SECONDS, Pile, Side
@@ -34,6 +43,23 @@ def test_a_road_cell_becomes_a_castle_whose_top_brick_is_carried_home():
     assert trial.referee.position().piles == {48: Pile((COLOUR,) * 3)}
     strips = {strip_at(brick.pose) for brick in trial.referee.lying() if brick.number in top}
     assert strips == {None, COLOUR}
+
+
+def test_a_brick_is_stacked_on_request():
+    trial = Trial(SETTINGS, seed=2, roads=[48])
+    host, match = trial.host, trial.match
+    match.teams[Side.DEFENDERS][1].carries_on = False
+    match.play_until(match.clock + 0.6)
+    for request in (
+        SkillRequest(1, SkillKind.PICK, colour=COLOUR),
+        SkillRequest(2, SkillKind.STACK, cell=48),
+    ):
+        host.publish(topics.SKILL_REQUEST, request)
+        match.tick()
+        while host.latest[topics.SKILL_PROGRESS].outcome is Outcome.RUNNING:
+            match.tick()
+        assert host.latest[topics.SKILL_PROGRESS] == Progress(request.number)
+    assert trial.referee.position().piles == {48: Pile((COLOUR,) * 2)}
 
 
 def test_the_robot_acts_in_a_blackout_yields_to_the_sticks_and_hands_back():
