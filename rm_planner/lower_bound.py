@@ -1,4 +1,4 @@
-"""The least time in which the motors could lay a set of bricks. See docs/match.md."""
+"""The least time in which the motors could lay a set of bricks. See docs/results.md."""
 
 import math
 from collections.abc import Mapping

@@ -82,7 +82,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     match = Match(board, settings)
     plan, trips = match.host["planner"].plan, match.host["planner"].schedule
-    console.print(draw_plan(board if board == plan.board else plan.board, plan))
+    console.print(draw_plan(plan.board, plan))
     if count := sum(map(len, trips.trips)):
         points = plan.score.total - trips.points_missed
         print(

@@ -57,8 +57,7 @@ def test_a_replay_gives_the_same_odometry_and_all_but_the_same_detections(bag):
         run = BagRun(opened, checked({}), {})
         live = [seen for _, seen in opened.read({"/detections": topics.DETECTIONS})]
     assert math.hypot(*run.recorded[-1].pose.point) > 0.5
-    # The chassis records its bus from the first report on.
-    for computed, recorded in zip(run.computed, run.recorded[1:], strict=True):
+    for computed, recorded in zip(run.computed, run.recorded, strict=True):
         assert math.dist(computed.pose.point, recorded.pose.point) < 1e-4
     assert len(run.observations) - len(live) in (0, 1)  # the match may end during a detection
     # The bag holds JPEG images, so a brick at the edge of being seen may come or go.

@@ -3,10 +3,11 @@
 import time
 
 import pytest
+import yaml
 from rcl_interfaces.srv import GetParameters, ListParameters
 from rclpy.parameter import parameter_value_to_python
 from ros.test_console import connect
-from ros.test_launch import assert_clean
+from ros.test_launch import ROOT, assert_clean
 from unusual_settings import UNUSUAL
 
 from rm_common import topics
@@ -17,6 +18,7 @@ from rm_common.ros.bags import open_bag
 from rm_robots.bricklayer.components import OPERATORS, bricklayer
 
 pytestmark = pytest.mark.full_ros
+RELEASED = yaml.safe_load((ROOT / "test/released/0.1.0/names.yaml").read_text())
 
 
 def config(graph, values):
@@ -93,3 +95,10 @@ def test_the_manuals_goal_drives_the_robot(graph, workspace):
     assert answers[-1] == Progress(5)
     assert graph.latest(topics.POSE).pose.point == pytest.approx(goal.point, abs=0.02)
     assert_clean(launch)
+
+
+@pytest.mark.parametrize("file", RELEASED["launch"])
+def test_a_launch_file_has_its_released_arguments(graph, workspace, file):
+    shown = graph.run(["ros2", "launch", "rm_robot", f"{file}.launch.py", "-s"], env=workspace)
+    assert shown.wait() == 0
+    assert [name for name in RELEASED["launch"][file].split() if f"'{name}':" not in shown.output] == []

@@ -64,14 +64,14 @@ def test_each_bump_into_a_castle_counts_once():
 
 def test_two_robots_collide_and_each_bump_counts_once():
     settings, random = checked(simulated({})), np.random.default_rng(0)
-    scene = Scene({}, (), Pose(2.8, 3.732), other_starts=(Pose(3.5, 3.732, math.pi / 2),))
+    scene = Scene({}, (), Pose(2.8, 3.732, math.pi), other_starts=(Pose(3.5, 3.732, math.pi / 2),))
     referee = Referee(world := new_world(scene, settings, random), builtin_board(2))
     robot, other = (
         SimulatedRobot(Hardware(world, number, settings, random), [CHASSIS], settings)
         for number in range(2)
     )
     for count in (1, 2):
-        for seconds, speed in ((1.2, 0.3), (1.3, -0.2)):
+        for seconds, speed in ((0.9, -0.3), (0.7, 0.2)):
             for _ in range(round(seconds / TIME_STEP)):
                 robot.host.publish(topics.CMD_VEL, Twist(speed))
                 robot.control()
