@@ -7,7 +7,6 @@ import statistics
 from dataclasses import replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from rm_cli.configuration import add_settings_options, values_from
@@ -35,7 +34,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    cv2.setNumThreads(1)
     settings = checked(simulated(for_stage_two(values_from(options))))
     print(f"| Seed | Result | Off centre, mm | {' | '.join(_TIMES)} |\n{'|---' * 8}|")
     measured = []

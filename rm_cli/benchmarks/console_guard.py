@@ -8,7 +8,6 @@ import math
 import time
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from rm_cli.benchmarks import CHECKOUT
@@ -92,7 +91,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    cv2.setNumThreads(1)
     for name, maze in (("castles", False), ("maze", True)):
         began = time.monotonic()
         runs = [charge(seed, maze, not options.unguarded) for seed in range(options.runs)]

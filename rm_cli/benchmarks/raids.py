@@ -4,8 +4,6 @@ import argparse
 import time
 from collections import Counter
 
-import cv2
-
 from rm_common.supply import START_POSES
 from rm_planner.board import builtin_board
 from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS
@@ -22,7 +20,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    cv2.setNumThreads(1)
     starts, troubles = list(START_POSES), Counter[str]()
     print(
         "| Board | Seed | Defenders at start, raid, end | Attackers | Contacts | Nearest, m "

@@ -3,7 +3,6 @@
 import argparse
 import math
 
-import cv2
 import numpy as np
 from rig import REACH, START, brick_at, homed, move_brick
 
@@ -39,7 +38,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    cv2.setNumThreads(1)
     settings = {"sim.camera_variety": options.variety, "sim.camera_renderer": options.renderer}
     times, errors, picks, unseen = [], [], 0, 0
     for seed in range(options.starts):

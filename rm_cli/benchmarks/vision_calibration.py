@@ -3,7 +3,6 @@
 import argparse
 import math
 
-import cv2
 import numpy as np
 
 from rm_common.base import CameraMount
@@ -23,7 +22,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    cv2.setNumThreads(1)
     errors = []
     for seed in range(options.mounts):
         random = np.random.default_rng([seed, 1])

@@ -99,7 +99,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.frames < 1 or options.first_seed < 0:
         raise InputError("--frames must be at least 1, and --first-seed at least 0")
-    cv2.setNumThreads(1)
     renderer = SceneRenderer(ROBOT.camera, with_gl=True)
     bricks, castles, times = Tally(Kind.BRICK), Tally(Kind.CASTLE), []
     for seed in range(options.first_seed, options.first_seed + options.frames):

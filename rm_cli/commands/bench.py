@@ -5,6 +5,8 @@ import importlib
 import subprocess
 import sys
 
+import cv2
+
 from rm_cli import benchmarks
 from rm_cli.catalogue import docstrings
 from rm_common.errors import InputError
@@ -51,6 +53,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _run_one(name: str, arguments: list[str]) -> None:
     sys.path.append(str(benchmarks.CHECKOUT / "test"))
+    cv2.setNumThreads(1)  # figures are for one core
     try:
         module = importlib.import_module(f"{benchmarks.__name__}.{name.replace('-', '_')}")
         parser = argparse.ArgumentParser(f"rmbot bench {name}", description=module.__doc__)

@@ -31,6 +31,7 @@ from rm_vision.detection.colours import Palette
 from rm_vision.detection.detector import Detector
 from rm_vision.images import check_has_colour, check_image
 
+_OUT = "out/calibration.yaml"
 _PANEL_WIDTH = 640
 _MOST_SHOWN = 8
 
@@ -40,33 +41,14 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     colours = steps.add_parser("colours", help="from a few pictures of bricks that stand apart")
     colours.add_argument("pictures", nargs="+", metavar="PICTURE", help="or a folder of them")
     mount = steps.add_parser("mount", help="from one picture of a brick at a known place")
-    mount.add_argument("pictures", nargs=1, metavar="PICTURE")
-    mount.add_argument(
-        "--brick-at",
-        type=float,
-        nargs=2,
-        required=True,
-        metavar=("X", "Y"),
-        help="the brick's centre, in metres ahead and left of the chassis centre",
-    )
-    mount.add_argument(
-        "--heading", type=float, default=0.0, metavar="DEGREES", help="0 points straight ahead"
-    )
-    mount.add_argument(
-        "--camera-info",
-        type=Path,
-        required=True,
-        metavar="FILE",
-        help="the lens, from ROS's camera_calibration",
-    )
+    add, place = mount.add_argument, "its centre, in metres ahead and left of the chassis centre"
+    add("pictures", nargs=1, metavar="PICTURE")
+    add("--brick-at", type=float, nargs=2, required=True, metavar=("X", "Y"), help=place)
+    add("--heading", type=float, default=0.0, metavar="DEGREES", help="0 points straight ahead")
+    add("--camera-info", type=Path, required=True, metavar="FILE", help="the lens calibration")
     for step in (colours, mount):
-        step.add_argument(
-            "--out",
-            type=Path,
-            default=Path("out/calibration.yaml"),
-            metavar="FILE",
-            help="gets the new values and those of --config (default: %(default)s)",
-        )
+        out = "gets the new values and those of --config (default: %(default)s)"
+        step.add_argument("--out", type=Path, default=_OUT, metavar="FILE", help=out)
         add_settings_options(step)
 
 

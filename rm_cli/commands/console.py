@@ -27,15 +27,12 @@ _SHORTHANDS = {
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--sim", action="store_true", help="with a simulated robot to drive")
-    parser.add_argument(
-        "--host",
-        metavar="ADDRESS",
-        help="0.0.0.0 lets phones in (default: 127.0.0.1, this computer only)",
-    )
-    parser.add_argument("--port", metavar="N", help="0 takes a free one (default: 8443)")
-    parser.add_argument("--map", metavar="FILE", help="a ROS map's YAML file, for a maze")
-    parser.add_argument("--seed", metavar="N", help="picks the world's errors and noise")
+    add = parser.add_argument
+    add("--sim", action="store_true", help="with a simulated robot to drive")
+    add("--host", metavar="ADDRESS", help="0.0.0.0 lets phones in (default: this computer only)")
+    add("--port", metavar="N", help="0 takes a free one (default: 8443)")
+    add("--map", metavar="FILE", help="a ROS map's YAML file, for a maze")
+    add("--seed", metavar="N", help="picks the world's errors and noise")
     add_board_options(parser)
     add_settings_options(parser)
 

@@ -15,24 +15,15 @@ _BAD_INPUT = 2
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "sources", nargs="*", metavar="SOURCE", help="a picture, folder, video or bag, or -"
-    )
-    parser.add_argument("--camera", type=int, metavar="N", help="read /dev/videoN until Ctrl-C")
-    parser.add_argument(
-        "--camera-info", type=Path, metavar="FILE", help="the lens, from ROS's camera_calibration"
-    )
-    parser.add_argument("--topic", metavar="NAME", help="which of a bag's image topics to read")
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth frame")
-    parser.add_argument("--limit", type=int, metavar="N", help="take at most N from each source")
-    parser.add_argument(
-        "--out",
-        type=Path,
-        default=Path("out/detect"),
-        metavar="DIR",
-        help="folder for the annotated pictures (default: %(default)s)",
-    )
-    parser.add_argument("--json", action="store_true", help="print one object for each image")
+    add = parser.add_argument
+    add("sources", nargs="*", metavar="SOURCE", help="a picture, folder, video or bag, or -")
+    add("--camera", type=int, metavar="N", help="read /dev/videoN until Ctrl-C")
+    add("--camera-info", type=Path, metavar="FILE", help="the lens, from ROS's camera_calibration")
+    add("--topic", metavar="NAME", help="which of a bag's image topics to read")
+    add("--every", type=int, default=1, metavar="N", help="take every Nth frame")
+    add("--limit", type=int, metavar="N", help="take at most N from each source")
+    add("--out", type=Path, default="out/detect", metavar="DIR", help="default: %(default)s")
+    add("--json", action="store_true", help="print one object for each image")
     add_settings_options(parser)
 
 

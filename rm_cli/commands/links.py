@@ -20,23 +20,13 @@ UNDECIDED = 3
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="the puzzles, or - for standard input")
-    parser.add_argument("--count", action="store_true", help="also count all solutions, exactly")
-    parser.add_argument("--json", action="store_true", help="print one JSON object a puzzle")
-    parser.add_argument(
-        "--seconds",
-        type=float,
-        default=DEFAULT_SECONDS,
-        metavar="S",
-        help="time limit for each puzzle (default: %(default)g)",
-    )
-    parser.add_argument(
-        "--megabytes",
-        type=float,
-        default=DEFAULT_MEGABYTES,
-        metavar="MB",
-        help="memory limit for the solver's tables (default: %(default)g)",
-    )
+    add = parser.add_argument
+    add("file", metavar="FILE", help="the puzzles, or - for standard input")
+    add("--count", action="store_true", help="also count all solutions, exactly")
+    add("--json", action="store_true", help="print one JSON object a puzzle")
+    limit = "limit for each puzzle (default: %(default)g)"
+    add("--seconds", type=float, default=DEFAULT_SECONDS, metavar="S", help=limit)
+    add("--megabytes", type=float, default=DEFAULT_MEGABYTES, metavar="MB", help=limit)
 
 
 def run(options: argparse.Namespace) -> int:

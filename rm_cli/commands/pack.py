@@ -22,23 +22,15 @@ ILLEGAL = 1
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="the problem, or - for standard input")
-    parser.add_argument(
-        "--seconds", type=float, default=10.0, metavar="S", help="time to search (default: 10)"
-    )
-    parser.add_argument(
-        "--strategy",
-        choices=STRATEGY_NAMES,
-        default=DEFAULT_STRATEGY,
-        help="beam search with local repair (the default), two-pool beam search, or ant colony",
-    )
-    parser.add_argument(
-        "--threads", type=int, default=0, metavar="N", help="searches at once (default: one a core)"
-    )
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="varies the search")
-    parser.add_argument("--check", metavar="ANSWER", help="an answer file, or - for standard input")
-    parser.add_argument("--png", type=Path, metavar="FILE", help="also save a picture")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add = parser.add_argument
+    add("file", metavar="FILE", help="the problem, or - for standard input")
+    add("--seconds", type=float, default=10.0, metavar="S", help="time to search (default: 10)")
+    add("--strategy", choices=STRATEGY_NAMES, default=DEFAULT_STRATEGY, help="default: %(default)s")
+    add("--threads", type=int, default=0, metavar="N", help="searches (default: one a core)")
+    add("--seed", type=int, default=0, metavar="N", help="varies the search")
+    add("--check", metavar="ANSWER", help="an answer file, or - for standard input")
+    add("--png", type=Path, metavar="FILE", help="also save a picture")
+    add("--json", action="store_true", help="print one JSON object")
 
 
 def run(options: argparse.Namespace) -> int:

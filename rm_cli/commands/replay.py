@@ -11,21 +11,10 @@ from rm_common.ros.bags import open_bag
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("bag", type=Path, metavar="BAG", help="a bag's folder, .mcap or .db3 file")
-    parser.add_argument(
-        "--remap",
-        action="append",
-        default=[],
-        metavar="FROM:=TO",
-        help="read the bag's topic FROM as ours TO, such as /image_raw:=camera/image_raw",
-    )
-    parser.add_argument(
-        "--out",
-        type=Path,
-        default=Path("out"),
-        metavar="DIR",
-        help="folder for replay.png, odometry.csv and detections.csv (default: %(default)s)",
-    )
+    add, rule = parser.add_argument, "read a topic as ours, as in /image_raw:=camera/image_raw"
+    add("bag", type=Path, metavar="BAG", help="a bag's folder, .mcap or .db3 file")
+    add("--remap", action="append", default=[], metavar="FROM:=TO", help=rule)
+    add("--out", type=Path, default="out", metavar="DIR", help="for the plot and the tables")
     add_settings_options(parser)
 
 

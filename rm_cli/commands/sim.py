@@ -17,7 +17,6 @@ from rm_common.alliance import MOST_ROBOTS
 from rm_common.errors import InputError
 from rm_common.supply import DEFAULT_CORNER, START, START_POSES
 from rm_planner.board import DEFAULT_BOARD, Board, builtin_board
-from rm_planner.rules import MATCH_SECONDS, STAGE_TWO_SECONDS
 from rm_planner.terminal import draw_plan
 from rm_robots.bricklayer.settings import for_stage_two
 from rm_sim.bricklayer.settings import AllSettings, overridden, simulated, with_a_layout
@@ -28,44 +27,18 @@ from rm_sim.reports.stage_one import CHART, PICTURE, REPORT, make_report, verdic
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_board_options(parser)
-    parser.add_argument(
-        "--stage",
-        type=int,
-        choices=(1, 2),
-        default=1,
-        help="2 plays a defender against an attacker, from a finished stage one (default: 1)",
-    )
-    parser.add_argument("--seed", type=int, metavar="N", help="picks the world's errors and noise")
-    parser.add_argument(
-        "--time-limit",
-        type=float,
-        metavar="S",
-        help=f"seconds of match time (default: the rules' {MATCH_SECONDS:.0f}, "
-        f"or {STAGE_TWO_SECONDS:.0f} in stage two)",
-    )
-    parser.add_argument(
-        "--robots",
-        type=int,
-        choices=range(1, MOST_ROBOTS + 1),
-        help="2 for an alliance, whose second robot starts in the opposite corner",
-    )
-    parser.add_argument(
-        "--kill", type=float, metavar="S", help="stop and silence the last robot at this time"
-    )
-    parser.add_argument(
-        "--corner",
-        choices=START_POSES,
-        help=f"the supplies that the robot starts between (default: {DEFAULT_CORNER})",
-    )
-    parser.add_argument(
-        "--out",
-        metavar="DIR",
-        help="folder for report.json and its pictures (default: out)",
-    )
-    parser.add_argument("--video", action="store_true", help="also write DIR/match.mp4")
-    parser.add_argument("--gif", action="store_true", help="also write a time-lapse, DIR/match.gif")
-    parser.add_argument("--bag", action="store_true", help="also record DIR/bag, for ROS 2 tools")
-    parser.add_argument("--view", action="store_true", help="watch in MuJoCo's viewer")
+    add = parser.add_argument
+    add("--stage", type=int, choices=(1, 2), default=1, help="2 plays a raid after stage one")
+    add("--seed", type=int, metavar="N", help="picks the world's errors and noise")
+    add("--time-limit", type=float, metavar="S", help="of the match (default: as in the rules)")
+    add("--robots", type=int, choices=range(1, MOST_ROBOTS + 1), help="2 for an alliance")
+    add("--kill", type=float, metavar="S", help="stop and silence the last robot at this time")
+    add("--corner", choices=START_POSES, help=f"to start in (default: {DEFAULT_CORNER})")
+    add("--out", metavar="DIR", help="folder for report.json and its pictures (default: out)")
+    add("--video", action="store_true", help="also write DIR/match.mp4")
+    add("--gif", action="store_true", help="also write a time-lapse, DIR/match.gif")
+    add("--bag", action="store_true", help="also record DIR/bag, for ROS 2 tools")
+    add("--view", action="store_true", help="watch in MuJoCo's viewer")
     add_settings_options(parser)
 
 

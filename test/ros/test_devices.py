@@ -108,7 +108,7 @@ def test_a_step_of_the_wall_clock_does_not_move_the_robot_on_its_map(graph, monk
             time.sleep(0.02)
             return stamps and stamps[-1] > began + 0.2 and poses
 
-        return math.dist(graph.until(answered)[-1].point, (0.4665, 0.4665))
+        return math.dist(graph.until(answered)[-1].pose.point, (0.4665, 0.4665))
 
     assert drive_to(0.0) < 0.001
     assert drive_to(1.0) == pytest.approx(1.0, abs=0.001)

@@ -101,4 +101,6 @@ def test_the_manuals_goal_drives_the_robot(graph, workspace):
 def test_a_launch_file_has_its_released_arguments(graph, workspace, file):
     shown = graph.run(["ros2", "launch", "rm_robot", f"{file}.launch.py", "-s"], env=workspace)
     assert shown.wait() == 0
-    assert [name for name in RELEASED["launch"][file].split() if f"'{name}':" not in shown.output] == []
+    assert [
+        name for name in RELEASED["launch"][file].split() if f"'{name}':" not in shown.output
+    ] == []
