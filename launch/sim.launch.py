@@ -13,9 +13,11 @@ from rm_cli.ros.launching import (
     describe,
 )
 from rm_common.alliance import robot_name
+from rm_common.errors import InputError
 from rm_drivers.settings import LOCAL
 from rm_robots.bricklayer.components import OPERATORS, bricklayer
 from rm_sim.bricklayer.settings import SHARED_WITH_SIM, alliance_member, simulated, with_a_layout
+from rm_sim.bricklayer.worlds import STANDARD, WORLDS, in_world
 
 NODES = {**{spec.name: True for spec in bricklayer()}, **dict.fromkeys(OPERATORS, False)}
 ARGUMENTS = {
@@ -25,6 +27,7 @@ ARGUMENTS = {
     "autostart": ("true", "Start the mission unasked"),
     "map": ("", "A ROS map's YAML file, whose obstacles are built as walls"),
     "robots": ("", "2 for an alliance, in the namespaces robot1 and robot2"),
+    "world": (STANDARD, "gym is a student-built robot in a school hall"),
     "seed": ("", "Picks the world's errors and noise"),
     "speed": ("", "Most simulated seconds to a real one"),
     "time_limit": ("", "Length of the match in seconds"),
@@ -40,7 +43,9 @@ def build(stack: Stack) -> Iterator[Any]:
     stack.take_layout()
     for node in ("sim", "console"):
         stack.take("map", f"{node}.map")
-    stack.values = values = simulated(with_a_layout(stack.values))
+    if (world := stack.arguments["world"]) not in WORLDS:
+        raise InputError(f"world:={world} must be {' or '.join(WORLDS)}")
+    stack.values = values = simulated(in_world(world, with_a_layout(stack.values)))
     # Only the hardware's edge differs from the robot.
     for node, bus in stack.settings.buses.items():
         values[f"{node}.can.interface"] = LOCAL

@@ -40,3 +40,5 @@ class CameraMount:
     y: float = setting(0.18, "m", "Lens left of the chassis centre", (-0.3, 0.3))
     z: float = setting(0.45, "m", "Lens above the floor", (0.25, 1.2))
     tilt: float = setting(0.785, "rad", "Optical axis below the horizontal", (0.2, 1.5))
+    yaw: float = setting(0.0, "rad", "Optical axis left of straight ahead", (-0.3, 0.3))
+    roll: float = setting(0.0, "rad", "Turn about that axis, clockwise from behind", (-0.3, 0.3))

@@ -48,7 +48,13 @@ def camera_matrix(intrinsics: Intrinsics) -> Floats:
 def optical_axes(mount: CameraMount) -> Floats:
     """Rows are the image's right, down and forward directions in `base_link`."""
     cos, sin = math.cos(mount.tilt), math.sin(mount.tilt)
-    return np.array([[0.0, -1.0, 0.0], [-sin, 0.0, -cos], [cos, 0.0, -sin]])
+    axes = np.array([[0.0, -1.0, 0.0], [-sin, 0.0, -cos], [cos, 0.0, -sin]])
+    return np.asarray(_about_third_axis(mount.roll) @ axes @ _about_third_axis(mount.yaw))
+
+
+def _about_third_axis(angle: float) -> Floats:
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, sin, 0.0], [-sin, cos, 0.0], [0.0, 0.0, 1.0]])
 
 
 def distortion_coefficients(intrinsics: Intrinsics) -> Floats:

@@ -43,18 +43,23 @@ class StartSettings:
 
     def __post_init__(self) -> None:
         x, y = self.start.point
-        if not (0 < x < FIELD_SIZE and 0 < y < FIELD_SIZE and math.isfinite(self.start.yaw)):
+        if not (0 < x < FIELD_SIZE and 0 < y < FIELD_SIZE):
             raise InputError(f"start_pose {self.start_pose!r} is not on the field")
 
     @property
     def start(self) -> Pose:
-        if not self.start_pose:
-            return START_POSES[self.start_corner]
-        try:
-            x, y, yaw = map(float, self.start_pose.replace(",", " ").split())
-        except ValueError:
-            raise InputError(f"start_pose must be `x y yaw`, not {self.start_pose!r}") from None
-        return Pose(x, y, yaw)
+        given = self.start_pose
+        return parse_pose("start_pose", given) if given else START_POSES[self.start_corner]
+
+
+def parse_pose(name: str, text: str) -> Pose:
+    try:
+        x, y, yaw = map(float, text.replace(",", " ").split())
+    except ValueError:
+        x = y = yaw = math.nan
+    if not math.isfinite(x + y + yaw):
+        raise InputError(f"{name} must be `x y yaw`, not {text!r}")
+    return Pose(x, y, yaw)
 
 
 @dataclass(frozen=True, slots=True)

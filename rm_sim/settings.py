@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from rm_common.geometry import Pose
 from rm_common.settings import setting
+from rm_common.supply import parse_pose
 from rm_drivers.dji import RAD_PER_S_PER_RPM
 
 
@@ -17,22 +19,39 @@ class WorldSettings:
         27 * RAD_PER_S_PER_RPM, "rad/s", "Noise on a rotor's reported speed", (0.0, 20.0)
     )
     can_delay: float = setting(0.001, "s", "Time that a CAN frame takes, each way", (0.0, 0.01))
+    can_loss: float = setting(0.0, "", "Share of the CAN frames that are lost", (0.0, 0.5))
+    backlash: float = setting(
+        0.0, "rad", "Play in the gears of the wheels and the lift", (0.0, 0.1)
+    )
+    side_slip: float = setting(
+        0.0, "", "Share of sideways travel that the rollers lose", (0.0, 0.3)
+    )
     wheel_radius_error: float = setting(0.01, "", "Most that a wheel's radius is off", (0.0, 0.1))
     gyro_bias: float = setting(math.radians(0.1), "rad/s", "Most that the gyro is off", (0.0, 0.4))
+    gyro_scale: float = setting(1.0, "", "The gyro's reading for a turn of 1", (-2.0, 2.0))
     gyro_noise: float = setting(math.radians(0.1), "rad/s", "Noise on the gyro", (0.0, 0.1))
     accelerometer_bias: float = setting(
         0.1, "m/s²", "Most that each of its axes is off", (0.0, 2.0)
     )
     accelerometer_noise: float = setting(0.3, "m/s²", "Noise on the accelerometer", (0.0, 3.0))
     position_error: float = setting(
-        0.02, "m", "Most that the start pose or a supply brick is off", (0.0, 0.02)
+        0.02, "m", "Most that the start pose or a supply brick is off", (0.0, 0.05)
     )
-    heading_error: float = setting(math.radians(3), "rad", "The same for headings", (0.0, 0.1))
+    heading_error: float = setting(math.radians(3), "rad", "The same for headings", (0.0, 0.2))
+    start_error: str = setting("", "m, m, rad", "`dx dy dyaw` of the true start, in place of that")
+    castle_error: float = setting(0.0, "m", "Most that a castle is off", (0.0, 0.2))
+    castle_heading_error: float = setting(0.0, "rad", "Most that it is turned", (0.0, 0.8))
+    missing_bricks: float = setting(0.0, "", "Share of the supply that is missing", (0.0, 1.0))
     camera_rate: float = setting(30.0, "Hz", "Images a second", (1.0, 60.0))
     camera_delay: float = setting(0.06, "s", "From exposure to the image's arrival", (0.0, 0.5))
     stamp_delay: float = setting(
         0.06, "s", "From exposure to the image's stamp; it never arrives before that", (0.0, 0.5)
     )
+    camera_jitter: float = setting(0.0, "s", "Most that both of these vary", (0.0, 0.015))
+    camera_drops: float = setting(0.0, "", "Share of the images that never arrive", (0.0, 1.0))
+    focal_scale: float = setting(1.0, "", "True focal length over the calibrated one", (0.9, 1.1))
+    hue_error: float = setting(0.0, "°", "Most that each colour of brick is off", (0.0, 30.0))
+    line_brightness: float = setting(2 / 7, "", "Of the grid lines, against the floor", (0.0, 1.0))
     camera_noise: float = setting(4.0, "", "Noise on a pixel, in grey levels", (0.0, 40.0))
     camera_brightness: float = setting(1.0, "", "Gain on the image; 0 blanks it", (0.0, 2.0))
     radio_delay: float = setting(0.05, "s", "From one robot to its ally, outside ROS", (0.0, 0.15))
@@ -55,6 +74,13 @@ class WorldSettings:
         "grey", "", "Colour of the floor in the supply strips", choices=("grey", "blue", "yellow")
     )
     map: str = setting("", "", "A ROS map's YAML file, whose obstacles are built as walls")
+
+    def __post_init__(self) -> None:
+        self.start_offset()
+
+    def start_offset(self) -> Pose | None:
+        """Along the map's axes."""
+        return parse_pose("start_error", self.start_error) if self.start_error else None
 
     @property
     def image_delay(self) -> float:

@@ -1,4 +1,4 @@
-"""Whole matches, each in a process of its own: one robot, two, faults, deadlines, stamps (1 h)."""
+"""Whole matches, each in a process of its own, in the standard world and the gym (80 min)."""
 
 import argparse
 import json
@@ -25,6 +25,8 @@ _FAULTS = "--set sim.pick_failures=0.1" + "".join(
 )
 _MIXED = [*(f"--board {n}" for n in (2, 3, 10, 13)), "--random 11", "--random 12"]
 _SIX = [*(f"--board {n}" for n in (2, 3, 10)), *(f"--random {n}" for n in (1, 2, 3))]
+_COLUMNS = ["Match", "Seed", "Score", "Seconds", "Bound", "Contacts", "Brick contacts"]
+_COLUMNS += ["False claims", "Failed picks", "Speed", "MB"]
 # Each series has its layouts, and the options that all of its matches share.
 SERIES = {
     "single": (
@@ -43,6 +45,10 @@ SERIES = {
         [f"{layout} --set sim.stamp_delay={late}" for late in (0.0, 0.03, 0.12) for layout in _SIX],
         "",
     ),
+    "gym": (
+        [*(f"--{way} {n}" for way in ("board", "random") for n in range(1, 11))],
+        "--world gym",
+    ),
 }
 
 
@@ -59,8 +65,7 @@ def run(options: argparse.Namespace) -> None:
         first_seed = 100 * list(SERIES).index(name) + 1
         seeds = range(first_seed, first_seed + len(layouts))
         print(f"\n{name} {shared}\n")
-        print("| Match | Seed | Score | Seconds | Bound | Contacts | Failed picks | Speed | MB |")
-        print("|---" * 9 + "|")
+        print(f"| {' | '.join(_COLUMNS)} |\n{'|---' * len(_COLUMNS)}|")
         reports = []
         with ThreadPoolExecutor(options.jobs) as pool:
             played = pool.map(_play, (f"{layout} {shared}" for layout in layouts), seeds)
@@ -87,9 +92,10 @@ def _play(arguments: str, seed: int) -> Report:
 
 def _row(layout: str, report: Report) -> str:
     reason = f" ({report['reason']})" if report["reason"] else ""
+    counts = (report[key] for key in ("contacts", "brick_contacts", "false_claims", "failed_picks"))
     return (
         f"| `{layout}` | {report['seed']} | {report['score']}{reason} | {report['seconds']:.0f} | "
-        f"{report['lower_bound']:.0f} | {report['contacts']} | {report['failed_picks']} | "
+        f"{report['lower_bound']:.0f} | {' | '.join(map(str, counts))} | "
         f"{report['speed']:.1f} | {report['megabytes']:.0f} |"
     )
 

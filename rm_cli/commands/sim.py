@@ -20,9 +20,13 @@ from rm_planner.board import DEFAULT_BOARD, Board, builtin_board
 from rm_planner.terminal import draw_plan
 from rm_robots.bricklayer.settings import for_stage_two
 from rm_sim.bricklayer.settings import AllSettings, overridden, simulated, with_a_layout
+from rm_sim.bricklayer.worlds import STANDARD, WORLDS, in_world
+from rm_sim.matches.events import KINDS, Event
 from rm_sim.matches.stage_one import Match
 from rm_sim.reports.spectators import FRAME_RATE, require_screen, time_lapse, video, viewer
 from rm_sim.reports.stage_one import CHART, PICTURE, REPORT, make_report, verdict, write_report
+
+_EVENT_HELP = "repeatable: " + ", ".join(f"'T {f'{k} {v}'.strip()}'" for k, v in KINDS.items())
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +36,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help="picks the world's errors and noise")
     add("--time-limit", type=float, metavar="S", help="of the match (default: as in the rules)")
     add("--robots", type=int, choices=range(1, MOST_ROBOTS + 1), help="2 for an alliance")
+    add("--world", choices=WORLDS, help="gym is a student-built robot in a school hall")
+    add("--event", action="append", default=[], metavar="TEXT", help=_EVENT_HELP)
     add("--kill", type=float, metavar="S", help="stop and silence the last robot at this time")
     add("--corner", choices=START_POSES, help=f"to start in (default: {DEFAULT_CORNER})")
     add("--out", metavar="DIR", help="folder for report.json and its pictures (default: out)")
@@ -44,6 +50,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     settings, board = _settings(options)
+    events = _events(options.event, settings)
     if options.view:
         require_screen()
     folder = Path(settings.sim.out or "out")
@@ -53,7 +60,7 @@ def run(options: argparse.Namespace) -> int:
     if options.stage == 2:
         play_stage_two(board, settings, folder, console)
         return 0
-    match = Match(board, settings)
+    match = Match(board, settings, events=events)
     plan, trips = match.host["planner"].plan, match.host["planner"].schedule
     console.print(draw_plan(plan.board, plan))
     if count := sum(map(len, trips.trips)):
@@ -79,14 +86,24 @@ def _settings(options: argparse.Namespace) -> tuple[AllSettings, Board]:
         values = overridden(values, START, {"localiser.start_corner": options.corner})
     if options.stage == 2:
         values = for_stage_two(values)
-        for name in ("robots", "kill", "video", "gif", "bag", "view"):
+        for name in ("robots", "world", "event", "kill", "video", "gif", "bag", "view"):
             if getattr(options, name):
                 raise InputError(f"--{name} is for stage one only")
     for name in ("seed", "time_limit", "robots", "out"):
         if (value := getattr(options, name)) is not None:
             values[f"sim.{name}"] = value
-    settings = settings_with(simulated(with_a_layout(values)))
+    settings = settings_with(simulated(in_world(options.world or STANDARD, with_a_layout(values))))
     return settings, board or settings.sim.layout() or builtin_board(DEFAULT_BOARD)
+
+
+def _events(texts: list[str], settings: AllSettings) -> list[Event]:
+    try:
+        events = list(map(Event.parse, texts))
+    except InputError as error:
+        raise InputError(f"--event: {error}") from None
+    if settings.sim.robots == 1 and any(event.kind == "cut" for event in events):
+        raise InputError("--event: cut needs --robots 2, since one robot has no link")
+    return events
 
 
 def _play(

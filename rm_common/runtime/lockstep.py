@@ -43,18 +43,34 @@ class Lockstep:
         self._taps: dict[Topic[Any], list[Listener[Any]]] = defaultdict(list)
         self._delays, self._order = delays, itertools.count()
         self._held: list[tuple[float, int, Topic[Any], Any]] = []
-        self._ports: list[tuple[Port, Runner | None]] = []
-        for spec in specs:
-            own, *shared = (value_of(settings, name) for name in (spec.name, *spec.shared))
-            self.runners[spec.name] = runner = Runner(spec, port := Port(self), own, shared)
-            self._ports.append((port, runner))
+        self._specs, self._settings = {spec.name: spec for spec in specs}, settings
+        self._ports: dict[object, tuple[Port, Runner | None]] = {}
+        for name in self._specs:
+            self.start(name)
+
+    def start(self, name: str) -> None:
+        """A component, from nothing but its settings and the latched topics."""
+        spec = self._specs[name]
+        own, *shared = (value_of(self._settings, group) for group in (name, *spec.shared))
+        self.runners[name] = runner = Runner(spec, port := Port(self), own, shared)
+        self._ports[name] = port, runner
+
+    def kill(self, name: str) -> None:
+        """As if its process had died. It keeps its place in the order."""
+        port, _ = self._ports[name]
+        self._ports[name] = Port(self), None
+        for listeners in self.listeners.values():
+            listeners[:] = [entry for entry in listeners if entry[0] is not port]
+        for service in self.runners.pop(name).spec.services:
+            del self.services[service]
 
     def __getitem__(self, name: str) -> Any:
         return self.runners[name].component
 
     def connect(self) -> "Port":
         """For a program beside the components, such as the console."""
-        self._ports.append((port := Port(self), None))
+        port = Port(self)
+        self._ports[port] = port, None
         return port
 
     def tap(self, topic: Topic[Value], callback: Listener[Value]) -> None:
@@ -76,6 +92,8 @@ class Lockstep:
             self._send(topic, value)
 
     def call(self, name: str, *data: bool) -> Reply:
+        if name not in self.services:
+            return Reply(False, f"the {name} service does not answer")
         return self.services[name](*data)
 
     def advance(self, now: float) -> None:
@@ -84,7 +102,7 @@ class Lockstep:
             self._send(*heapq.heappop(self._held)[2:])
 
     def step(self, motors: Mapping[str, Motors] = {}) -> None:
-        for port, runner in self._ports:
+        for port, runner in self._ports.values():
             if port.inbox:
                 port.drain()
                 if runner is not None:

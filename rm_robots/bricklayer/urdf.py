@@ -77,8 +77,8 @@ def _add_store(root: Element, robot: Dimensions) -> None:
 
 def _add_camera(root: Element, robot: Dimensions) -> None:
     mount = robot.camera
-    place, tilt = (mount.x, mount.y, mount.z), (0, mount.tilt, 0)
-    camera = _link(root, "camera", "base_link", "fixed", place, turn=tilt)
+    place, turn = (mount.x, mount.y, mount.z), (mount.roll, mount.tilt, mount.yaw)
+    camera = _link(root, "camera", "base_link", "fixed", place, turn=turn)
     _box(camera, "dark", (-0.02, 0, 0), (0.04, 0.06, 0.04))
     to_optical = (-math.pi / 2, 0, -math.pi / 2)
     _link(root, "camera_optical", "camera_link", "fixed", _ORIGIN, turn=to_optical)

@@ -26,6 +26,9 @@ class ArmTrain:
         self._dofs = np.array([joint.dofadr[0] for joint in shafts])
         driven = "lift", "left_jaw", "right_jaw", "chain"
         self._driven = np.array([model.joint(prefix + name).dofadr[0] for name in driven])
+        self._play = (
+            model.joint(f"{prefix}lift_play").dofadr[0] if world.settings.backlash else None
+        )
         # Radians of motor shaft to a unit of joint travel.
         self._ratios = [lift.reduction] * 2
         self._ratios += [1 / robot.gripper.pinion_radius, 1 / robot.store.sprocket_radius]
@@ -51,6 +54,8 @@ class ArmTrain:
         rubber_bands = self._band_torque * math.cos(self._shafts[0][0] / lift_ratio)
         lift, jaw = (left_lift + right_lift) * lift_ratio + rubber_bands, grip * grip_ratio / 2
         self._data.qfrc_applied.put(self._driven, (lift, jaw, jaw, chain * chain_ratio))
+        if self._play is not None:  # the bands pull on the links, beyond the gears
+            self._data.qfrc_applied[self._play] = rubber_bands
 
     def shafts(self) -> Shafts:
         angles = list(map(mul, self._data.qpos.take(self._positions).tolist(), self._ratios))

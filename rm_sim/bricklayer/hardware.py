@@ -25,7 +25,8 @@ from rm_sim.devices.imu import Imu
 from rm_sim.devices.motors import MotorBank, Wheels
 from rm_sim.devices.power_meter import PowerMeter
 from rm_sim.devices.scanner import Scanner
-from rm_sim.physics.scene import Scene, match_scene
+from rm_sim.physics.scene import OFF_STAGE, Scene
+from rm_sim.physics.set_up import match_scene
 from rm_sim.physics.world import World
 
 IMAGES = topics.IMAGE, topics.COMPRESSED_IMAGE
@@ -114,14 +115,21 @@ def set_out(
     castles: Mapping[int, Colour],
     laid: Mapping[int, Colour] = {},
     start: Pose | None = None,
+    people: int = 0,
+    spare_bricks: int = 0,
 ) -> list[Hardware]:
-    """A field for stage one, with these bricks already laid. Gives each robot that stands on it."""
+    """A field for stage one, with these bricks already laid. Gives each robot that stands on it.
+
+    The people and the spare bricks wait off stage.
+    """
     sim = settings.sim
     layout, random, pixels = random_streams(sim.seed)
     first, *others = alliance_starts(start or sim.start, sim.robots)
     scene = match_scene(castles, first, sim, layout, others)
     bricks = (Slot(laid[cell], Pose(*cell_centre(cell))) for cell in sorted(laid))
-    world = new_world(replace(scene, bricks=(*scene.bricks, *bricks)), settings, random)
+    spares = (Slot(Colour.RED, Pose(OFF_STAGE[0], float(n))) for n in range(spare_bricks))
+    scene = replace(scene, bricks=(*scene.bricks, *bricks, *spares), people=people)
+    world = new_world(scene, settings, random)
     return [Hardware(world, number, settings, random, pixels) for number in range(sim.robots)]
 
 

@@ -9,14 +9,8 @@ from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH, BRICK_WIDTH
 from rm_common.geometry import Point
 from rm_drivers.dji import M2006, M3508
 from rm_sim.bricklayer.settings import SimSettings
-from rm_sim.physics.chassis import METAL
-from rm_sim.physics.mjcf import (
-    GRIPPER,
-    HULL,
-    SHELF,
-    add,
-    add_box,
-)
+from rm_sim.physics.chassis import METAL, add_play
+from rm_sim.physics.mjcf import GRIPPER, HULL, RIGID, RIGID_IMPEDANCE, SHELF, add, add_box
 
 _JAW_MASS = 0.04
 _PLATE = 0.004  # thickness of a shelf
@@ -26,8 +20,6 @@ _BAR = 0.01  # thickness of a jaw, a link or the crossbar
 _CROSSBAR_Z = BRICK_HEIGHT / 2 + 0.008 + _BAR / 2  # above a held brick's centre
 _JAW_BOTTOM = -0.018
 _FRAME_HEIGHT = 0.8
-_RIGID = (0.004, 1)  # the stiffest constraint that a 2 ms step allows
-_RIGID_IMPEDANCE = (0.99, 0.999, 0.001)
 _PAD, _PAD_IMPEDANCE = (0.006, 1), (0.9, 0.9, 0.001)  # a rubber face that gives by 0.1 mm
 
 
@@ -48,8 +40,10 @@ class BricklayerModel:
         )  # fmt: skip
         _add_gripper(_add_lift(body, robot, settings), robot, settings)
         _add_shelves(body, robot, settings)
-        equality, stiff = add(root, "equality"), {"solref": _RIGID, "solimp": _RIGID_IMPEDANCE}
-        for follower, leader, ratio in (("wrist", "lift", -1), ("right_jaw", "left_jaw", 1)):
+        equality, stiff = add(root, "equality"), {"solref": RIGID, "solimp": RIGID_IMPEDANCE}
+        ties = [("wrist", "lift", -1), ("right_jaw", "left_jaw", 1)]
+        ties += [("wrist_play", "lift_play", -1)] * bool(settings.backlash)
+        for follower, leader, ratio in ties:
             joints = {"joint1": prefix + follower, "joint2": prefix + leader}
             add(equality, "joint", polycoef=(0, ratio, 0, 0, 0), **joints, **stiff)
 
@@ -63,8 +57,9 @@ def _add_lift(body: Element, robot: Dimensions, settings: SimSettings) -> Elemen
         links, "joint", name="lift", axis=(0, -1, 0),
         range=(lift.lower_stop, lift.shelf_angle + 0.05),
         armature=2 * settings.rotor_inertia * M2006.inertia * lift.reduction**2, frictionloss=0.1,
-        solreflimit=_RIGID, solimplimit=_RIGID_IMPEDANCE,
+        solreflimit=RIGID, solimplimit=RIGID_IMPEDANCE,
     )  # fmt: skip
+    add_play(links, "lift", (0, -1, 0), settings)
     for side, ((x, z), length, slope) in itertools.product((-1, 1), lift.bars):
         add_box(
             links, GRIPPER, METAL, (x, side * (robot.gripper.open_stop / 2 + 2 * _BAR), z),
@@ -73,6 +68,8 @@ def _add_lift(body: Element, robot: Dimensions, settings: SimSettings) -> Elemen
         )  # fmt: skip
     gripper = add(links, "body", name="gripper", pos=(lift.length, 0, 0))
     add(gripper, "joint", name="wrist", axis=(0, -1, 0), armature=0.005)
+    if settings.backlash:  # the parallelogram keeps the gripper level through the play too
+        add(gripper, "joint", name="wrist_play", axis=(0, -1, 0), armature=0.005)
     return gripper
 
 
@@ -87,7 +84,7 @@ def _add_gripper(body: Element, robot: Dimensions, settings: SimSettings) -> Non
             jaw, "joint", name=name, type="slide", axis=(0, side, 0),
             range=(gripper.closed_stop / 2, gripper.open_stop / 2),
             armature=settings.rotor_inertia * M2006.inertia / gripper.pinion_radius**2 / 2,
-            frictionloss=0.75, solreflimit=_RIGID, solimplimit=_RIGID_IMPEDANCE,
+            frictionloss=0.75, solreflimit=RIGID, solimplimit=RIGID_IMPEDANCE,
         )  # fmt: skip
         add_box(
             jaw, GRIPPER, METAL, (0, side * _BAR / 2, -height / 2),
@@ -105,8 +102,8 @@ def _add_shelves(body: Element, robot: Dimensions, settings: SimSettings) -> Non
         range=(-store.overtravel, store.upper_stop),
         armature=settings.rotor_inertia * M3508.inertia / store.sprocket_radius**2,
         frictionloss=settings.chain_friction / store.sprocket_radius,
-        solreflimit=_RIGID, solimplimit=_RIGID_IMPEDANCE,
-        solreffriction=_RIGID, solimpfriction=_RIGID_IMPEDANCE,
+        solreflimit=RIGID, solimplimit=RIGID_IMPEDANCE,
+        solreffriction=RIGID, solimpfriction=RIGID_IMPEDANCE,
     )  # fmt: skip
     for shelf in range(SHELVES):
         top = -shelf * store.pitch

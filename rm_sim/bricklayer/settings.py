@@ -63,6 +63,10 @@ class MatchSettings(LayoutSettings, StartSettings, WorldSettings):
     out: str = setting("", "", "Folder for report.json and its pictures, if any")
     exit_when_over: bool = setting(False, "", "End the `sim` node with the match")
 
+    def __post_init__(self) -> None:
+        StartSettings.__post_init__(self)
+        WorldSettings.__post_init__(self)
+
 
 @dataclass(frozen=True)
 class SimSettings(MatchSettings):

@@ -19,7 +19,7 @@ from rm_common.field import (
 from rm_common.geometry import Pose, Vector
 from rm_common.messages import Kind
 from rm_common.supply import START_POSES, supply_pose
-from rm_sim.physics.scene import match_scene
+from rm_sim.physics.set_up import match_scene
 from rm_sim.rendering.painter import Solids
 from rm_sim.settings import WorldSettings
 

@@ -1,5 +1,6 @@
 """The robot's simulated camera: noisy images that arrive late."""
 
+import dataclasses
 import math
 from collections import deque
 
@@ -7,8 +8,9 @@ import cv2
 import mujoco
 import numpy as np
 
-from rm_common.camera import Floats, Image, optical_axes
+from rm_common.camera import Floats, Image
 from rm_common.messages import Intrinsics
+from rm_sim.physics.chassis import name_prefix
 from rm_sim.physics.scene import floor_patches
 from rm_sim.physics.world import World
 from rm_sim.rendering.gl_renderer import GlRenderer, Lighting
@@ -18,6 +20,7 @@ from rm_sim.rendering.painter import Painter, Solids
 # 640 x 480, 90 degrees wide.
 INTRINSICS = Intrinsics(640, 480, focal_x=320.0, focal_y=320.0, centre_x=319.5, centre_y=239.5)
 VIEW_RANGE = 6.0  # m; at its tilt the camera sees less than this
+_OPTICAL_AXES = np.array([[0, -1, 0], [0, 0, -1], [1, 0, 0]])  # of a lens that looks along x
 _EARLY = 1e-9  # s, so that rounding never costs a whole tick
 
 
@@ -58,19 +61,25 @@ class Camera:
     """`intrinsics` is what a calibration of this seed's lens would give."""
 
     def __init__(self, world: World, random: np.random.Generator, number: int = 0) -> None:
-        self._world, self._random, self._body = world, random, world.robot_bodies[number]
+        self._world, self._random = world, random
+        self._lens = world.model.site(f"{name_prefix(number)}lens").id
         variety = world.settings.camera_variety
         self._optics = Optics(INTRINSICS, variety, random) if variety else None
         self.intrinsics = self._optics.intrinsics if self._optics else INTRINSICS
         with_gl = world.settings.camera_renderer == "mujoco"
+        pinhole, scale = (
+            self._optics.pinhole if self._optics else INTRINSICS,
+            world.settings.focal_scale,
+        )
         self._viewpoint = Viewpoint(
             world,
-            self._optics.pinhole if self._optics else INTRINSICS,
+            dataclasses.replace(
+                pinhole, focal_x=scale * pinhole.focal_x, focal_y=scale * pinhole.focal_y
+            ),
             VIEW_RANGE,
             Lighting.drawn(variety, random) if with_gl else None,
         )
-        mount = world.robot.camera
-        self._lens, self._axes = np.array([mount.x, mount.y, mount.z]), optical_axes(mount)
+        (self._timing,) = random.spawn(1)
         self._exposures = math.ceil(world.time * world.settings.camera_rate)
         self._in_transit: deque[tuple[float, Image]] = deque()
         # Fresh noise would cost more than the picture, so each takes a random window of a pool.
@@ -85,18 +94,18 @@ class Camera:
         now, settings = self._world.time + _EARLY, self._world.settings
         if now * settings.camera_rate >= self._exposures:
             self._exposures += 1
-            self._in_transit.append((self._world.time, self.expose()))
+            jitter = self._timing.uniform(-settings.camera_jitter, settings.camera_jitter)
+            if self._timing.uniform() >= settings.camera_drops:
+                self._in_transit.append((self._world.time + jitter, self.expose()))
         if self._in_transit and now >= self._in_transit[0][0] + settings.image_delay:
             exposed, image = self._in_transit.popleft()
             return exposed + settings.stamp_delay, image
         return None
 
     def expose(self) -> Image:
-        data, body = self._world.data, self._body
-        rotation = data.xmat[body].reshape(3, 3)
-        image = self._viewpoint.render(
-            data.xpos[body] + rotation @ self._lens, self._axes @ rotation.T
-        )
+        data = self._world.data
+        rotation = data.site_xmat[self._lens].reshape(3, 3)
+        image = self._viewpoint.render(data.site_xpos[self._lens], _OPTICAL_AXES @ rotation.T)
         if self._optics is not None:
             image = self._optics.apply(image)
         if (brightness := self._world.settings.camera_brightness) != 1.0:

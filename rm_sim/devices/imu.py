@@ -25,7 +25,8 @@ class Imu:
         if world.ticks % _TICKS_PER_SAMPLE:
             return None
         velocity = world.data.qvel[world.model.body_dofadr[self._body] :]
-        yaw_rate = velocity[5] + self._random.normal(self._gyro_bias, settings.gyro_noise)
+        yaw_rate = settings.gyro_scale * velocity[5]
+        yaw_rate += self._random.normal(self._gyro_bias, settings.gyro_noise)
         before, self._before = self._before, velocity[:3].copy()
         push = (self._before - before) / topics.IMU.period - world.model.opt.gravity
         error = self._bias + self._shaking.standard_normal(3) * settings.accelerometer_noise

@@ -36,6 +36,7 @@ class MotorBank:
         random: np.random.Generator,
     ) -> None:
         self._world, self._train, self._random, settings = world, train, random, world.settings
+        self._loss = settings.can_loss
         lag = settings.can_delay + settings.motor_lag
         self.speed_controllers = [
             SpeedController(motor, int(random.integers(dji.COUNTS_PER_TURN)), lag)
@@ -64,14 +65,19 @@ class MotorBank:
                 speeds[n] + back * (old_speeds[n] - speeds[n]) + noise[n] * self._noise[n],
             )
             for n, controller in enumerate(self.speed_controllers)
-            if not controller.silent
+            if not (controller.silent or self._lost())
         ]
 
     def deliver(self, frames: Iterable[CanFrame]) -> None:
         for frame in frames:
+            if self._lost():
+                continue
             for controller in self.speed_controllers:
                 if frame.identifier == controller.command_identifier:
                     controller.receive(frame.data)
+
+    def _lost(self) -> bool:
+        return bool(self._loss) and self._random.uniform() < self._loss
 
     def before_step(self) -> None:
         motors = zip(self.speed_controllers, self.speeds, strict=True)

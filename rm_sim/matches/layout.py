@@ -10,7 +10,8 @@ from rm_common.geometry import Pose
 from rm_common.piles import QUARTER_TURN, STUD_PITCH, tower
 from rm_common.supply import BRICKS_PER_ROW, FACING, Slot
 from rm_planner.rules.stage_two import CASTLE_BRICKS
-from rm_sim.physics.scene import Scene, match_scene
+from rm_sim.physics.scene import Scene
+from rm_sim.physics.set_up import match_scene
 from rm_sim.settings import WorldSettings
 
 

@@ -1,5 +1,7 @@
 """A match of stage one, with one robot or an alliance."""
 
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from rm_common import topics
@@ -10,7 +12,9 @@ from rm_planner.board import Board
 from rm_robots.bricklayer.components import PLANNER, bricklayer
 from rm_sim.bricklayer.hardware import SimulatedRobot, set_out
 from rm_sim.bricklayer.settings import AllSettings, alliance_member
+from rm_sim.matches.events import Event, Events
 from rm_sim.physics.scene import TIME_STEP
+from rm_sim.referees.contacts import RESTING_SPEED
 from rm_sim.referees.stage_one import Referee
 from rm_sim.referees.stopwatch import Stopwatch
 
@@ -20,10 +24,18 @@ _START_TIMEOUT = 3.0  # s for which a robot may refuse to start
 class Match:
     """It tells each robot to start, as an operator would. A given `plan` replaces the planner."""
 
-    def __init__(self, board: Board, settings: AllSettings, plan: FieldPlan | None = None) -> None:
+    def __init__(
+        self,
+        board: Board,
+        settings: AllSettings,
+        plan: FieldPlan | None = None,
+        events: Sequence[Event] = (),
+    ) -> None:
         self.settings, self.robots = settings, list[SimulatedRobot]()
         laid = {cell: plan.bricks[cell] for cell in plan.laid} if plan else {}
-        for number, hardware in enumerate(set_out(settings, board.castles, laid), 1):
+        kinds = Counter(event.kind for event in events)
+        field = set_out(settings, board.castles, laid, None, kinds["person"], kinds["brick"])
+        for number, hardware in enumerate(field, 1):
             alone = settings.sim.robots == 1
             own = settings if alone else with_values(settings, alliance_member(settings, number))
             specs = [spec for spec in bricklayer(number=number) if not plan or spec is not PLANNER]
@@ -31,6 +43,7 @@ class Match:
         self.host, self.world = self.robots[0].host, self.robots[0].hardware.world
         self.referee = Referee(self.world, board)
         self.stopwatches = [Stopwatch() for _ in self.robots]
+        self.cuts, self._events = 0, Events(events, self)
         self._dead: set[int] = set()
         if plan is not None:
             self.host.publish(topics.PLAN, plan)
@@ -44,8 +57,11 @@ class Match:
 
     @property
     def playing(self) -> bool:
-        stages = (stopwatch.state.stage for stopwatch in self.stopwatches)
-        return bool(self._waiting) or Stage.PLAYING in stages
+        """A robot that has given up may still hit something before it stands."""
+        stages = [stopwatch.state.stage for stopwatch in self.stopwatches]
+        if Stage.PLAYING in stages or Stage.WAITING in stages:
+            return True
+        return Stage.FAILED in stages and self.referee.contacts.top_speed() > RESTING_SPEED
 
     def kill(self, index: int) -> None:
         """The robot, counted from 0, brakes where it is and is never heard again."""
@@ -59,6 +75,7 @@ class Match:
             self.tick()
 
     def tick(self) -> None:
+        self._events.step()
         for robot in self.robots:
             robot.control()
         if self._waiting:
@@ -79,5 +96,5 @@ class Match:
         self.stopwatches[index].note(self.world.time, state)
 
     def _relay(self, index: int, report: TeamReport) -> None:
-        if report.number == index + 1 and index not in self._dead:
+        if report.number == index + 1 and index not in self._dead and not self.cuts:
             self.robots[1 - index].host.publish(topics.ALLIANCE, report)

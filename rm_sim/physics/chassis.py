@@ -6,9 +6,18 @@ from typing import Protocol
 from xml.etree.ElementTree import Element
 
 from rm_common.base import WHEEL_JOINTS, WHEEL_SIDES, Base, CameraMount
-from rm_common.geometry import Pose
+from rm_common.geometry import Pose, Vector
 from rm_drivers.dji import M3508
-from rm_sim.physics.mjcf import HULL, WHEEL, add, add_box, add_geom, meet_other_robots
+from rm_sim.physics.mjcf import (
+    HULL,
+    RIGID,
+    RIGID_IMPEDANCE,
+    WHEEL,
+    add,
+    add_box,
+    add_geom,
+    meet_other_robots,
+)
 from rm_sim.settings import WorldSettings
 
 METAL, _DARK = (0.78, 0.78, 0.8), (0.2, 0.2, 0.22)
@@ -55,10 +64,23 @@ def add_robot(
         _add_wheel(body, base, settings, name, sides, radius)
     robot.add_parts(root, body, prefix)
     add_box(body, HULL, METAL, (camera.x - 0.03, camera.y, camera.z - mast / 2), (0.02, 0.02, mast))
+    # MuJoCo works out where the camera looks, so that the detector's geometry is put to the test.
+    mount = add(body, "frame", pos=(camera.x, camera.y, camera.z), euler=(0, 0, camera.yaw))
+    tilted = add(mount, "frame", euler=(0, camera.tilt, 0))
+    add(tilted, "site", name="lens", euler=(camera.roll, 0, 0))
     for part in body.iter():
         if "name" in part.attrib:
             part.attrib["name"] = prefix + part.attrib["name"]
     meet_other_robots(body, number)
+
+
+def add_play(body: Element, name: str, axis: Vector, settings: WorldSettings) -> None:
+    """A second hinge after the joint `name`, which the motor's encoder does not see."""
+    if half := settings.backlash / 2:
+        add(
+            body, "joint", name=f"{name}_play", axis=axis, range=(-half, half), damping=0.01,
+            solreflimit=RIGID, solimplimit=RIGID_IMPEDANCE,
+        )  # fmt: skip
 
 
 def _add_wheel(
@@ -75,12 +97,14 @@ def _add_wheel(
     hub = add(body, "body", pos=centre)
     rotor = settings.rotor_inertia * M3508.inertia
     add(hub, "joint", name=name, axis=(0, 1, 0), armature=rotor, damping=0.004)
+    add_play(hub, name, (0, 1, 0), settings)
     add_geom(
         hub, "cylinder", 0, METAL, size=(radius, 0.031), euler=(math.pi / 2, 0, 0),
         mass=0.9 * _WHEEL_MASS,
     )  # fmt: skip
     roller = add(hub, "body")
-    add(roller, "joint", name=f"{name}_roller", axis=(1, -ahead * left, 0), damping=0.001)
+    slant = -ahead * left / (1 - settings.side_slip)  # a roller that gives acts as a steeper one
+    add(roller, "joint", name=f"{name}_roller", axis=(1, slant, 0), damping=0.001)
     add_geom(
         roller, "sphere", WHEEL, _DARK, size=radius, mass=0.1 * _WHEEL_MASS, rgba=(0, 0, 0, 0),
         friction=settings.wheel_friction, priority=1,

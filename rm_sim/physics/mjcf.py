@@ -18,6 +18,7 @@ _AFFINITY = {
     GRIPPER: 0,
     0: 0,
 }
+RIGID, RIGID_IMPEDANCE = (0.004, 1), (0.99, 0.999, 0.001)  # the stiffest that a 2 ms step allows
 _FIRST_ROBOT = GRIPPER << 1  # from here on, one bit for each robot
 
 

@@ -1,31 +1,28 @@
-"""What stands on the field at the start, drawn from the seed, and its MuJoCo model."""
+"""What stands on the field at the start, and its MuJoCo model."""
 
+import dataclasses
 import itertools
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import dataclass
 from xml.etree.ElementTree import Element, tostring
 
-import numpy as np
-
 from rm_common import field
-from rm_common.base import Base
-from rm_common.boxes import Box, gap
-from rm_common.errors import InputError
+from rm_common.boxes import Box
 from rm_common.field import CELL_SIZE, FIELD_SIZE, GRAVITY, PAINT, SIDE, Colour
 from rm_common.geometry import Pose, Vector
-from rm_common.supply import Slot, supply_slots
-from rm_common.wall_map import read_map
+from rm_common.supply import Slot
 from rm_sim.physics.chassis import RobotModel, add_robot
 from rm_sim.physics.mjcf import FLOOR, LOOSE, WALL, add, add_box, add_geom
 from rm_sim.settings import WorldSettings
 
 TIME_STEP = 0.002
 WELDS_PER_BRICK = 2
+OFF_STAGE = (-20.0, -20.0)  # out of every sensor's range
+_PERSON, _CLOTHES = (0.35, 0.35, 1.7), (0.25, 0.24, 0.27)
 _FIRM = (0.995, 0.995, 0.001)  # so that friction cannot hold a locked brick askew
 
-_ROAD, _LINE, _WALL = (0.56, 0.56, 0.56), (0.16, 0.16, 0.16), (0.7, 0.7, 0.7)
+_ROAD, _WALL = (0.56, 0.56, 0.56), (0.7, 0.7, 0.7)
 _SUPPLY_FLOORS = {"grey": (0.28, 0.28, 0.28), "blue": (0.12, 0.2, 0.45), "yellow": (0.6, 0.5, 0.15)}
 _WALL_THICKNESS = 0.05
 
@@ -38,6 +35,9 @@ class Scene:
     walls: tuple[Box, ...] = ()  # besides those around the field
     other_starts: tuple[Pose, ...] = ()  # of more robots than the first
     layers: tuple[int, ...] = ()  # of each brick, where some lie on others and studs can lock
+    castle_errors: Mapping[int, Pose] = dataclasses.field(default_factory=dict)  # by cell
+    paint: Mapping[Colour, Vector] = dataclasses.field(default_factory=PAINT.copy)
+    people: int = 0  # who wait at `OFF_STAGE`
 
     @property
     def starts(self) -> tuple[Pose, ...]:
@@ -53,37 +53,6 @@ class Paint:
     size: tuple[float, float]
 
 
-def match_scene(
-    castles: Mapping[int, Colour],
-    start: Pose,
-    settings: WorldSettings,
-    random: np.random.Generator,
-    other_starts: Sequence[Pose] = (),
-) -> Scene:
-    """The field as people set it out: the robots and every supply brick a little off."""
-
-    def misplace(pose: Pose) -> Pose:
-        distance = settings.position_error * math.sqrt(random.uniform())
-        bearing = random.uniform(0, math.tau)
-        turn = random.uniform(-settings.heading_error, settings.heading_error)
-        return pose.compose(Pose(distance * math.cos(bearing), distance * math.sin(bearing), turn))
-
-    bricks = tuple(Slot(slot.colour, misplace(slot.pose)) for slot in supply_slots())
-    first, *others = map(misplace, (start, *other_starts))
-    scene = Scene(castles, bricks, first, other_starts=tuple(others))
-    return _with_walls(scene, Path(settings.map)) if settings.map else scene
-
-
-def _with_walls(scene: Scene, map_file: Path) -> Scene:
-    """A wall takes the place of the supply bricks under it."""
-    walls, base = read_map(map_file), Base()
-    if any(gap(Box(start, base.length, base.width), walls) <= 0.0 for start in scene.starts):
-        raise InputError(f"{map_file}: a wall stands where the robot starts")
-    size = field.BRICK_LENGTH, field.BRICK_WIDTH
-    bricks = tuple(slot for slot in scene.bricks if gap(Box(slot.pose, *size), walls) > 0.0)
-    return replace(scene, bricks=bricks, walls=walls)
-
-
 def floor_patches(settings: WorldSettings) -> list[Paint]:
     """The floor's paint, lowest coat first."""
     middle, road = FIELD_SIZE / 2, SIDE * CELL_SIZE
@@ -91,9 +60,14 @@ def floor_patches(settings: WorldSettings) -> list[Paint]:
         Paint(_SUPPLY_FLOORS[settings.supply_floor], (middle, middle), (FIELD_SIZE, FIELD_SIZE)),
         Paint(_ROAD, (middle, middle), (road, road)),
     ]
+    grey = settings.line_brightness * _ROAD[0]
     for line in range(1, SIDE + 2):
-        patches.append(Paint(_LINE, (line * CELL_SIZE, middle), (field.LINE_WIDTH, road)))
-        patches.append(Paint(_LINE, (middle, line * CELL_SIZE), (road, field.LINE_WIDTH)))
+        patches.append(
+            Paint((grey, grey, grey), (line * CELL_SIZE, middle), (field.LINE_WIDTH, road))
+        )
+        patches.append(
+            Paint((grey, grey, grey), (middle, line * CELL_SIZE), (road, field.LINE_WIDTH))
+        )
     return patches
 
 
@@ -123,14 +97,18 @@ def model_xml(
         add_robot(root, world, robot, settings, start, radii, number)
     brick = (field.BRICK_LENGTH, field.BRICK_WIDTH, field.BRICK_HEIGHT)
     for number, slot in enumerate(scene.bricks):
-        body = _add_loose(world, f"brick_{number}", slot.colour, slot.pose, brick, field.BRICK_MASS)
+        rgb = scene.paint[slot.colour]
+        body = _add_loose(world, f"brick_{number}", rgb, slot.pose, brick, field.BRICK_MASS)
         if scene.layers:  # bricks that touch cannot start asleep
             z = (scene.layers[number] + 0.5) * field.BRICK_HEIGHT
             body.attrib |= {"pos": f"{slot.pose.x} {slot.pose.y} {z}", "sleep": "allowed"}
     castle = (field.CASTLE_WIDTH, field.CASTLE_WIDTH, field.CASTLE_HEIGHT)
     for cell, colour in scene.castles.items():
-        pose = Pose(*field.cell_centre(cell))
-        _add_loose(world, f"castle_{cell}", colour, pose, castle, 4 * field.BRICK_MASS)
+        pose = Pose(*field.cell_centre(cell)).compose(scene.castle_errors.get(cell, Pose()))
+        _add_loose(world, f"castle_{cell}", scene.paint[colour], pose, castle, 4 * field.BRICK_MASS)
+    for number in range(scene.people):
+        body = add(world, "body", name=f"person_{number}", mocap="true", pos=(*OFF_STAGE, 0))
+        add_box(body, WALL, _CLOTHES, (0, 0, _PERSON[2] / 2), _PERSON, name=f"person_{number}")
     if scene.layers:
         _add_spare_welds(root, len(scene.bricks))
     return tostring(root, encoding="unicode")
@@ -139,7 +117,7 @@ def model_xml(
 def _add_field(world: Element, settings: WorldSettings) -> None:
     middle = FIELD_SIZE / 2
     add(world, "light", directional="true", pos=(middle, middle, 8), castshadow="false")
-    add_geom(world, "plane", FLOOR, _LINE, name="floor", size=(0, 0, 1), rgba=(0, 0, 0, 0))
+    add_geom(world, "plane", FLOOR, _ROAD, name="floor", size=(0, 0, 1), rgba=(0, 0, 0, 0))
     # The paint is for MuJoCo's viewer; the robot's camera draws `floor_patches` itself.
     for coat, patch in enumerate(floor_patches(settings)):
         height = 0.001 * (min(coat, 2) - 2)
@@ -162,10 +140,10 @@ def _add_spare_welds(root: Element, bricks: int) -> None:
 
 
 def _add_loose(
-    world: Element, name: str, colour: Colour, pose: Pose, size: Vector, mass: float
+    world: Element, name: str, rgb: Vector, pose: Pose, size: Vector, mass: float
 ) -> Element:
     position = (pose.x, pose.y, size[2] / 2)
     body = add(world, "body", name=name, pos=position, euler=(0, 0, pose.yaw), sleep="init")
     add(body, "freejoint")
-    add_box(body, LOOSE, PAINT[colour], (0, 0, 0), size, name=name, mass=mass)
+    add_box(body, LOOSE, rgb, (0, 0, 0), size, name=name, mass=mass)
     return body

@@ -1,4 +1,4 @@
-"""Scores a match from the true positions, and counts contacts with castles and among robots."""
+"""Scores a match from the true positions."""
 
 import math
 
@@ -11,48 +11,44 @@ from rm_planner.rules import THROW_HEIGHT, FloorBrick, ScoreSheet, score_field
 from rm_sim.physics.mjcf import GRIPPER
 from rm_sim.physics.scene import TIME_STEP
 from rm_sim.physics.world import World
+from rm_sim.referees.contacts import Contacts
 
 _TICKS_PER_LOOK = 10  # a fall from the throwing height takes four times as long
 LOOK_INTERVAL = _TICKS_PER_LOOK * TIME_STEP  # between the points of a track
-_FIXED = 0  # the body of the floor and walls
 _LIFTED = 0.01  # m
 _RESTING_SPEED = 0.01  # m/s or rad/s
-_NEW_CONTACT = 0.5  # s apart, before touching the same thing again counts again
 
 
 class Referee:
     def __init__(self, world: World, board: Board) -> None:
-        self.castle_contacts = self.robot_contacts = 0
+        self.contacts = Contacts(world)
         self.tracks: list[list[Point]] = [[] for _ in world.robot_bodies]
         self.world, self.board = world, board
         model = world.model
         self._bricks = world.brick_geoms
         self._castle_geoms = [model.geom(f"castle_{cell}").id for cell in world.scene.castles]
-        self._floor = model.geom("floor").id
-        self._is_castle = np.isin(np.arange(model.ngeom), self._castle_geoms)
-        self._owners = model.body_rootid[model.geom_bodyid]
-        self._is_robot = np.isin(self._owners, world.robot_bodies)
         self._is_gripper = model.geom_contype & GRIPPER > 0
         self._brick_dofs = model.body_dofadr[model.geom_bodyid[self._bricks]][:, None] + np.arange(
             6
         )
         self._taken = np.zeros(len(self._bricks), bool)
         self._thrown = np.zeros(len(self._bricks), bool)
-        self._last_contact: dict[int, float] = {}
-        self._last_collision = -math.inf
+
+    @property
+    def castle_contacts(self) -> int:
+        return self.contacts.counts["castle"]
+
+    @property
+    def robot_contacts(self) -> int:
+        return self.contacts.counts["robot"]
 
     def watch(self) -> None:
         """Call after every tick."""
-        contacts = self.world.data.contact.geom
-        if np.count_nonzero(self._is_castle.take(contacts)):
-            self._count_castle_contacts(contacts)
-        if len(self.tracks) > 1 and self._robots_touch(contacts):
-            self.robot_contacts += self.world.time - self._last_collision > _NEW_CONTACT
-            self._last_collision = self.world.time
-        if self.world.ticks % _TICKS_PER_LOOK == 0:
+        self.contacts.watch(thoroughly := self.world.ticks % _TICKS_PER_LOOK == 0)
+        if thoroughly:
             lifted = self._heights() > _LIFTED
             gripped = self._touching(self._is_gripper) & lifted
-            falling = ~self._touching(np.ones_like(self._is_robot)) & ~self._at_rest()
+            falling = ~self._touching(np.ones_like(self.contacts.is_robot)) & ~self._at_rest()
             self._taken |= gripped
             self._thrown = (self._thrown | falling & (self._heights() > THROW_HEIGHT)) & ~gripped
             for number, track in enumerate(self.tracks):
@@ -63,7 +59,7 @@ class Referee:
 
     def floor_bricks(self) -> list[FloorBrick]:
         """Every brick that no robot grips or carries, those in the supplies included."""
-        carried = self._touching(self._is_robot) & (self._heights() > _LIFTED)
+        carried = self._touching(self.contacts.is_robot) & (self._heights() > _LIFTED)
         loose = ~(carried | self._touching(self._is_gripper))
         counts = self._at_rest() & ~self._thrown
         bricks = []
@@ -80,26 +76,6 @@ class Referee:
     def robot_pose(self, number: int = 0) -> Pose:
         data, body = self.world.data, self.world.robot_bodies[number]
         return _level_pose(data.xpos[body], data.xmat[body])
-
-    def _count_castle_contacts(self, contacts: np.ndarray) -> None:
-        """Anything but the floor counts, even a brick that the robot has pushed."""
-        now = self.world.time
-        off_floor = contacts[(contacts != self._floor).all(axis=1)]
-        for castle in set(off_floor[self._is_castle[off_floor]].tolist()):
-            self.castle_contacts += now - self._last_contact.get(castle, -math.inf) > _NEW_CONTACT
-            self._last_contact[castle] = now
-
-    def _robots_touch(self, contacts: np.ndarray) -> bool:
-        """Directly, or both on one brick, as when a robot meets a brick that another carries."""
-        robots: dict[int, int] = {}  # a robot that each body is, or touches
-        for first, second in self._owners[contacts].tolist():
-            for own, other in ((first, second), (second, first)):
-                if own in self.world.robot_bodies and other != _FIXED:
-                    known = other if other in self.world.robot_bodies else robots.get(other, own)
-                    if known != own:
-                        return True
-                    robots[other] = own
-        return False
 
     def _heights(self) -> np.ndarray:
         heights: np.ndarray = self.world.data.geom_xpos[self._bricks, 2] - BRICK_HEIGHT / 2

@@ -9,6 +9,7 @@ import cv2
 
 from rm_common.messages import MissionState, Stage
 from rm_planner.lower_bound import least_seconds
+from rm_planner.rules import cell_of
 from rm_planner.tiling import plan_board
 from rm_planner.verdict import is_full_tiling
 from rm_sim.bricklayer.settings import SimSettings
@@ -35,6 +36,9 @@ class MatchReport(Ending):
     seconds: float
     castle_contacts: int
     robot_contacts: int
+    brick_contacts: int
+    person_contacts: int
+    false_claims: int
     full_tiling: bool
     seed: int
     taken: int
@@ -57,6 +61,8 @@ def make_report(
     # An alliance has failed only if neither robot got the work done.
     ranks = {Stage.DONE: 0, Stage.FAILED: 2}
     mission = min((robot.state for robot in robots), key=lambda state: ranks.get(state.stage, 1))
+    lying = referee.floor_bricks()
+    filled = {cell_of(brick) for brick in lying if brick.counts}
     bricks = plan_board(board).bricks  # the least haul
     bound = least_seconds(board, bricks, settings.truth, settings.wheel_friction, len(robots))
     return {
@@ -64,8 +70,11 @@ def make_report(
         "seconds": round(seconds, 3),
         "castle_contacts": referee.castle_contacts,
         "robot_contacts": referee.robot_contacts,
+        "brick_contacts": referee.contacts.counts["brick"],
+        "person_contacts": referee.contacts.counts["person"],
+        "false_claims": len({cell for robot in robots for cell in robot.state.laid} - filled),
         **_ending(mission),
-        "full_tiling": is_full_tiling(board, referee.floor_bricks()),
+        "full_tiling": is_full_tiling(board, lying),
         "seed": settings.seed,
         "taken": sheet.taken,
         "cells": sheet.cells,
@@ -86,7 +95,7 @@ def make_report(
         ],
         "bricks": [
             {"colour": brick.colour.value, "x": round(brick.x, 4), "y": round(brick.y, 4)}
-            for brick in referee.floor_bricks()
+            for brick in lying
         ],
     }
 
@@ -110,6 +119,12 @@ def verdict(report: MatchReport) -> str:
     ending = {"done": "Done", "time up": "Time was up", "failed": "The robot gave up"}
     reason = f": {report['reason']}" if report["reason"] else ""
     touches = f"Robot contacts: {report['robot_contacts']}. " * (len(report["robots"]) > 1)
+    for name, count in (
+        ("Brick contacts", report["brick_contacts"]),
+        ("Person contacts", report["person_contacts"]),
+        ("False claims", report["false_claims"]),
+    ):
+        touches += f"{name}: {count}. " * bool(count)
     return (
         f"{ending[report['outcome']]} after {report['seconds']:.1f} simulated seconds{reason}. "
         f"Score: {report['score']}. Castle contacts: {report['castle_contacts']}. "

@@ -17,6 +17,7 @@ from rm_sim.ros.pacer import Pacer
 from rm_vision.calibration.stamp_delay import FIRST_GUESS
 
 _SLACK = 0.045  # s by which any node may lag: two clock steps, so that they work side by side
+_MOST_DROPS = 5  # images in a row that may be lost without holding the clock up
 _COMMANDS = topics.DRIVE[Driver.MISSION]
 
 
@@ -46,12 +47,13 @@ class Edge:
         self._outlets = {topic: node.outlet(self._own(topic), frames=name) for topic in SENSORS}
         sim = settings.sim
         overestimate = max(FIRST_GUESS.delay - sim.stamp_delay, 0.0)  # until the robot has moved
+        pause = (1 + _MOST_DROPS * bool(sim.camera_drops)) / sim.camera_rate
         lags: dict[topics.Topic[Any], float] = {
             topics.ODOM: 0.0,
             _COMMANDS: 0.0,
             topics.LOCALISATION: 0.06,
             topics.ARM_STATE: 0.06,
-            topics.DETECTIONS: sim.image_delay + 1 / sim.camera_rate + overestimate,
+            topics.DETECTIONS: sim.image_delay + sim.camera_jitter + pause + overestimate,
         }
         for topic, lag in lags.items():
             stamps = topics.Topic(self._own(topic).name, topic.type, read=convert.read_stamp)

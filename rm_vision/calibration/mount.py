@@ -92,7 +92,7 @@ def _fit_outline(smooth: Pixels, lens: Intrinsics, brick: Pose, mount: CameraMou
     def pixels(points: Floats, unknowns: Floats) -> Floats:
         z, tilt, y, yaw = unknowns
         offsets = _placed(points, Pose(brick.x, y, yaw)) - (mount.x, mount.y, z)
-        rays, still = offsets @ optical_axes(CameraMount(tilt=tilt)).T, np.zeros(3)
+        rays, still = offsets @ optical_axes(dataclasses.replace(mount, tilt=tilt)).T, np.zeros(3)
         matrix, distortion = camera_matrix(lens), distortion_coefficients(lens)
         projected, _ = cv2.projectPoints(rays, still, still, matrix, distortion)
         return np.asarray(projected, float).reshape(-1, 2)

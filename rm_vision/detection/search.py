@@ -4,6 +4,7 @@ import hashlib
 import math
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -163,7 +164,7 @@ def _entry_point() -> Callable[..., Floats]:
     @cached
     def find_blocks(
         evidence: tuple[Pixels, Pixels, Pixels],
-        camera: tuple[float, ...],
+        camera: tuple[Any, ...],
         segments: Floats,
         rays: Floats,
         max_range: float,

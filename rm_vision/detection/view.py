@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from rm_common.base import CameraMount
-from rm_common.camera import Floats, camera_matrix, distortion_coefficients
+from rm_common.camera import Floats, camera_matrix, distortion_coefficients, optical_axes
 from rm_common.messages import Intrinsics
 from rm_vision.detection.compiled import inlined
 
@@ -20,8 +20,9 @@ class View(NamedTuple):
     x: float
     y: float
     z: float
-    cos_tilt: float
-    sin_tilt: float
+    right: Triple  # the image's axes in `base_link`
+    down: Triple
+    forward: Triple
     focal_x: float
     focal_y: float
     centre_x: float
@@ -40,9 +41,10 @@ class View(NamedTuple):
 def view_of(mount: CameraMount, lens: Intrinsics) -> View:
     corners = np.array([(x, y) for x in (0, lens.width) for y in (0, lens.height)], float)
     widest = _BEYOND_CORNERS * (undistort(corners, lens) ** 2).sum(axis=1).max()
-    placing = mount.x, mount.y, mount.z, math.cos(mount.tilt), math.sin(mount.tilt)
+    right, down, forward = map(tuple, optical_axes(mount).tolist())
     pinhole = lens.focal_x, lens.focal_y, lens.centre_x, lens.centre_y
-    return View(*map(float, (*placing, *pinhole, widest, *distortion_coefficients(lens))))
+    optics = map(float, (*pinhole, widest, *distortion_coefficients(lens)))
+    return View(float(mount.x), float(mount.y), float(mount.z), right, down, forward, *optics)
 
 
 def undistort(pixels: Floats, lens: Intrinsics) -> Floats:
@@ -54,10 +56,28 @@ def undistort(pixels: Floats, lens: Intrinsics) -> Floats:
 
 
 @inlined
+def _ray(view: View, x: float, y: float, z: float) -> Triple:
+    """How far right and down the point lies for each unit of depth, and its depth."""
+    x, y, z = x - view.x, y - view.y, z - view.z
+    depth = view.forward[0] * x + view.forward[1] * y + view.forward[2] * z
+    right = view.right[0] * x + view.right[1] * y + view.right[2] * z
+    down = view.down[0] * x + view.down[1] * y + view.down[2] * z
+    return right / depth, down / depth, depth
+
+
+@inlined
+def _mix(view: View, right: float, down: float, forward: float) -> Triple:
+    """The sum of the three axes with these weights."""
+    return (
+        right * view.right[0] + down * view.down[0] + forward * view.forward[0],
+        right * view.right[1] + down * view.down[1] + forward * view.forward[1],
+        right * view.right[2] + down * view.down[2] + forward * view.forward[2],
+    )
+
+
+@inlined
 def project(view: View, x: float, y: float, z: float) -> tuple[float, float]:
-    ahead, up = x - view.x, z - view.z
-    depth = ahead * view.cos_tilt - up * view.sin_tilt
-    right, down = (view.y - y) / depth, (-ahead * view.sin_tilt - up * view.cos_tilt) / depth
+    right, down, depth = _ray(view, x, y, z)
     r2 = right * right + down * down
     if depth <= 0.0 or r2 > view.widest:
         return OUTSIDE, OUTSIDE
@@ -73,9 +93,7 @@ def project(view: View, x: float, y: float, z: float) -> tuple[float, float]:
 @inlined
 def slopes(view: View, x: float, y: float, z: float) -> tuple[Triple, Triple]:
     """The derivatives of `project` by x, y and z. They only steer a fit, so they are rough."""
-    ahead, up, cos, sin = x - view.x, z - view.z, view.cos_tilt, view.sin_tilt
-    nearness = 1 / (ahead * cos - up * sin)
-    right, down = (view.y - y) * nearness, (-ahead * sin - up * cos) * nearness
+    right, down, depth = _ray(view, x, y, z)
     r2 = right * right + down * down
     bend = max(view.k1 + r2 * view.k2, -0.2 / r2)  # short of where it would fold back
     uu, uv, vv = (
@@ -83,18 +101,16 @@ def slopes(view: View, x: float, y: float, z: float) -> tuple[Triple, Triple]:
         2 * bend * right * down,
         1 + bend * (r2 + 2 * down**2),
     )
-    right_x, right_z = -right * cos, right * sin
-    down_x, down_z = -sin - down * cos, down * sin - cos
-    u, v = view.focal_x * nearness, view.focal_y * nearness
+    u, v = view.focal_x / depth, view.focal_y / depth
     return (
-        (u * (uu * right_x + uv * down_x), -u * uu, u * (uu * right_z + uv * down_z)),
-        (v * (uv * right_x + vv * down_x), -v * uv, v * (uv * right_z + vv * down_z)),
+        _mix(view, u * uu, u * uv, -u * (uu * right + uv * down)),
+        _mix(view, v * uv, v * vv, -v * (uv * right + vv * down)),
     )
 
 
 @inlined
 def on_plane(view: View, right: float, down: float, height: float) -> tuple[float, float]:
     """Where a ray meets a level plane; not a number if it never does."""
-    descent = view.sin_tilt + down * view.cos_tilt
-    depth = (view.z - height) / descent if descent > 0.0 else math.nan
-    return view.x + depth * (view.cos_tilt - down * view.sin_tilt), view.y - depth * right
+    ahead, left, up = _mix(view, right, down, 1.0)
+    depth = (height - view.z) / up if up < 0.0 else math.nan
+    return view.x + depth * ahead, view.y + depth * left

@@ -12,7 +12,8 @@ from rm_common.supply import START_POSES
 from rm_common.wall_map import read_map
 from rm_sim.bricklayer.model import BricklayerModel
 from rm_sim.bricklayer.settings import SimSettings
-from rm_sim.physics.scene import match_scene, model_xml
+from rm_sim.physics.scene import model_xml
+from rm_sim.physics.set_up import match_scene
 from rm_sim.settings import WorldSettings
 
 GOOD = "image: map.png\nresolution: 0.5\norigin: [1, 2, 0]\n"

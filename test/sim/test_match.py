@@ -60,6 +60,7 @@ def test_board_2_is_tiled_as_planned_without_touching_a_castle():
     match.play_until(420)
     report = report_of(match)
     assert (report["score"], report["castle_contacts"], report["outcome"]) == (454, 0, "done")
+    assert (report["brick_contacts"], report["false_claims"]) == (0, 0)
     assert (laid(match), report["full_tiling"]) == (plan.bricks, True)
     budget = report["robots"][0]["time_budget"]
     assert sum(budget.values()) == pytest.approx(report["seconds"], abs=0.05)

@@ -10,7 +10,7 @@ from rm_drivers import dji
 from rm_sim.bricklayer.settings import checked
 from rm_sim.devices.camera import Camera
 from rm_sim.devices.speed_controller import SpeedController
-from rm_sim.physics.scene import match_scene
+from rm_sim.physics.set_up import match_scene
 from rm_sim.settings import WorldSettings
 
 
