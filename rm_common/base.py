@@ -33,6 +33,11 @@ class Base:
 
 
 @dataclass(frozen=True)
+class Sensors:
+    scanners: bool = setting(False, "", "Two laser scanners are fitted, so the robot sees people")
+
+
+@dataclass(frozen=True)
 class CameraMount:
     """On a mast at the front left corner, where the raised gripper is out of view."""
 

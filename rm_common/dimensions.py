@@ -7,7 +7,7 @@ import itertools
 import math
 from dataclasses import dataclass, field
 
-from rm_common.base import Base, CameraMount
+from rm_common.base import Base, CameraMount, Sensors
 from rm_common.errors import InputError
 from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH
 from rm_common.geometry import Point
@@ -20,6 +20,7 @@ _ELBOW_FROM_TIP = 0.14  # m; beyond the end of a held brick
 
 # The settings of the robot once it is refitted for castles. See docs/building.md.
 STAGE_TWO_REFIT: dict[str, float] = {
+    "robot.scanners": True,
     "robot.gripper.open_stop": 0.31,
     "robot.lift.crank": 0.6,
     "robot.lift.most_layers": 4,
@@ -117,7 +118,7 @@ class StoreGeometry:
 
 
 @dataclass(frozen=True)
-class Dimensions:
+class Dimensions(Sensors):
     base: Base = field(default_factory=Base)
     lift: LiftGeometry = field(default_factory=LiftGeometry)
     gripper: GripperGeometry = field(default_factory=GripperGeometry)

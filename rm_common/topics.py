@@ -137,7 +137,12 @@ ALIGN_STATE = record("align/state", messages.Progress, Qos.LATCHED)
 PILE_REQUEST = record("pile/request", messages.LookRequest)
 PILE_POSE = record("pile/pose", messages.Sighting)
 SCAN = Topic(
-    "scan", "sensor_msgs/msg/LaserScan", read=convert.read_scan, qos=Qos.SENSOR, period=0.1
+    "scan",
+    "sensor_msgs/msg/LaserScan",
+    convert.write_scan,
+    convert.read_scan,
+    Qos.SENSOR,
+    period=0.1,
 )
 
 LAYOUT: Topic[list[int]] = Topic(

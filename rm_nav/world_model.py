@@ -10,6 +10,7 @@ from rm_common.field import (
     BRICK_LENGTH,
     BRICK_WIDTH,
     CASTLE_WIDTH,
+    CELL_SIZE,
     FIELD_SIZE,
     SIDE,
     Colour,
@@ -18,7 +19,7 @@ from rm_common.field import (
 )
 from rm_common.geometry import Point, Pose, rotate, squared_up
 from rm_common.messages import Laid
-from rm_common.supply import supply_slots
+from rm_common.supply import ROWS_FROM_WALL, supply_pose, supply_slots
 from rm_nav.field_state import FieldState
 from rm_nav.free_space import Footprint, FreeSpace
 from rm_nav.obstacle_tracker import ObstacleTracker
@@ -32,12 +33,14 @@ _BORDER = [
         *((0, side, (3 * FIELD_SIZE, FIELD_SIZE)) for side in (-1, 1)),
     )
 ]
+_DEPTH = ROWS_FROM_WALL[0] + BRICK_LENGTH / 2
+_STRIPS = [Box(supply_pose(c, 0.0, _DEPTH / 2), _DEPTH, SIDE * CELL_SIZE) for c in Colour]
 
 
 class WorldModel:
     def __init__(self, robot: Dimensions, walls: Iterable[Box] = ()) -> None:
         self.robot, self.walls = robot, as_rows(walls)
-        self.opponents = ObstacleTracker(robot)
+        self.strangers = ObstacleTracker(robot)
         self.description: FieldState | None = None  # the driver's latest, in stage two
         self.set_out({})
 
@@ -70,7 +73,7 @@ class WorldModel:
 
     def in_doubt(self, cell: int) -> bool:
         """Whether an opponent has been at the cell since the driver last saw it."""
-        return self.description is None or self.opponents.visited[cell] > self.description.stamp
+        return self.description is None or self.strangers.visited[cell] > self.description.stamp
 
     def free_space(self) -> FreeSpace:
         """In stage one, where every brick is known."""
@@ -89,12 +92,20 @@ class WorldModel:
 
     def low_obstacles(self) -> Floats:
         """The border and the castles, which a raised gripper passes over, as rows of boxes."""
-        castles = (Box(Pose(*cell_centre(c)), CASTLE_WIDTH, CASTLE_WIDTH) for c in self.castles)
-        return as_rows([*_BORDER, *castles])
+        return as_rows([*_BORDER, *map(_castle, self.castles)])
+
+    def tall_piles(self) -> Floats:
+        """What scanners meet in stage two. The other side may heap bricks up in any supply."""
+        cells = (cell for cell, stack in self.latest.piles.items() if stack[-1].layer)
+        return as_rows([*map(_castle, cells), *_STRIPS])
 
     def _supply(self) -> list[Footprint]:
         places = zip(supply_slots(), _supply_places(), strict=True)
         return [footprint for slot, footprint in places if self.state.heaps.get(slot)]
+
+
+def _castle(cell: int) -> Box:
+    return Box(Pose(*cell_centre(cell)), CASTLE_WIDTH, CASTLE_WIDTH)
 
 
 def _cell(cell: int) -> Footprint:

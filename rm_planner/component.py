@@ -2,6 +2,7 @@
 
 from rm_common import topics
 from rm_common.alliance import alliance_starts
+from rm_common.base import Sensors
 from rm_common.errors import InputError
 from rm_common.limits import SpeedLimits
 from rm_common.messages import FieldPlan, Marks, PlannerState
@@ -21,13 +22,15 @@ NO_LAYOUT = "no layout yet: set `board` or `castles`, or publish 16 cells on `la
 class Planner(Component[PlannerSettings]):
     """It chooses a tiling for each layout, and keeps to it for as long as the marks allow."""
 
-    def __init__(self, host: Host, settings: PlannerSettings, limits: SpeedLimits) -> None:
+    def __init__(
+        self, host: Host, settings: PlannerSettings, limits: SpeedLimits, sensors: Sensors
+    ) -> None:
         super().__init__(host, settings)
         self.plan: Plan | None = None
         self.schedule = trips.Schedule()  # by which the tiling was chosen
         self.published = FieldPlan({}, {}, ())
         self._chosen: Plan | None = None  # before any mark
-        self._marks, self._pace = Marks(), Pace.of(limits)
+        self._marks, self._pace = Marks(), Pace.of(limits.with_sensors(sensors))
         self._level, self._summary = WARN, NO_LAYOUT
         self._plan, self._markers = host.outlet(topics.PLAN), host.outlet(topics.PLAN_MARKERS)
         self._state = host.outlet(topics.PLANNER_STATE)

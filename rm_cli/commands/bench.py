@@ -12,7 +12,8 @@ from rm_cli.catalogue import docstrings
 from rm_common.errors import InputError
 
 SOME_NOT_RUN = 1
-_SLOW = ("vision-renders", "adviser", "console-guard", "motor-loop", "castles", "raids", "matches")
+_SLOW = ["vision-renders", "adviser", "console-guard", "motor-loop", "castles", "raids"]
+_SLOW += ["people", "matches"]
 _PICTURES = ("console-pictures", "vision-stages")  # they measure nothing, and write files
 _NEEDS = {
     "rclpy": "source a ROS 2 installation",

@@ -49,8 +49,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    settings, board = _settings(options)
-    events = _events(options.event, settings)
+    try:
+        events = list(map(Event.parse, options.event))
+    except InputError as error:
+        raise InputError(f"--event: {error}") from None
+    settings, board = _settings(options, {event.kind for event in events})
     if options.view:
         require_screen()
     folder = Path(settings.sim.out or "out")
@@ -73,7 +76,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _settings(options: argparse.Namespace) -> tuple[AllSettings, Board]:
+def _settings(options: argparse.Namespace, events: set[str]) -> tuple[AllSettings, Board]:
     for name in ("time_limit", "kill"):
         if (seconds := getattr(options, name)) is not None and not 0 < seconds < math.inf:
             raise InputError(
@@ -92,18 +95,12 @@ def _settings(options: argparse.Namespace) -> tuple[AllSettings, Board]:
     for name in ("seed", "time_limit", "robots", "out"):
         if (value := getattr(options, name)) is not None:
             values[f"sim.{name}"] = value
+    if "person" in events:
+        values.setdefault("mission.field_clear", False)
+    if "cut" in events and values.get("sim.robots", 1) == 1:
+        raise InputError("--event: cut needs --robots 2, since one robot has no link")
     settings = settings_with(simulated(in_world(options.world or STANDARD, with_a_layout(values))))
     return settings, board or settings.sim.layout() or builtin_board(DEFAULT_BOARD)
-
-
-def _events(texts: list[str], settings: AllSettings) -> list[Event]:
-    try:
-        events = list(map(Event.parse, texts))
-    except InputError as error:
-        raise InputError(f"--event: {error}") from None
-    if settings.sim.robots == 1 and any(event.kind == "cut" for event in events):
-        raise InputError("--event: cut needs --robots 2, since one robot has no link")
-    return events
 
 
 def _play(

@@ -31,6 +31,7 @@ from rm_common.ros import records
 
 Message = Any
 _UNKNOWN = 1e6  # a variance
+_SCAN_RAYS, _SCAN_RANGE = 1440, 20.0
 
 
 @dataclass(frozen=True)
@@ -218,6 +219,18 @@ def read_camera_info(message: Message) -> tuple[float, Intrinsics]:
     size = message.width, message.height
     lens = checked_intrinsics(size, message.k, message.distortion_model, message.d)
     return read_stamp(message), lens
+
+
+def write_scan(message: Message, scan: Scan, context: Context) -> None:
+    """As a merger of scans would: the nearest hit in each direction."""
+    context.stamp(message, scan.stamp, "base_link")
+    step = math.tau / _SCAN_RAYS
+    message.angle_min, message.angle_max, message.angle_increment = 0.0, math.tau - step, step
+    message.range_max = _SCAN_RANGE
+    x, y = np.reshape(scan.points, (-1, 2)).T
+    ranges = np.full(_SCAN_RAYS, math.inf)
+    np.minimum.at(ranges, np.rint(np.arctan2(y, x) / step).astype(int), np.hypot(x, y))
+    message.ranges = array.array("f", ranges)
 
 
 def read_scan(message: Message) -> Scan:

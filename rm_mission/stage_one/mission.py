@@ -3,16 +3,18 @@
 import math
 from collections import deque
 from dataclasses import replace
+from functools import partial
 
 from rm_common import topics
 from rm_common.alliance import TeamReport
 from rm_common.dimensions import Dimensions
 from rm_common.limits import SpeedLimits
-from rm_common.messages import FieldPlan, MissionState, SkillKind, SkillRequest, Stage
+from rm_common.messages import FieldPlan, MissionState, Scan, SkillKind, SkillRequest, Stage
 from rm_common.ros import markers
 from rm_common.runtime.component import Health, Host, Reply, Throttle, goal_id, reply
 from rm_mission.executive import Ending, Executive
 from rm_mission.settings import MissionSettings
+from rm_mission.skills.bystanders import NO_SCANS, Bystanders
 from rm_mission.skills.context import Blocked, Skill
 from rm_mission.skills.handling import Handling
 from rm_mission.stage_one.behaviour import Behaviour
@@ -30,8 +32,10 @@ class Mission(Executive[MissionSettings]):
     """After a pause or a failure, a start goes on from what is laid."""
 
     def __init__(self, host: Host, settings: MissionSettings, robot: Dimensions) -> None:
-        super().__init__(host, settings, robot, settings)
+        super().__init__(host, settings, robot, settings.with_sensors(robot))
         self.teammate = Teammate(self.context)
+        self._bystanders = Bystanders(self.context, self.teammate)
+        self._scan: Scan | None = None
         self._plan = FieldPlan({}, {}, ())
         self._behaviour: Behaviour | None = None
         self._in_play = False  # the latest goal is the whole match
@@ -44,6 +48,8 @@ class Mission(Executive[MissionSettings]):
         self._limits = host.outlet(topics.SPEED_LIMITS)
         host.listen(topics.ALLIANCE, self._hear_teammate)
         host.listen(topics.PLAN, self._set_plan)
+        if robot.scanners:
+            host.listen(topics.SCAN, partial(setattr, self, "_scan"), depth=1)
         host.serve("mission/start", self._start)
         host.serve("mission/pause", self._pause)
         host.serve("mission/abort", self._abort)
@@ -67,6 +73,8 @@ class Mission(Executive[MissionSettings]):
             if self._behaviour is not None:
                 self.context.world.mark(report.laid)
                 self._behaviour.handling.stock.note_teammate(report.tried, report.taken)
+        if self.context.robot.scanners:
+            self._bystanders.update(self._scan)
         unasked = self.settings.start_when_ready and self._behaviour is None
         if unasked and math.isfinite(self.context.localisation.blind_distance):
             self._start()
@@ -87,11 +95,12 @@ class Mission(Executive[MissionSettings]):
 
     def obstacle(self) -> str:
         no_plan = "" if self._plan.castles else "there is no plan; give the planner a layout"
-        return no_plan or super().obstacle()
+        return no_plan or super().obstacle() or (NO_SCANS if self._bystanders.blind else "")
 
     def configure(self, settings: MissionSettings) -> None:
-        slower = settings.path_speed < self.settings.path_speed
-        self.settings = self.context.settings = settings
+        self.settings, settings = settings, settings.with_sensors(self.context.robot)
+        slower = settings.path_speed < self.context.settings.path_speed
+        self.context.settings = settings
         if slower and self.stage is Stage.PLAYING:
             self._brake_and_go_on()
         elif self._behaviour is None:  # once bricks may be laid, the planner must keep its choice
@@ -113,11 +122,8 @@ class Mission(Executive[MissionSettings]):
 
     def health(self) -> Health:
         (level, summary, figures), state = super().health(), self.state
-        return (
-            level,
-            summary,
-            {"laid": len(state.laid), "failed picks": state.failed_picks} | figures,
-        )
+        figures |= {"field clear": self.settings.field_clear, "laid": len(state.laid)}
+        return level, summary, figures | {"failed picks": state.failed_picks}
 
     def tell(self) -> None:
         if self._in_play and self._behaviour is not None:
@@ -155,7 +161,7 @@ class Mission(Executive[MissionSettings]):
         if self._behaviour is None or context.world.castles != plan.castles or rematch:
             context.world.set_out(plan.castles)
             self.teammate.forget()
-            traffic = RightOfWay(context, self.navigator, self.teammate)
+            traffic = RightOfWay(context, self.navigator, self.teammate, self._bystanders)
             handling = Handling(
                 context, self.navigator, traffic, self.arm, self.aligner, self.teammate
             )

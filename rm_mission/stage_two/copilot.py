@@ -89,7 +89,7 @@ class Copilot(Executive[CopilotSettings]):
     def decide(self) -> None:
         context, world, playing = self.context, self.context.world, self.stage is Stage.PLAYING
         located = context.localisation.odom_in_map
-        world.opponents.update(context.odometry, located, self._scan, world.latest)
+        world.strangers.update(context.odometry, located, self._scan, world.tall_piles)
         had_video, self._video = self._video, blacked_out(self.clock) is not self._side
         if playing and self.clock >= STAGE_TWO_SECONDS:
             self.stop(Stage.DONE, "time is up")

@@ -15,6 +15,7 @@ from rm_common.camera import Floats
 from rm_common.field import CELL_SIZE, FIELD_SIZE
 from rm_common.geometry import Point, Pose
 from rm_mission.settings import EvasionSettings
+from rm_mission.skills.bystanders import NO_SCANS
 from rm_mission.skills.context import Blocked, Context, MissionError, Skill
 from rm_mission.skills.navigator import Navigator
 from rm_nav.curve import Curve
@@ -46,7 +47,7 @@ class Evasion:
         self, context: Context, navigator: Navigator, settings: EvasionSettings, side: Side
     ) -> None:
         self.settings, self._context, self._navigator = settings, context, navigator
-        self._opponents = context.world.opponents
+        self._opponents = context.world.strangers
         self._courteous = side is Side.DEFENDERS  # so that the two do not dodge the same way
         self._acceleration = context.settings.acceleration  # of the present drive
 
@@ -64,7 +65,7 @@ class Evasion:
         yield from context.rest(0.0)
         while True:
             if self._opponents.blind:
-                raise MissionError("no scans arrive from the laser scanners")
+                raise MissionError(NO_SCANS)
             curves = (self._navigator.curve(space, goal) for goal in goals)
             ways = [self._way(n, curve, 1.0) for n, curve in enumerate(curves) if curve is not None]
             if not ways:

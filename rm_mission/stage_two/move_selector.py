@@ -30,7 +30,7 @@ class MoveSelector:
     def choose(self, clock: float) -> Move:
         side, context, world = self._side, self._context, self._context.world
         load = tuple(colour for colour in context.arm.bricks if colour is not None)
-        self._opponent = world.opponents.middle or self._opponent
+        self._opponent = world.strangers.middle or self._opponent
         piles = {c: Pile(tuple(b.colour for b in stack)) for c, stack in world.state.piles.items()}
         situation = Situation.at(Position(piles), max(STAGE_TWO_SECONDS - clock, 0.0))
         own = adviser.RobotState(context.pose.point, clock, load if side is Side.ATTACKERS else ())

@@ -1,8 +1,9 @@
-"""The traffic rules of stage one, which keep a robot out of its teammate's way.
+"""The traffic rules of stage one, which keep a robot clear of its teammate and of people.
 
 A robot drives only on floor that it has claimed, and claims only floor that its teammate has not.
 What it has passed, it gives back. If both claim the same floor at once, both hear of it within
 centimetres of where they stood, stop, and try again one after the other.
+Whatever the scanners see counts as claimed.
 """
 
 import math
@@ -13,6 +14,7 @@ import numpy as np
 from rm_common.camera import Floats
 from rm_common.geometry import Pose
 from rm_common.messages import Driver
+from rm_mission.skills.bystanders import Bystanders
 from rm_mission.skills.clients import ANSWER_TIMEOUT
 from rm_mission.skills.context import Blocked, Context, Skill
 from rm_mission.skills.navigator import Navigator
@@ -25,16 +27,18 @@ _GAP = 0.08  # m between two robots' claims
 _RETRY = 0.2  # s
 _DETOUR = 1.0  # s that a way round the teammate may cost at first; waiting adds to it
 _PATIENCE = 2.0  # s of waiting for each other, after which the first robot gives way too
-_MOST_WAITING = 15.0  # s
+_MOST_WAITING, _WAITING_FOR_PEOPLE = 15.0, 40.0  # s
 _PASSED = 0.2  # s after which a box of the claim is given back
 _DYING = 0.4  # s for which a robot that has died may drive on, before it brakes
 
 
 class RightOfWay:
-    def __init__(self, context: Context, navigator: Navigator, teammate: Teammate) -> None:
+    def __init__(
+        self, context: Context, navigator: Navigator, teammate: Teammate, bystanders: Bystanders
+    ) -> None:
         self.wish = NO_BOXES  # the floor that it is waiting for
         self._context, self._robot = context, context.robot
-        self._navigator, self._teammate = navigator, teammate
+        self._navigator, self._teammate, self._bystanders = navigator, teammate, bystanders
         self._claim = Claim(NO_BOXES, np.empty(0))
 
     def claimed(self) -> tuple[Floats, int]:
@@ -57,16 +61,18 @@ class RightOfWay:
             ANSWER_TIMEOUT,
             "the aligner is driving",
         )
-        since = context.now
+        since, most = context.now, _WAITING_FOR_PEOPLE if context.robot.scanners else _MOST_WAITING
         try:
-            while (waited := context.now - since) < _MOST_WAITING:
+            while (waited := context.now - since) < most:
+                self._bystanders.require_scans()
                 if not teammate.in_doubt:
-                    # A working teammate will move on, so the first goal is worth waiting for.
-                    hopeful = teammate.working and waited < 2 * _PATIENCE
+                    # Whoever is in the way may move on, so the first goal is worth a wait.
+                    moves_on = teammate.working or bool(len(self._bystanders.boxes))
+                    hopeful = moves_on and waited < 2 * _PATIENCE
                     if choice := self._choose(goals, waited, hopeful):
                         if (yield from self._follow(choice[1], lead)):
                             return choice[0]
-                    elif not (len(self.wish) and teammate.working):
+                    elif not (len(self.wish) and moves_on):
                         break
                     elif context.settings.number > 1 or waited > _PATIENCE:
                         yield from self.give_way()
@@ -85,7 +91,7 @@ class RightOfWay:
         if teammate.in_doubt or clear(context.pose):
             return
         for refuge in self._navigator.refuges(clear):
-            way = self._way(refuge, teammate.claim)
+            way = self._way(refuge, self._taken)
             if way is not None and self._is_free(way):
                 yield from self._follow(way, lead=0.0)
                 yield from context.rest(2 * _RETRY)  # for the teammate to make its claim
@@ -102,7 +108,7 @@ class RightOfWay:
                 return index, direct
             if not len(self.wish):
                 self.wish = sweeping(self._robot, direct).boxes
-            around = self._way(goal, self._teammate.claim)
+            around = self._way(goal, self._taken)
             affordable = direct.duration + (_DETOUR + waited if hopeful else math.inf)
             if around is not None and around.duration <= affordable and self._is_free(around):
                 return index, around
@@ -110,12 +116,16 @@ class RightOfWay:
                 break
         return None
 
+    @property
+    def _taken(self) -> Floats:
+        return np.vstack([self._teammate.claim, self._bystanders.boxes])
+
     def _way(self, goal: Pose, traffic: Floats) -> Trajectory | None:
         curve = self._navigator.curve(self._context.world.free_space().with_traffic(traffic), goal)
         return None if curve is None else self._navigator.timed(curve)
 
     def _is_free(self, way: Trajectory) -> bool:
-        theirs = self._teammate.claim
+        theirs = self._taken
         if not len(theirs):
             return True
         # Robots that stand too close already may still part.
@@ -123,13 +133,25 @@ class RightOfWay:
         return gap_between(sweeping(self._robot, way).boxes, theirs) >= min(now - _GAP / 8, _GAP)
 
     def _follow(self, way: Trajectory, lead: float) -> Skill[bool]:
-        teammate = self._teammate
+        teammate, bystanders, began = self._teammate, self._bystanders, self._context.now
         self.wish, self._claim = NO_BOXES, sweeping(self._robot, way)
         checked, gap = teammate.report, min(gap_between(self._claim.boxes, teammate.claim), _GAP)
+        seen, room = bystanders.boxes, min(gap_between(self._claim.boxes, bystanders.boxes), _GAP)
 
         def contested() -> bool:
             nonlocal checked
             news, checked = teammate.report is not checked, teammate.report
             return news and gap_between(self.claimed()[0], teammate.claim) < gap - _GAP * 3 / 4
 
-        return (yield from self._navigator.follow(way, lead, contested))
+        def endangered() -> bool:
+            nonlocal seen
+            news, seen = bystanders.boxes is not seen, bystanders.boxes
+            return bystanders.blind or (
+                news
+                and (
+                    gap_between(self.claimed()[0], seen) < room - _GAP * 3 / 4
+                    or bystanders.outruns_sight(way, self._context.now - began)
+                )
+            )
+
+        return (yield from self._navigator.follow(way, lead, lambda: contested() or endangered()))

@@ -6,7 +6,7 @@ from typing import Any
 from rm_arm.settings import ArmSettings
 from rm_chassis.settings import ChassisSettings
 from rm_common import topics as t
-from rm_common.base import Base
+from rm_common.base import Base, Sensors
 from rm_common.dimensions import Dimensions
 from rm_common.limits import SpeedLimits
 from rm_common.messages import ArmAction, Driver
@@ -60,7 +60,7 @@ PLANNER = Spec(
     "planner",
     "rm_planner.component:Planner",
     PlannerSettings,
-    {"mission": SpeedLimits},
+    {"mission": SpeedLimits, "robot": Sensors},
     inputs=(t.LAYOUT, t.MARKS, t.GIVEN_PLAN, t.SPEED_LIMITS),
     outputs=(t.PLAN, t.PLANNER_STATE, t.PLAN_MARKERS),
     services=("planner/plan",),
@@ -87,7 +87,7 @@ MISSION = Spec(
     "rm_mission.stage_one.mission:Mission",
     MissionSettings,
     {"robot": Dimensions},
-    inputs=(*_EXECUTIVE_INPUTS, t.PLAN, t.ALLIANCE),
+    inputs=(*_EXECUTIVE_INPUTS, t.PLAN, t.ALLIANCE, t.SCAN),
     outputs=(*_EXECUTIVE_OUTPUTS, t.ALLIANCE, t.MISSION_MARKERS, t.SPEED_LIMITS),
     services=("mission/start", "mission/pause", "mission/abort"),
     beat=t.ODOM,

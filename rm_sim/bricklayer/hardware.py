@@ -34,6 +34,7 @@ SENSORS: tuple[topics.Topic[Any], ...] = (
     topics.IMU,
     topics.ENERGY,
     topics.BEAM,
+    topics.SCAN,
     topics.CAMERA_INFO,
     *IMAGES,
 )
@@ -49,7 +50,6 @@ class Hardware:
         settings: AllSettings,
         random: np.random.Generator,
         pixels: np.random.Generator | None = None,
-        scanners: bool = False,
     ) -> None:
         self.world, truth = world, settings.sim.truth
         if settings.sim.pick_failures:
@@ -64,7 +64,7 @@ class Hardware:
         self.beam = Beam(world, world.robot_bodies[number], truth)
         self._throttle = Throttle(topics.BEAM)
         self.camera = None if pixels is None else Camera(world, pixels, number)
-        self.scanner = Scanner(world, number, random) if scanners else None
+        self.scanner = Scanner(world, number, random) if truth.scanners else None
 
     def readings(self) -> Iterator[tuple[topics.Topic[Any], Any]]:
         """Call every tick."""

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -24,6 +24,7 @@ _AHEAD = 2.5  # m from the robot's centre to what gets in its way, so 2 m from i
 _BEFORE_THE_END = 0.8  # m of the path, so that it is in the way and not at the goal
 _STAY = 5.0  # s for which a person stands there
 _DOWNTIME = 2.0  # s that a node takes to come back
+_GLANCE, _UNDER_WAY, _GAIN = 0.06, 0.3, 0.03  # s, m/s, and m/s in that time
 _DROP = 0.02  # m
 
 Script = Iterator[None]  # is advanced once a tick
@@ -89,16 +90,14 @@ class Events:
 
     def _person(self, _: Event) -> Script:
         body = self._world.model.body(f"person_{next(self._people)}")
-        while (spot := self._spot_ahead()) is None:
-            yield
+        spot = yield from self._worst_moment()
         self._world.data.mocap_pos[body.mocapid[0], :2] = spot.point
         yield from self._wait(_STAY)
         self._world.data.mocap_pos[body.mocapid[0], :2] = OFF_STAGE
 
     def _brick(self, _: Event) -> Script:
         joint = self._world.model.body(f"brick_{next(self._bricks)}").jntadr[0]
-        while (spot := self._spot_ahead()) is None:
-            yield
+        spot = yield from self._worst_moment()
         self._world.data.joint(joint).qpos[:3] = *spot.point, BRICK_HEIGHT / 2 + _DROP
 
     def _cut(self, event: Event) -> Script:
@@ -121,6 +120,15 @@ class Events:
         end = self._world.time + seconds
         while self._world.time < end:
             yield
+
+    def _worst_moment(self) -> Generator[None, None, Pose]:
+        """Wait until the robot has gathered speed on a long drive. Gives a spot in its way."""
+        speed = 0.0
+        while True:
+            yield from self._wait(_GLANCE)
+            before, speed = speed, self._match.referee.contacts.speed(self._world.robot_bodies[0])
+            if _UNDER_WAY < speed < before + _GAIN and (spot := self._spot_ahead()) is not None:
+                return spot
 
     def _spot_ahead(self) -> Pose | None:
         """On the path that the robot is driving, if enough of that is left."""

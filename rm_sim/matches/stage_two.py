@@ -56,7 +56,7 @@ class StageTwo:
         index, (random,) = SIDES.index(side), self._random.spawn(1)
         own = alliance_member(self.settings, index + 1) | {"copilot.side": side.value}
         settings = with_values(self.settings, own)
-        hardware = Hardware(self.world, index, settings, random, random, scanners=True)
+        hardware = Hardware(self.world, index, settings, random, random)
         robot = SimulatedRobot(hardware, bricklayer(stage=2), settings)
         self.teams[side] = robot, StandInDriver(robot.host, self.referee, -self._skipped)
 

@@ -41,14 +41,18 @@ class Contacts:
         if len(self._world.robot_bodies) > 1 and self._robots_touch(contacts):
             self._count("robot", 0)
 
+    def speed(self, body: int) -> float:
+        first = self._world.model.body_dofadr[body]
+        return math.hypot(*self._world.data.qvel[first : first + 2])
+
     def top_speed(self) -> float:
-        return max(map(self._speed, self._world.robot_bodies))
+        return max(map(self.speed, self._world.robot_bodies))
 
     def _judge(self, thing: int, toucher: int) -> None:
         if self._is_castle[thing]:  # even by a brick that the robot has pushed
             self._count("castle", thing)
         elif self._is_person[thing]:
-            if self._speed(self._owners[toucher]) > RESTING_SPEED:
+            if self.speed(self._owners[toucher]) > RESTING_SPEED:
                 self._count("person", thing)
         elif self._is_brick[thing] and self._lies(thing) and self._strikes(toucher):
             self._count("brick", thing)
@@ -56,17 +60,13 @@ class Contacts:
     def _strikes(self, geom: int) -> bool:
         """With the chassis, or with the arm or a carried brick while driving."""
         if self.is_robot[geom]:
-            return bool(self._is_hull[geom]) or self._speed(self._owners[geom]) > _DRIVING_SPEED
+            return bool(self._is_hull[geom]) or self.speed(self._owners[geom]) > _DRIVING_SPEED
         if not self._is_brick[geom] or self._lies(geom):
             return False
-        return self._speed(self._owners[geom]) > _DRIVING_SPEED
+        return self.speed(self._owners[geom]) > _DRIVING_SPEED
 
     def _lies(self, brick: int) -> bool:
         return bool(self._world.data.geom_xpos[brick, 2] < _ON_THE_FLOOR)
-
-    def _speed(self, body: int) -> float:
-        first = self._world.model.body_dofadr[body]
-        return math.hypot(*self._world.data.qvel[first : first + 2])
 
     def _count(self, kind: str, thing: int) -> None:
         now = self._world.time

@@ -44,7 +44,8 @@ class Edge:
                 hardware.motors[part]
             )
         self._servers = {BusServer(channel): banks for channel, banks in channels.items()}
-        self._outlets = {topic: node.outlet(self._own(topic), frames=name) for topic in SENSORS}
+        fitted = (topic for topic in SENSORS if topic is not topics.SCAN or hardware.scanner)
+        self._outlets = {topic: node.outlet(self._own(topic), frames=name) for topic in fitted}
         sim = settings.sim
         overestimate = max(FIRST_GUESS.delay - sim.stamp_delay, 0.0)  # until the robot has moved
         pause = (1 + _MOST_DROPS * bool(sim.camera_drops)) / sim.camera_rate

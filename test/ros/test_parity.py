@@ -104,3 +104,14 @@ def test_a_launch_file_has_its_released_arguments(graph, workspace, file):
     assert [
         name for name in RELEASED["launch"][file].split() if f"'{name}':" not in shown.output
     ] == []
+
+
+def test_with_scanners_the_launched_robot_drives_fast_on_a_field_that_is_not_clear(
+    graph, workspace
+):
+    file = config(graph, {"robot.scanners": True, "mission.field_clear": False})
+    launch = graph.launch(workspace, "sim.launch.py", config=file)
+    assert graph.latest(topics.SCAN).points
+    graph.latest(topics.ODOM, lambda odometry: odometry.twist.speed > 1.5)
+    graph.latest(topics.ARM_STATE, lambda state: state.bricks)
+    assert_clean(launch)

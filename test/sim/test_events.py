@@ -19,8 +19,9 @@ from rm_sim.physics.scene import OFF_STAGE
 BOARD = builtin_board(2)
 
 
-def match_with(*events, bricks=None, **sim):
+def match_with(*events, bricks=None, settings=None, **sim):
     values = {"sim.board": 2, **{f"sim.{name}": value for name, value in sim.items()}}
+    values |= settings or {}
     plan = FieldPlan(BOARD.castles, bricks or TWO_BRICKS, ())
     return Match(BOARD, checked(simulated(values)), plan, [*map(Event.parse, events)])
 
@@ -30,9 +31,9 @@ def run_to(match, seconds):
         match.tick()
 
 
-def far_match(event):
+def far_match(*events, settings=None):
     """The first drive is a long one, to the red supply."""
-    return match_with(event, bricks={5: BOARD.castles[7]})
+    return match_with(*events, bricks={5: BOARD.castles[7]}, settings=settings)
 
 
 def test_a_shove_pushes_the_robot_and_ends():

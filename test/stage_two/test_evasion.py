@@ -40,7 +40,7 @@ class Runner:
         self.scanner, self.scan, self.outcomes = Scanner(world, number, random), None, []
         self.context = context = Context(SETTINGS.robot, SETTINGS.mission)
         context.world.state, context.arm = FIELD, RAISED
-        self.navigator, self.opponents = Navigator(context), context.world.opponents
+        self.navigator, self.opponents = Navigator(context), context.world.strangers
         self.address = world.model.jnt_qposadr[world.model.body_jntadr[world.robot_bodies[number]]]
         self.script = self.visit(goals, list(Side)[number])
 
@@ -59,7 +59,7 @@ class Runner:
         self.scan = self.scanner.poll() or self.scan
         context.now, context.odometry = now, Odometry(now, self.pose, self.twist)
         context.localisation = Localisation(now, Pose(), 0, 0, 0)
-        self.opponents.update(context.odometry, Pose(), self.scan, FIELD)
+        self.opponents.update(context.odometry, Pose(), self.scan, context.world.tall_piles)
         outputs = next(self.script, None)
         twist = self.twist = self.navigator.twist()
         self.pose = self.pose.compose(Pose(twist.vx * STEP, twist.vy * STEP, twist.yaw_rate * STEP))
