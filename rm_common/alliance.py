@@ -9,6 +9,7 @@ from rm_common.geometry import Pose
 from rm_common.supply import supply_slots
 
 MOST_ROBOTS = 2
+LINK_DOUBT = 0.6  # s within which a report must be echoed, or its sender brakes
 BOX_LENGTH = 5  # numbers to a box: x, y, yaw, half length and half width, on the map
 
 
@@ -37,12 +38,14 @@ class TeamReport:
     laid: tuple[int, ...]  # cells
     tried: tuple[int, ...]  # supply slots that it has taken, failed at or is driving to
     taken: tuple[int, ...]
+    sent: float = 0.0  # by the sender's own clock, which unlike the stamp no host converts
+    heard: float = -math.inf  # `sent` of the latest report that it has had from the other
 
     def __post_init__(self) -> None:
         if len(self.claim) % BOX_LENGTH or len(self.wish) % BOX_LENGTH:
             raise InputError(f"a claim or wish has {BOX_LENGTH} numbers to a box")
         numbers = *self.claim, *self.wish, *self.free_at.point, self.free_at.yaw, self.free_in
-        if not all(map(math.isfinite, numbers)):
+        if not all(map(math.isfinite, (*numbers, self.sent, max(self.heard, 0.0)))):
             raise InputError("a number is not finite")
         if not all(0 <= cell < SIDE * SIDE for cell in (*self.trip, *self.laid)):
             raise InputError("a cell is off the field")

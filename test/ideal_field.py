@@ -109,7 +109,9 @@ class IdealRobot:
 
 class IdealField:
     def __init__(self, plan, starts, delay=0.08, start=True):
-        self.robots = [IdealRobot(pose, n, delay) for n, pose in enumerate(starts, 1)]
+        self.robots = [
+            IdealRobot(pose, n * (len(starts) > 1), delay) for n, pose in enumerate(starts, 1)
+        ]
         self.time, self.least_gap = 0.0, math.inf
         for robot, other in itertools.permutations(self.robots, 2):
             robot.host.tap(topics.ALLIANCE, partial(self._relay, robot, other))
@@ -120,7 +122,7 @@ class IdealField:
             assert robot.host.call("mission/start").success
 
     def _relay(self, sender, receiver, report):
-        if sender.heard and report.number == sender.mission.settings.number:
+        if sender.heard and not sender.dead and report.number == sender.mission.settings.number:
             receiver.host.publish(topics.ALLIANCE, report)
 
     @property

@@ -1,8 +1,9 @@
-"""Whole matches, each in a process of its own, in the standard world and the gym (80 min)."""
+"""Whole matches, each in a process of its own, in the standard world and the gym (2 hours)."""
 
 import argparse
 import json
 import os
+import shlex
 import statistics
 import subprocess
 import sys
@@ -45,6 +46,13 @@ SERIES = {
         [f"{layout} --set sim.stamp_delay={late}" for late in (0.0, 0.03, 0.12) for layout in _SIX],
         "",
     ),
+    "cuts": (
+        [
+            f"--random {n} --event '{5 + 37 * n % 120} cut {(10, 'inf')[n % 2]}'"
+            for n in range(1, 21)
+        ],
+        "--robots 2",
+    ),
     "gym": (
         [*(f"--{way} {n}" for way in ("board", "random") for n in range(1, 11))],
         "--world gym",
@@ -78,7 +86,7 @@ def run(options: argparse.Namespace) -> None:
 def _play(arguments: str, seed: int) -> Report:
     corner = list(START_POSES)[seed % len(START_POSES)]
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "rm_cli", "sim", *arguments.split()]
+        command = [sys.executable, "-m", "rm_cli", "sim", *shlex.split(arguments)]
         command += ["--seed", str(seed), "--corner", corner, "--out", folder]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
             _, _, usage = os.wait4(process.pid, 0)

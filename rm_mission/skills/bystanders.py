@@ -57,7 +57,7 @@ class Bystanders:
     def _known(self) -> Floats:
         """A teammate that is heard keeps clear by its claims."""
         teammate, fixed = self._teammate, self._context.world.low_obstacles()
-        if teammate.report is None or teammate.in_doubt or not teammate.alive:
+        if teammate.report is None or not teammate.linked:
             return fixed
         near = teammate.claim[: teammate.report.stops_within]
         return np.vstack([fixed, near + np.array([0, 0, 0, _ALLY_DOUBT, _ALLY_DOUBT])])

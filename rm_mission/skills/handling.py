@@ -55,13 +55,15 @@ class Handling:
     def place(self, cell: int, following: int | None = None) -> Skill[None]:
         """Lay the brick that comes out next. `following` is the cell after this one."""
         context, arm, reach = self._context, self._arm, self._gripper.x
-        if cell in context.world.castles or cell in context.world.laid:
-            raise Blocked(f"cell {cell} is not empty")
+        self._require_empty(cell)
         colour = yield from self._fetch()
         stands = stands_at(cell, context.pose, following, reach)
         if self._teammate.report is not None and not self._teammate.alive:
             stands += stands_off_centre(cell, reach)
         stand = stands[(yield from self._traffic.go(stands, _PLACE_LEAD))]
+        if cell in context.world.laid:  # by a teammate that was out of touch
+            yield from self._navigator.travel()
+        self._require_empty(cell)
         yield from arm.start(ArmAction.PLACE)
         aboard = len(context.arm.bricks)
         self._placing = cell, Laid(colour, 0, stand.compose(self._gripper)), aboard
@@ -141,6 +143,10 @@ class Handling:
                     f"{self._failures_in_a_row} picks failed in a row; last, {progress.reason}"
                 )
         return False
+
+    def _require_empty(self, cell: int) -> None:
+        if cell in self._context.world.castles or cell in self._context.world.laid:
+            raise Blocked(f"cell {cell} is not empty")
 
     def _note_placement(self) -> None:
         """Even a placing that was cut short has laid its brick, if the jaws let go."""

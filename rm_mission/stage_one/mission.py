@@ -24,6 +24,7 @@ from rm_mission.team.teammate import Teammate
 from rm_nav.paths import start_corner
 from rm_planner import trips
 
+UNHEARD = "waiting to hear the other robot; if it is switched off, set mission.ally_off"
 _ECHOES = 50  # more of our own reports than a subscription can hold
 _SAME_STAMP = 1e-5  # s
 
@@ -128,6 +129,8 @@ class Mission(Executive[MissionSettings]):
     def tell(self) -> None:
         if self._in_play and self._behaviour is not None:
             self.activity = self._behaviour.activity or self.activity
+        if self.stage is Stage.PLAYING and self.teammate.in_doubt:
+            self.activity = UNHEARD
         super().tell()
         if (laid := tuple(own := self.context.world.own_bricks)) != self._told_laid:
             self._told_laid = laid
@@ -194,7 +197,12 @@ class Mission(Executive[MissionSettings]):
     def _broadcast(self) -> None:
         behaviour = self._behaviour if self.context.world.castles == self._plan.castles else None
         # A new claim on floor or cells is told at once.
-        claims = self.navigator.tracker, behaviour and behaviour.dispatcher.trip
+        claims = (
+            self.navigator.tracker,
+            behaviour and (behaviour.dispatcher.trip, behaviour.traffic.asked_at),
+        )
         if self._throttle.due(self.now, claims):
             self._told_stamps.append(self.now)
-            self._reports(team_report(self.context, behaviour, self.stage is Stage.PLAYING))
+            self._reports(
+                team_report(self.context, behaviour, self.teammate, self.stage is Stage.PLAYING)
+            )

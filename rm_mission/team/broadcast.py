@@ -1,17 +1,23 @@
 """What this robot tells its teammate."""
 
+import math
+
 from rm_common.alliance import TeamReport
 from rm_common.camera import Floats
 from rm_mission.skills.context import Context
 from rm_mission.stage_one.behaviour import Behaviour
 from rm_mission.team.claims import standing
+from rm_mission.team.teammate import Teammate
 
 
-def team_report(context: Context, behaviour: Behaviour | None, playing: bool) -> TeamReport:
+def team_report(
+    context: Context, behaviour: Behaviour | None, teammate: Teammate, playing: bool
+) -> TeamReport:
     now, pose, number = context.now, context.pose, context.settings.number
+    echo = now, teammate.report.sent if teammate.report else -math.inf
     if behaviour is None:
         here = _flat(standing(context.robot, pose))
-        return TeamReport(now, number, False, here, 1, (), (), pose, 0.0, (), (), ())
+        return TeamReport(now, number, False, here, 1, (), (), pose, 0.0, (), (), (), *echo)
     work, stock = behaviour.dispatcher, behaviour.handling.stock
     (claim, stops_within), free = behaviour.traffic.claimed(), work.free(now, pose)
     return TeamReport(
@@ -27,6 +33,7 @@ def team_report(context: Context, behaviour: Behaviour | None, playing: bool) ->
         tuple(context.world.own_bricks),
         tuple(stock.tried),
         tuple(stock.taken),
+        *echo,
     )
 
 

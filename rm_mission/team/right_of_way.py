@@ -1,8 +1,8 @@
 """The traffic rules of stage one, which keep a robot clear of its teammate and of people.
 
-A robot drives only on floor that it has claimed, and claims only floor that its teammate has not.
-What it has passed, it gives back. If both claim the same floor at once, both hear of it within
-centimetres of where they stood, stop, and try again one after the other.
+A robot drives only on floor that it has claimed, and only once its teammate has heard of the claim.
+It claims only floor that its teammate has not, and gives back what it has passed. If both claim the
+same floor at once, both drop their claims, and try again one after the other.
 Whatever the scanners see counts as claimed.
 """
 
@@ -11,9 +11,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rm_common.alliance import LINK_DOUBT
 from rm_common.camera import Floats
 from rm_common.geometry import Pose
-from rm_common.messages import Driver
+from rm_common.messages import Driver, Occupation
 from rm_mission.skills.bystanders import Bystanders
 from rm_mission.skills.clients import ANSWER_TIMEOUT
 from rm_mission.skills.context import Blocked, Context, Skill
@@ -29,7 +30,7 @@ _DETOUR = 1.0  # s that a way round the teammate may cost at first; waiting adds
 _PATIENCE = 2.0  # s of waiting for each other, after which the first robot gives way too
 _MOST_WAITING, _WAITING_FOR_PEOPLE = 15.0, 40.0  # s
 _PASSED = 0.2  # s after which a box of the claim is given back
-_DYING = 0.4  # s for which a robot that has died may drive on, before it brakes
+_DYING = LINK_DOUBT + 0.1  # s for which a robot may drive on after its last report that arrived
 
 
 class RightOfWay:
@@ -37,20 +38,23 @@ class RightOfWay:
         self, context: Context, navigator: Navigator, teammate: Teammate, bystanders: Bystanders
     ) -> None:
         self.wish = NO_BOXES  # the floor that it is waiting for
+        self.asked_at: float | None = None  # while a claim waits for the teammate to hear it
         self._context, self._robot = context, context.robot
         self._navigator, self._teammate, self._bystanders = navigator, teammate, bystanders
-        self._claim = Claim(NO_BOXES, np.empty(0))
+        self._claim: tuple[Trajectory, Claim] | None = None
 
     def claimed(self) -> tuple[Floats, int]:
-        """The boxes that the robot needs, and within how many it would stop if it died."""
+        """The boxes that the robot needs, and within how many it stops if it is heard no more."""
         context, tracker = self._context, self._navigator.tracker
-        twist, acceleration = context.odometry.twist, context.settings.acceleration
-        if tracker is None:
-            boxes = coming_to_rest(self._robot, context.pose, twist, acceleration)
+        acceleration = context.settings.acceleration
+        if self._claim is None or (tracker is None and self.asked_at is None):
+            boxes = coming_to_rest(self._robot, context.pose, context.odometry.twist, acceleration)
             return boxes, len(boxes)
-        elapsed, (boxes, times) = context.now - tracker.start_time, self._claim
+        way, (boxes, times) = self._claim
+        elapsed = context.now - tracker.start_time if tracker and self.asked_at is None else 0.0
+        vx, vy, _ = way.at(elapsed + _DYING)[1]
         first = max(int(np.searchsorted(times, elapsed - _PASSED)) - 1, 0)
-        last = int(np.searchsorted(times, elapsed + _DYING + twist.speed / acceleration))
+        last = int(np.searchsorted(times, elapsed + _DYING + (abs(vx) + abs(vy)) / acceleration))
         return boxes[first:], last - first + 1
 
     def go(self, goals: Sequence[Pose], lead: float) -> Skill[int]:
@@ -65,7 +69,9 @@ class RightOfWay:
         try:
             while (waited := context.now - since) < most:
                 self._bystanders.require_scans()
-                if not teammate.in_doubt:
+                if teammate.in_doubt:
+                    since = context.now
+                else:
                     # Whoever is in the way may move on, so the first goal is worth a wait.
                     moves_on = teammate.working or bool(len(self._bystanders.boxes))
                     hopeful = moves_on and waited < 2 * _PATIENCE
@@ -132,16 +138,32 @@ class RightOfWay:
         now = gap_between(standing(self._robot, self._context.pose), theirs)
         return gap_between(sweeping(self._robot, way).boxes, theirs) >= min(now - _GAP / 8, _GAP)
 
+    def _ask(self, way: Trajectory) -> Skill[bool]:
+        """The report that echoes our claim also holds any claim that was made meanwhile."""
+        teammate = self._teammate
+        self.asked_at = asked_at = self._context.now
+        try:
+            while teammate.linked and not teammate.has_heard(asked_at):
+                yield Occupation.WAITING
+        finally:
+            self.asked_at = None
+        return teammate.linked and self._is_free(way)
+
     def _follow(self, way: Trajectory, lead: float) -> Skill[bool]:
-        teammate, bystanders, began = self._teammate, self._bystanders, self._context.now
-        self.wish, self._claim = NO_BOXES, sweeping(self._robot, way)
-        checked, gap = teammate.report, min(gap_between(self._claim.boxes, teammate.claim), _GAP)
-        seen, room = bystanders.boxes, min(gap_between(self._claim.boxes, bystanders.boxes), _GAP)
+        teammate, bystanders, claim = self._teammate, self._bystanders, sweeping(self._robot, way)
+        self.wish, self._claim = NO_BOXES, (way, claim)
+        if teammate.alive and not (yield from self._ask(way)):
+            return False
+        checked, gap = teammate.report, min(gap_between(claim.boxes, teammate.claim), _GAP)
+        seen, room = bystanders.boxes, min(gap_between(claim.boxes, bystanders.boxes), _GAP)
+        began = self._context.now
 
         def contested() -> bool:
             nonlocal checked
             news, checked = teammate.report is not checked, teammate.report
-            return news and gap_between(self.claimed()[0], teammate.claim) < gap - _GAP * 3 / 4
+            return teammate.in_doubt or (
+                news and gap_between(self.claimed()[0], teammate.claim) < gap - _GAP * 3 / 4
+            )
 
         def endangered() -> bool:
             nonlocal seen

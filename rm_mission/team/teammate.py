@@ -4,16 +4,18 @@ import math
 
 import numpy as np
 
-from rm_common.alliance import BOX_LENGTH, TeamReport
+from rm_common.alliance import BOX_LENGTH, LINK_DOUBT, TeamReport
 from rm_common.camera import Floats
 from rm_mission.skills.context import Context
 from rm_nav.free_space import NO_BOXES
 
-_STALE = 0.5  # s without a report, after which it may have claimed floor that we do not know
-
 
 class Teammate:
-    """A robot that plays alone has one too, which is never heard and needs no floor."""
+    """A robot that plays alone has one too, which is never heard and needs no floor.
+
+    A silent teammate may be dead, or may only be out of touch. So the two keep to a rule that is
+    safe either way: both brake, robot 2 then stays where it is, and robot 1 goes on round it.
+    """
 
     def __init__(self, context: Context) -> None:
         self.report: TeamReport | None = None
@@ -27,18 +29,33 @@ class Teammate:
         if not self.alive:
             self.report = None
 
+    def has_heard(self, since: float) -> bool:
+        """Whether it has echoed a report that was sent then or later."""
+        return self.report is not None and since <= self.report.heard <= self._context.now
+
+    @property
+    def linked(self) -> bool:
+        return self.has_heard(self._context.now - LINK_DOUBT)
+
     @property
     def alive(self) -> bool:
-        return self._context.now - self._heard_at <= self._context.settings.ally_timeout
+        """Whether it has not been given up."""
+        settings = self._context.settings
+        if self.linked:
+            return True
+        if settings.ally_off or not settings.number:
+            return False
+        if settings.number > 1 or self.report is None or math.isinf(self.report.heard):
+            return True  # one that has never heard us knows nothing of the rule
+        return self.has_heard(self._context.now - settings.ally_timeout)
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.alive and not self.linked
 
     @property
     def working(self) -> bool:
         return self.alive and self.report is not None and self.report.playing
-
-    @property
-    def in_doubt(self) -> bool:
-        """Whether it has gone quiet, but not for long enough to be given up."""
-        return self.alive and self._context.now - self._heard_at > _STALE
 
     @property
     def trip(self) -> tuple[int, ...]:
@@ -48,7 +65,8 @@ class Teammate:
     def claim(self) -> Floats:
         if self.report is None:
             return NO_BOXES
-        return _boxes(self.report.claim)[: None if self.alive else self.report.stops_within]
+        braked = self._context.now - self._heard_at > LINK_DOUBT
+        return _boxes(self.report.claim)[: self.report.stops_within if braked else None]
 
     @property
     def wish(self) -> Floats:

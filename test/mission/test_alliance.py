@@ -33,6 +33,10 @@ def assert_each_laid_once(field, plan):
     assert sorted(field.laid, key=lambda brick: brick[0]) == sorted(plan.bricks.items())
 
 
+def switch_ally_off(robot):
+    robot.mission.configure(replace(robot.mission.settings, ally_off=True))
+
+
 def play_to(field, condition):
     while not condition():
         assert field.time < 100
@@ -54,6 +58,9 @@ def test_the_cells_of_a_robot_that_dies_are_taken_over(victim):
     robot = field.robots[victim]
     play_to(field, lambda: len(robot.bricks) == 2)
     robot.dead = True
+    if victim == 0:
+        assert "waiting to hear" in field.play_until(field.time + 20).robots[1].mission.activity
+        switch_ally_off(field.robots[1])
     field.play_until(200)
     assert_each_laid_once(field, plan)
     assert (robot.laid, field.robots[1 - victim].mission.stage) == ([], Stage.DONE)
@@ -62,7 +69,7 @@ def test_the_cells_of_a_robot_that_dies_are_taken_over(victim):
 
 def test_a_cell_under_a_dead_robots_gripper_is_named_and_the_rest_is_laid():
     field, plan = crowded(4)
-    victim, survivor = field.robots
+    survivor, victim = field.robots
     play_to(field, lambda: victim.mission.state.occupation is Occupation.PLACING)
     victim.dead, cell = True, int(victim.mission.state.activity.split()[-1])
     field.play_until(200)
@@ -101,6 +108,31 @@ def test_while_the_ally_is_unheard_no_new_floor_is_claimed():
     assert field.play_until(14.9).robots[0].pose.point == pytest.approx(before, abs=0.03)
     field.robots[1].heard = True
     assert_each_laid_once(field.play_until(100), plan)
+
+
+@pytest.mark.parametrize("seed", [0, 2, 7, 37])
+def test_whatever_the_link_does_the_robots_keep_apart(seed):
+    """Each direction fails and returns by itself, for moments or for longer than the timeout."""
+    (field, plan), dice = crowded(seed + 30, delay=0.12), random.Random(seed)
+    while field.time < 45 and any(robot.mission.stage is Stage.PLAYING for robot in field.robots):
+        for robot in field.robots:
+            robot.heard = dice.random() < 0.7
+        field.play_until(field.time + dice.choice([0.1, 0.3, 0.7, 2.0, 7.0]))
+    for robot in field.robots:
+        robot.heard = True
+    field.play_until(200)
+    assert field.least_gap > 0.05
+    # A brick that was put back lies in no cell.
+    assert sorted(cell for cell, _ in field.laid if cell is not None) == sorted(plan.bricks)
+
+
+def test_robots_that_have_never_heard_each_other_stay_in_their_corners():
+    field, _ = crowded(2, start=False)
+    for robot in field.robots:
+        robot.heard = False
+        assert robot.host.call("mission/start").success
+    starts = [robot.pose for robot in field.robots]
+    assert [robot.pose for robot in field.play_until(30).robots] == starts
 
 
 def test_a_lost_brick_is_made_up_for():
