@@ -48,10 +48,10 @@ SERIES = {
     ),
     "cuts": (
         [
-            f"--random {n} --event '{5 + 37 * n % 120} cut {(10, 'inf')[n % 2]}'"
+            f"--random {n} --event '{5 + 37 * n % 60} cut {(10, 'inf')[n % 2]}'"
             for n in range(1, 21)
         ],
-        "--robots 2",
+        "--robots 2 --time-limit 100",
     ),
     "gym": (
         [*(f"--{way} {n}" for way in ("board", "random") for n in range(1, 11))],
