@@ -8,11 +8,12 @@ from typing import Any
 import yaml
 from launch.actions import ExecuteProcess, Shutdown, TimerAction
 
-from rm_cli.ros.checks import check_name, number, require
+from rm_cli.ros.checks import check_name, require
 from rm_cli.ros.launching import Stack, describe
 from rm_cli.ros.replay_names import ReplayNames, computed_topics
 from rm_cli.ros.supervision import supervised
 from rm_common.errors import InputError
+from rm_common.settings import parse_number
 from rm_drivers.settings import REPLAY
 from rm_robots.bricklayer.components import bricklayer
 
@@ -61,7 +62,7 @@ def build(stack: Stack) -> Iterator[Any]:
     }
     yield from stack.model_and_rviz()
     yield from stack.components(running)
-    wait = number("wait", stack.arguments["wait"], 0.0, 3600.0)
+    wait = parse_number("wait", stack.arguments["wait"], 0.0, 3600.0)
     yield TimerAction(period=wait, actions=list(supervised([player(stack, path, played)])))
 
 
@@ -81,7 +82,7 @@ def topics_in(bag: Path) -> dict[str, bool]:
 
 def player(stack: Stack, path: Path, played: dict[str, str]) -> Any:
     require("ros2bag")
-    rate = number("rate", stack.arguments["rate"], 0.001, 1000.0)
+    rate = parse_number("rate", stack.arguments["rate"], 0.001, 1000.0)
     command = ["ros2", "bag", "play", str(path), "--clock", "50", "--disable-keyboard-controls"]
     command += ["--rate", str(rate), "--delay", "1"]
     command += ["--loop"] * stack.wants("loop") + ["--start-paused"] * stack.wants("paused")

@@ -6,6 +6,7 @@ checks, ROS parameters and the reference page are all derived from these declara
 
 import dataclasses
 import difflib
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any, TypeVar
@@ -86,6 +87,17 @@ def follow(values: Mapping[str, Any], leader: str, follower: str, *names: str) -
         return dict(values)
     given = (name for name in names if f"{leader}.{name}" in values)
     return {**values, **{f"{follower}.{name}": values[f"{leader}.{name}"] for name in given}}
+
+
+def parse_number(name: str, text: str, low: float, high: float) -> float:
+    """For a number that a user has typed, and that is no setting."""
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not low <= value <= high:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {text!r}")
+    return value
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:

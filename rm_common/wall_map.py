@@ -1,6 +1,5 @@
 """Reads a ROS map, which is a YAML file and the picture that it names, as a list of walls."""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from PIL import Image
 from rm_common.boxes import Box
 from rm_common.errors import InputError
 from rm_common.geometry import Pose
-from rm_common.settings import unknown
+from rm_common.settings import parse_number, unknown
 
 MAX_WALLS = 3000
 _MAX_BYTES = 10_000
@@ -28,7 +27,7 @@ def read_map(path: Path) -> tuple[Box, ...]:
     path = path.expanduser()
     try:
         entries = _entries(path)
-        resolution = _number(entries["resolution"], "resolution", 0.001, 10.0)
+        resolution = parse_number("resolution", entries["resolution"], 0.001, 10.0)
         origin = _origin(entries["origin"])
         occupied = _occupied(path.parent / str(entries["image"]), entries)
         walls = []
@@ -68,25 +67,14 @@ def _entries(path: Path) -> dict[str, Any]:
     return _DEFAULTS | entries
 
 
-def _number(text: object, name: str, low: float, high: float) -> float:
-    try:
-        value = float(text) if isinstance(text, str) else math.nan
-    except ValueError:
-        value = math.nan
-    if not low <= value <= high:
-        found = f", not {text!r}" if isinstance(text, str) else ""
-        raise InputError(f"{name} must be a number from {low:g} to {high:g}{found}")
-    return value
-
-
 def _origin(parts: object) -> Pose:
-    if not isinstance(parts, list) or len(parts) != 3:
+    if not isinstance(parts, list) or [type(part) for part in parts] != [str] * 3:
         raise InputError("origin must be [x, y, yaw]")
-    return Pose(*(_number(part, "each part of origin", -1000.0, 1000.0) for part in parts))
+    return Pose(*(parse_number("each part of origin", part, -1000.0, 1000.0) for part in parts))
 
 
 def _occupied(picture: Path, entries: dict[str, Any]) -> NDArray[np.bool_]:
-    threshold = _number(entries["occupied_thresh"], "occupied_thresh", 0.0, 1.0)
+    threshold = parse_number("occupied_thresh", entries["occupied_thresh"], 0.0, 1.0)
     negate = _FLAGS.get(entries["negate"].lower())
     if negate is None:
         raise InputError(f"negate must be 0 or 1, not {entries['negate']!r}")

@@ -1,6 +1,5 @@
 """What a launch checks before it starts anything. Each check raises InputError with the cure."""
 
-import math
 import os
 import re
 import shutil
@@ -35,16 +34,6 @@ def check_name(argument: str, name: str) -> None:
             f"{argument}:= has {name!r}, which is no ROS name. Use letters, digits and "
             "underscores, and start each part with a letter"
         )
-
-
-def number(argument: str, text: str, low: float, high: float) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not low <= value <= high:
-        raise InputError(f"{argument}:={text} must be a number from {low:g} to {high:g}")
-    return value
 
 
 def _cure(package: str) -> str:

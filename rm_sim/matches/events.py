@@ -10,7 +10,7 @@ from rm_common import topics
 from rm_common.errors import InputError
 from rm_common.field import BRICK_HEIGHT
 from rm_common.geometry import Pose
-from rm_common.settings import unknown
+from rm_common.settings import parse_number, unknown
 from rm_drivers import dji
 from rm_robots.bricklayer.components import bricklayer
 from rm_sim.bricklayer.hardware import SimulatedRobot
@@ -40,20 +40,22 @@ class Event:
 
     @classmethod
     def parse(cls, text: str) -> "Event":
-        time, kind, *words = [*text.split(), "", ""][: max(len(text.split()), 2)]
-        if not kind:
+        if len(text.split()) < 2:
             raise InputError(f"expected `T KIND ...`, such as `30 person`, not {text!r}")
+        time, kind, *words = text.split()
         if kind not in KINDS:
             raise InputError(f"unknown event {kind!r}; the kinds are {', '.join(KINDS)}")
         if len(words) != len(KINDS[kind].split()):
             raise InputError(f"expected `{f'T {kind} {KINDS[kind]}'.strip()}`, not {text!r}")
-        when = _number("the time", time, 0.0, 86400.0)
+        when = parse_number("the time", time, 0.0, 86400.0)
         if kind == "restart":
             if words[0] not in (names := [spec.name for spec in bricklayer()]):
                 raise unknown("component", words[0], names)
             return cls(when, kind, component=words[0])
-        seconds = _number("SECONDS", words.pop(), 0.0, math.inf) if words else 0.0
-        fx, fy = (_number("a force", word, -_MOST_FORCE, _MOST_FORCE) for word in words or "00")
+        seconds = parse_number("SECONDS", words.pop(), 0.0, math.inf) if words else 0.0
+        fx, fy = (
+            parse_number("a force", word, -_MOST_FORCE, _MOST_FORCE) for word in words or ("0", "0")
+        )
         return cls(when, kind, (fx, fy), seconds)
 
 
@@ -140,13 +142,3 @@ class Events:
             if distance >= _AHEAD and math.dist(pose.point, path[-1].point) >= _BEFORE_THE_END:
                 return Pose(*pose.point)
         return None
-
-
-def _number(name: str, text: str, low: float, high: float) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not low <= value <= high:
-        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {text!r}")
-    return value

@@ -92,8 +92,8 @@ def test_a_missing_executable_starts_nothing(launch, workspace, tmp_path):
     [
         ("robot", {"camera": True, "camera_config": "absent.yaml"}, "absent.yaml is not a file"),
         ("sim", {"namespace": "robot-1"}, "'robot-1', which is no ROS name"),
-        ("replay", {"rate": "0"}, "rate:=0 must be a number from"),
-        ("replay", {"wait": "soon"}, "wait:=soon must be a number from"),
+        ("replay", {"rate": "0"}, "rate must be a number from"),
+        ("replay", {"wait": "soon"}, "wait must be a number from"),
         ("replay", {"remap": "/a:=b-c"}, "'b-c', which is no ROS name"),
     ],
 )

@@ -194,6 +194,9 @@ export const CHINESE = {
   "entering the store": "进入储存仓",
   "leaving the store": "离开储存仓",
   "waiting for a start": "等待开始",
+  "waiting to hear the other robot; if it is switched off, set mission.ally_off":
+    "等待另一台机器人的消息；若它已关机，请设置 mission.ally_off",
+  "no scans arrive from the laser scanners": "收不到激光雷达的数据",
   "getting ready": "准备中",
   "leaving the corner": "驶离出发角",
   "picking {} for cell {}": "为 {2} 号格夹取{1}色积木",
