@@ -1,4 +1,4 @@
-"""People step into the way of a robot with scanners, in whole matches (7 min)."""
+"""People step into the way of a robot with scanners, in whole matches (11 min)."""
 
 import argparse
 import math
@@ -13,16 +13,16 @@ from rm_sim.matches.stage_one import Match
 from rm_sim.physics.scene import OFF_STAGE
 from rm_sim.reports.stage_one import make_report
 
-_TIMES = range(10, 260, 25)  # s at which a person gets ready to step in
+_TIMES = range(5, 260, 20)  # s at which a person gets ready to step in
 _LOOK = 0.02  # s
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seeds", type=int, nargs="+", default=range(1, 6), metavar="N")
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(1, 9), metavar="N")
 
 
 def run(options: argparse.Namespace) -> None:
-    print("| Seed | People | Fastest meeting, m/s | Nearest, m | Person contacts ", end="")
+    print("| Seed | People | Speeds at meeting, m/s | Nearest, m | Person contacts ", end="")
     print(f"| Other contacts | Score | Seconds | Outcome |\n{'|---' * 9}|")
     for seed in options.seeds:
         board, corner = random_board(seed), list(START_POSES)[seed % len(START_POSES)]
@@ -39,9 +39,10 @@ def run(options: argparse.Namespace) -> None:
                     speeds.setdefault(person, match.referee.contacts.top_speed())
                     nearest = min(nearest, math.dist(place, match.referee.robot_pose().point))
         report = make_report(match.referee, match.stopwatches, match.world.time, match.settings.sim)
+        span = f"{min(speeds.values()):.1f} to {max(speeds.values()):.1f}" if speeds else ""
         others = report["castle_contacts"] + report["brick_contacts"]
         print(
-            f"| {seed} | {len(speeds)} | {max(speeds.values(), default=0):.1f} | {nearest:.2f} "
+            f"| {seed} | {len(speeds)} | {span} | {nearest:.2f} "
             f"| {report['person_contacts']} | {others} | {report['score']} "
             f"| {report['seconds']:.0f} | {report['reason'] or report['outcome']} |",
             flush=True,

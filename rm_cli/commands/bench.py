@@ -1,4 +1,4 @@
-"""Measure the figures that the docs give. Without a name, run every benchmark (2.5 hours)."""
+"""Measure the figures that the docs give. Without a name, run every benchmark (3.5 hours)."""
 
 import argparse
 import importlib
@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
         print(f"{name:19}{summary}")
     if options.list:
         return 0
-    print("\nRunning all that measure takes about 2.5 hours. `rmbot bench NAME` runs one.")
+    print("\nRunning all that measure takes about 3.5 hours. `rmbot bench NAME` runs one.")
     failed = []
     for name in (name for name in summaries if name not in _PICTURES):
         print(f"\n## {name}\n", flush=True)

@@ -14,6 +14,7 @@ from rm_common.settings import parse_number, unknown
 from rm_drivers import dji
 from rm_robots.bricklayer.components import bricklayer
 from rm_sim.bricklayer.hardware import SimulatedRobot
+from rm_sim.bricklayer.settings import AllSettings
 from rm_sim.physics.scene import OFF_STAGE
 from rm_sim.referees.stage_one import Referee
 
@@ -24,7 +25,8 @@ _AHEAD = 2.5  # m from the robot's centre to what gets in its way, so 2 m from i
 _BEFORE_THE_END = 0.8  # m of the path, so that it is in the way and not at the goal
 _STAY = 5.0  # s for which a person stands there
 _DOWNTIME = 2.0  # s that a node takes to come back
-_GLANCE, _UNDER_WAY, _GAIN = 0.06, 0.3, 0.03  # s, m/s, and m/s in that time
+_GLANCE, _GAIN = 0.06, 0.03  # s, and m/s in that time
+_FAST = 0.65  # of the top speed; a diagonal allows little more
 _DROP = 0.02  # m
 
 Script = Iterator[None]  # is advanced once a tick
@@ -62,6 +64,7 @@ class Event:
 class Playing(Protocol):
     """What events need of a match."""
 
+    settings: AllSettings
     robots: list[SimulatedRobot]
     referee: Referee
     cuts: int  # that are under way
@@ -125,11 +128,12 @@ class Events:
 
     def _worst_moment(self) -> Generator[None, None, Pose]:
         """Wait until the robot has gathered speed on a long drive. Gives a spot in its way."""
-        speed = 0.0
+        settings, speed = self._match.settings, 0.0
+        fast = _FAST * settings.mission.with_sensors(settings.robot).path_speed
         while True:
             yield from self._wait(_GLANCE)
             before, speed = speed, self._match.referee.contacts.speed(self._world.robot_bodies[0])
-            if _UNDER_WAY < speed < before + _GAIN and (spot := self._spot_ahead()) is not None:
+            if fast < speed < before + _GAIN and (spot := self._spot_ahead()) is not None:
                 return spot
 
     def _spot_ahead(self) -> Pose | None:
