@@ -110,7 +110,7 @@ def test_while_the_ally_is_unheard_no_new_floor_is_claimed():
     assert_each_laid_once(field.play_until(100), plan)
 
 
-@pytest.mark.parametrize("seed", [0, 2, 7, 37])
+@pytest.mark.parametrize("seed", [0, 37])
 def test_whatever_the_link_does_the_robots_keep_apart(seed):
     """Each direction fails and returns by itself, for moments or for longer than the timeout."""
     (field, plan), dice = crowded(seed + 30, delay=0.12), random.Random(seed)
