@@ -1,6 +1,7 @@
 """Draws with MuJoCo's own renderer: studs, shadows and highlights, at the price of needing GL."""
 
 import math
+import weakref
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -61,6 +62,12 @@ class Lighting:
         )
 
 
+def _close(renderer: mujoco.Renderer) -> None:
+    # Older MuJoCos free their GL objects in whichever context is current, even another camera's.
+    renderer.render()
+    renderer.close()
+
+
 class GlRenderer:
     """Stands in for a `Painter`. The principal point must be the middle of the picture."""
 
@@ -80,9 +87,11 @@ class GlRenderer:
                 "MuJoCo's renderer needs GL; with no screen, install OSMesa "
                 "and set MUJOCO_GL=osmesa"
             ) from error
+        self._close = weakref.finalize(self, _close, self._renderer)
+        self._close.atexit = False
 
     def close(self) -> None:
-        self._renderer.close()
+        self._close()
 
     def paint(self, eye: Floats, axes: Floats, solids: Solids) -> Image:
         self._data.cam_xpos[0] = eye
