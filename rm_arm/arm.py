@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rm_arm.machine import Machine
 from rm_arm.mechanism import ArmFault, Mechanism
 from rm_arm.monitor import Monitor
-from rm_arm.phases import Phase
+from rm_arm.phases import LIFT_HOMED, Phase
 from rm_arm.settings import ArmSettings
 from rm_common.control import TickTimer
 from rm_common.dimensions import Dimensions
@@ -52,7 +52,7 @@ class Arm:
             homed=arm.homed,
             phase=self._machine.phase.value,
             progress=self._machine.progress,
-            raised=arm.homed and arm.lift.raised,
+            raised=(arm.homed or self._machine.phase in LIFT_HOMED) and arm.lift.raised,
             holding=arm.holding,
             bricks=(*arm.store.bricks, *([arm.held_colour] if arm.holding else [])),
             lift_angle=arm.lift.axis.position,

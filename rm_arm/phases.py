@@ -26,6 +26,7 @@ class Phase(Enum):
 
 
 RESTING = frozenset({Phase.UNHOMED, Phase.IDLE, Phase.FAULT})
+LIFT_HOMED = frozenset({Phase.HOMING_CHAIN, Phase.COUNTING})  # though the arm is not yet
 
 SEQUENCES = {
     ArmAction.HOME: (Phase.HOMING_LIFT, Phase.HOMING_JAWS, Phase.HOMING_CHAIN, Phase.COUNTING),

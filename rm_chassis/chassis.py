@@ -9,6 +9,7 @@ from rm_chassis.modes import DriveAids
 from rm_chassis.odometry import Odometer
 from rm_chassis.power import BENCH_FIT, CAUTIOUS_FIT, EnergyAccount
 from rm_chassis.settings import ChassisSettings
+from rm_chassis.traction import TractionMonitor
 from rm_chassis.wheels import WheelLoops
 from rm_common.base import Base
 from rm_common.control import TickTimer
@@ -28,6 +29,7 @@ from rm_drivers.motors import MotorGroup
 from rm_drivers.safety import Safety
 
 _TIPPING_TIME = 0.15  # s; a bump shakes an accelerometer for less
+_TRACTION_PERIOD = 0.009  # s, so that it is five ticks however they jitter
 _STOP = Twist()
 
 
@@ -45,7 +47,8 @@ class Chassis:
         self._arbiter = Arbiter()
         self._energy = EnergyAccount(settings.power)
         self._timer = TickTimer()
-        self._stamp = self._tilted_for = 0.0
+        self._traction = TractionMonitor(settings.grip)
+        self._stamp = self._tilted_for = self._unjudged = 0.0
         self._mode = Mode.OFF
         self._driver: Driver | None = None
 
@@ -75,14 +78,21 @@ class Chassis:
             self._energy.buffer, self._energy.capacitor = reading.buffer, reading.capacitor
 
     def odometry(self) -> Odometry:
-        return Odometry(self._stamp, self._odometer.pose, self._odometer.twist)
+        return Odometry(self._stamp, self._odometer.pose, self._odometer.twist, self._traction.slip)
 
     def state(self) -> ChassisState:
         power = sum(BENCH_FIT.watts(motor.current, motor.speed) for motor in self.motors.motors)
         notice = self._arbiter.notice(self._stamp) or self._odometer.gyro.problem
         problem = self.safety.problem or notice
         return ChassisState(
-            self._stamp, self.safety.mode, problem, self._driver, power, self._energy.reading
+            self._stamp,
+            self.safety.mode,
+            problem,
+            self._driver,
+            power,
+            self._energy.reading,
+            self._traction.traction,
+            self.has_gyro,
         )
 
     def step(self, now: float, feedback: Iterable[CanFrame]) -> list[CanFrame]:
@@ -93,6 +103,7 @@ class Chassis:
         self._odometer.update(now, dt, [motor.angle for motor in motors], speeds)
         self.safety.inspect(now, dt, settings.max_temperature)
         self._check_tilt(dt)
+        self._check_traction(dt)
         if settings.power.limit:
             watts = sum(CAUTIOUS_FIT.watts(motor.current, motor.speed) for motor in motors)
             self._energy.draw(watts, dt, settings.power)
@@ -124,6 +135,15 @@ class Chassis:
         self._loops.relax(dt)
         watts = self._energy.allowance(settings.power, boost)
         return self._loops.currents(twist, self.motors.motors, settings, dt, frame_rate, watts)
+
+    def _check_traction(self, dt: float) -> None:
+        self._unjudged += dt
+        if self._unjudged >= _TRACTION_PERIOD:
+            odometer, sample = self._odometer, self._odometer.gyro.latest
+            current = max(abs(motor.current) for motor in self.motors.motors)
+            push = sample.push if sample else None
+            self._traction.update(push, odometer.twist, current, odometer.standing, self._unjudged)
+            self._unjudged = 0.0
 
     def _check_tilt(self, dt: float) -> None:
         sample = self._odometer.gyro.latest

@@ -66,6 +66,7 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
             "gyro bias [rad/s]": "unknown" if chassis.gyro_bias is None else chassis.gyro_bias,
             "IMU mounting": self._mount.description,
             "power [W]": state.power,
+            "grip [m/s²]": state.traction.grip,
         }
         if level != ERROR and state.problem:
             return WARN, state.problem, figures

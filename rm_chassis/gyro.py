@@ -38,7 +38,7 @@ class Gyro:
         return cause and f"the heading comes from the wheels, because the gyro {cause}"
 
     def add(self, sample: ImuSample) -> None:
-        if math.isfinite(sample.stamp + sample.yaw_rate + sample.tilt):
+        if math.isfinite(sample.stamp + sample.yaw_rate + sample.tilt + abs(sample.push or 0)):
             if self._queue and sample.stamp < self._queue[-1].stamp:
                 self._queue.clear()  # time went back, and these would block the queue
             self._queue.append(sample)

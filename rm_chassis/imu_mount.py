@@ -1,4 +1,4 @@
-"""How the IMU is mounted, which turns its three axes into a yaw rate and a tilt."""
+"""How the IMU is mounted, which turns its three axes into a yaw rate, a tilt and a push."""
 
 import math
 from collections.abc import Iterable
@@ -44,7 +44,8 @@ class ImuMount:
         if (up := self._up(reading)) is None:
             return None
         tilt = math.atan2(math.hypot(*cross(up, reading.up)), dot(up, reading.up) + 0.0)
-        return ImuSample(reading.stamp, dot(up, reading.angular_velocity), tilt)
+        push = _along_deck(reading.acceleration, up) if any(reading.acceleration) else None
+        return ImuSample(reading.stamp, dot(up, reading.angular_velocity), tilt, push)
 
     def _up(self, reading: ImuReading) -> Vector | None:
         """The robot's z axis in the IMU's frame."""
@@ -83,6 +84,12 @@ class ImuMount:
             rotations.append(self._parents[frame].rotation)
             frame = self._parents[frame].parent
         return frame, rotations
+
+
+def _along_deck(vector: Vector, up: Vector) -> complex:
+    """In two axes square to `up`, the second a quarter turn left of the first."""
+    left = cross(up, _AXES["x" if abs(up[0]) < 0.7 else "y"])
+    return complex(dot(vector, cross(left, up)), dot(vector, left)) / math.hypot(*left)
 
 
 def _is_base(frame: str) -> bool:

@@ -29,6 +29,10 @@ class Odometer:
         return Pose(self._x, self._y, wrap(self.yaw))
 
     @property
+    def standing(self) -> bool:
+        return self._still_for >= _SETTLING_TIME
+
+    @property
     def twist(self) -> Twist:
         twist, rate = self._mecanum.twist(self._speeds), self.gyro.rate
         return twist if rate is None else Twist(twist.vx, twist.vy, rate)
@@ -42,7 +46,7 @@ class Odometer:
         self._still_for += dt
         if math.dist(angles, self._resting_angles) > _TREMBLING:
             self._resting_angles, self._still_for = angles, 0.0
-        turned = self.gyro.turned(now, dt, moved, standing=self._still_for >= _SETTLING_TIME)
+        turned = self.gyro.turned(now, dt, moved, self.standing)
         dx, dy = rotate(moved.vx, moved.vy, self.yaw + turned / 2)
         self._x += dx
         self._y += dy

@@ -43,6 +43,13 @@ class ChassisSettings(MotorSettings):
     max_rim_acceleration: float = setting(
         4.0, "m/s²", "Limit on every wheel's rim; the tyres slip near 4.8", (0.2, 8.0)
     )
+    grip: float = setting(
+        0.0,
+        "m/s²",
+        "A rim's acceleration that this floor is known to bear; 0 finds it out",
+        (0.0, 8.0),
+        live=False,
+    )
     smoothing: float = setting(
         0.02, "s", "Time constant that evens out the steps between commands", (0.002, 0.5)
     )

@@ -1,9 +1,11 @@
 """The values that components exchange. Stamps are seconds on the clock that all of them share."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 
+from rm_common.base import CameraMount
 from rm_common.field import Colour
 from rm_common.geometry import Point, Pose, Quaternion, Twist, Vector
 
@@ -72,6 +74,7 @@ class ImuReading:
     frame: str
     angular_velocity: Vector
     up: Vector  # against gravity, of any length; zero if it is not measured
+    acceleration: Vector = (0.0, 0.0, 0.0)  # with gravity's share; zero if it is not measured
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +93,7 @@ class ImuSample:
     stamp: float
     yaw_rate: float
     tilt: float = 0.0  # of the deck from level
+    push: complex | None = None  # acceleration along the deck, in axes that may be turned any way
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +121,19 @@ class Mode(Enum):
 
 
 @dataclass(frozen=True, slots=True)
+class Traction:
+    """What the floor has shown of its grip, as the acceleration of a wheel's rim."""
+
+    held: float = 0.0  # the most that it has borne
+    limit: float = math.inf  # at which the wheels slip, once they have
+    pushing: bool = False  # the wheels turn, and something holds the robot back
+
+    @property
+    def grip(self) -> float:
+        return min(self.held, self.limit)
+
+
+@dataclass(frozen=True, slots=True)
 class ChassisState:
     stamp: float
     mode: Mode
@@ -124,6 +141,8 @@ class ChassisState:
     driver: Driver | None
     power: float
     energy: EnergyReading
+    traction: Traction = field(default_factory=Traction)
+    has_gyro: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +152,10 @@ class Odometry:
     stamp: float
     pose: Pose
     twist: Twist
+    slip: float = 0.0  # m/s by which the robot's true speed may differ from its wheels'
+
+
+NO_DETECTIONS = "no detections arrive from the vision node"  # a reason to be lost that may pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +165,18 @@ class Localisation:
     position_sigma: float
     yaw_sigma: float
     blind_distance: float  # driven since the camera last saw a landmark; infinite before the first
+    lost: str = ""  # why the pose is only a guess
+    on_grid: bool = True  # a guess is right but for whole cells and quarter turns
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    """What the localiser has learned of the robot. A scale is true motion over odometry's."""
+
+    mount: CameraMount = field(default_factory=CameraMount)
+    forward_scale: float = 1.0
+    sideways_scale: float = 1.0
+    turn_scale: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,6 +279,25 @@ class Observation:
     stamp: float
     detections: tuple[Detection, ...]
     line_points: tuple[Point, ...]  # on the floor's grid lines, in `base_link`
+    mount: CameraMount | None = None  # that the detector assumed, if not `robot.camera`
+
+
+class Presence(IntEnum):
+    EXPECTED = 0  # by the rules or the plan, but not yet seen
+    SEEN = 1
+    GONE = 2  # the camera has found its place empty
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A brick or a castle on the localiser's map."""
+
+    kind: Kind
+    colour: Colour
+    pose: Pose
+    sigma: float  # of its position
+    presence: Presence
+    home: int | None = None  # a castle's cell, or a supply brick's number in `supply_slots`
 
 
 @dataclass(frozen=True, slots=True)

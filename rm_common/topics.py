@@ -163,6 +163,8 @@ INITIAL_POSE = Topic(
 )
 POSE = replace(INITIAL_POSE, name="pose")
 LOCALISATION = record("localiser/state", messages.Localisation, period=0.04)
+CALIBRATION = record("localiser/calibration", messages.Calibration, Qos.LATCHED)
+MAP = Topic("localiser/map", DETECTIONS.type, tables.write_map, tables.read_map, Qos.LATCHED, 0.1)
 
 SKILL_REQUEST = record("mission/request", messages.SkillRequest)
 SKILL_PROGRESS = record("mission/progress", messages.Progress)

@@ -1,5 +1,7 @@
 """Runs one goal at a time: a single skill, or the play of a whole stage."""
 
+from collections import deque
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Generic
 
@@ -8,11 +10,13 @@ from rm_common.dimensions import Dimensions
 from rm_common.field import FIELD_SIZE, SIDE
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import (
+    NO_DETECTIONS,
     Driver,
     MissionState,
     Mode,
     Occupation,
     Outcome,
+    Piece,
     Progress,
     SkillKind,
     SkillRequest,
@@ -21,7 +25,7 @@ from rm_common.messages import (
 from rm_common.runtime.component import ERROR, OK, Component, Health, Host, Settings
 from rm_mission.settings import MissionSettings
 from rm_mission.skills.clients import AlignClient, ArmClient
-from rm_mission.skills.context import Cancelled, Context, MissionError, Skill
+from rm_mission.skills.context import Cancelled, Context, Interrupted, MissionError, Skill
 from rm_mission.skills.navigator import Navigator
 from rm_nav.trajectory_tracker import TrajectoryTracker
 
@@ -34,6 +38,9 @@ _INPUTS: dict[str, tuple[topics.Topic[Any], str]] = {
     "odometry": (topics.ODOM, "chassis"),
 }
 _STALE = 0.5  # s
+_PATIENCE = 60.0  # s for a node to come back, and for someone to enable it
+_MOST_INTERRUPTIONS, _INTERRUPTION_SPAN = 4, 30.0  # in so many seconds
+_STANDING = 0.1  # m/s
 _PATH_STEP = 3  # samples of the trajectory to a pose of the published path
 _OUTCOMES = {Stage.FAILED: Outcome.FAILED, Stage.PAUSED: Outcome.CANCELLED}
 
@@ -53,6 +60,9 @@ class Executive(Component[Settings], Generic[Settings]):
         self.aligner = AlignClient(context, host.outlet(topics.ALIGN_REQUEST))
         self.stage, self.activity = Stage.WAITING, "waiting for a start"
         self._goal: tuple[int, Skill[Ending]] | None = None
+        self._again: Callable[[], Skill[Ending]] | None = None  # makes the goal anew
+        self._interrupted: tuple[float, str] | None = None  # when and why
+        self._interruptions: deque[float] = deque(maxlen=_MOST_INTERRUPTIONS)
         self._occupation = Occupation.WAITING
         self._told: MissionState | None = None
         self._told_tracker: TrajectoryTracker | None = None
@@ -62,6 +72,8 @@ class Executive(Component[Settings], Generic[Settings]):
         self._progress = host.outlet(topics.SKILL_PROGRESS)
         for name, (topic, _) in _INPUTS.items():
             host.listen(topic, partial(setattr, context, name), depth=1)
+        host.listen(topics.MAP, self.observe, depth=1)
+        host.listen(topics.CALIBRATION, partial(setattr, context, "calibration"), depth=1)
         host.listen(topics.SKILL_REQUEST, self._request)
 
     def skill(self, request: SkillRequest) -> Skill[object]:
@@ -70,6 +82,13 @@ class Executive(Component[Settings], Generic[Settings]):
 
     def decide(self) -> None:
         """Called each step, before the goal goes on."""
+
+    def observe(self, pieces: tuple[Piece, ...]) -> None:
+        """Take in the localiser's map."""
+
+    @property
+    def interrupted(self) -> bool:
+        return self._interrupted is not None
 
     @property
     def state(self) -> MissionState:
@@ -84,14 +103,20 @@ class Executive(Component[Settings], Generic[Settings]):
 
     def step(self) -> None:
         if not self._unheard():
-            self.context.now = self.now
+            gap, self.context.now = self.now - self.context.now, self.now
+            if gap > _STALE:
+                self.miss_beat()
             self.decide()
             self._pursue()
             self.tell()
 
-    def begin(self, number: int, skill: Skill[Ending]) -> None:
+    def begin(
+        self, number: int, skill: Skill[Ending], again: Callable[[], Skill[Ending]] | None = None
+    ) -> None:
+        """A goal that can be made `again` goes on by itself after an interruption."""
         self.navigator.release()
-        self.context.cancelling = False
+        self.context.cancelling, self.context.may_be_lost, self._again = False, True, again
+        self._interruptions.clear()
         self._goal, self.stage, self.activity = (number, skill), Stage.PLAYING, "getting ready"
         self._progress(Progress(number, Outcome.RUNNING))
 
@@ -102,6 +127,26 @@ class Executive(Component[Settings], Generic[Settings]):
     def halt(self, reason: str) -> None:
         if self._goal is not None:
             self.stop(Stage.FAILED, reason)
+
+    def miss_beat(self) -> None:
+        if self._goal is not None:
+            self.navigator.release()
+            self.interrupt("the chassis has gone silent")
+            self.tell()
+
+    def interrupt(self, reason: str) -> None:
+        """Brake along the path, and wait. The arm finishes what it has begun."""
+        if self._goal is None or self.interrupted:
+            return
+        self._interruptions.append(now := self.context.now)
+        recent = sum(now - then < _INTERRUPTION_SPAN for then in self._interruptions)
+        if self._again is None or recent == _MOST_INTERRUPTIONS:
+            self.stop(Stage.FAILED, reason)
+            return
+        self._goal[1].close()
+        self._interrupted, self.activity = (now, reason), f"stopping: {reason}"
+        self.navigator.brake()
+        self.aligner.cancel()
 
     def stop(self, stage: Stage, reason: str) -> None:
         """At once, the arm and the aligner too."""
@@ -117,7 +162,7 @@ class Executive(Component[Settings], Generic[Settings]):
             (number, skill), outcome = self._goal, _OUTCOMES.get(stage, Outcome.SUCCEEDED)
             skill.close()
             self._progress(Progress(number, outcome, words if stage in _OUTCOMES else ""))
-        self._goal, self.stage, self.activity = None, stage, words
+        self._goal, self.stage, self.activity, self._interrupted = None, stage, words, None
 
     def obstacle(self) -> str:
         """Why no goal can begin now, if none can."""
@@ -155,21 +200,62 @@ class Executive(Component[Settings], Generic[Settings]):
         if self._goal is None:
             return
         try:
-            if problem := self._unreadiness():
-                raise MissionError(problem)
-            if self.by_hand:
+            if self.by_hand and not self._unreadiness():
                 self.stop(Stage.PAUSED, "a person took over")
                 return
-            doing = next(self._goal[1])
+            doing = self._recover() if self.interrupted else self._go_on(self._goal[1])
         except StopIteration as finish:
             self.end(*finish.value)
         except Cancelled:
             self.end(Stage.PAUSED, "paused")
+        except Interrupted as error:
+            self.interrupt(str(error))
+            self._drive((self.now, self.navigator.twist()))
         except MissionError as error:
             self.stop(Stage.FAILED, str(error))
         else:
             self._occupation = Occupation.ALIGNING if isinstance(doing, Twist) else doing
             self._drive((self.now, doing if isinstance(doing, Twist) else self.navigator.twist()))
+
+    def _go_on(self, skill: Skill[Ending]) -> Occupation | Twist:
+        context = self.context
+        if silence := self._silence():
+            raise Interrupted(silence)
+        if problem := self._unreadiness():
+            raise MissionError(problem)
+        if context.localisation.lost and not context.may_be_lost:
+            raise Interrupted(f"the robot is lost: {context.localisation.lost}")
+        return next(skill)
+
+    def _recover(self) -> Occupation:
+        """A node that is back must be enabled again, but a stop or a fault ends the goal."""
+        assert self._goal
+        assert self._again
+        assert self._interrupted
+        context, (since, _) = self.context, self._interrupted
+        problem = self._unreadiness()
+        if {context.chassis.mode, context.arm.mode} - {Mode.RUNNING, Mode.OFF}:
+            raise MissionError(problem)
+        if context.localisation.lost == NO_DETECTIONS:
+            problem = problem or NO_DETECTIONS
+        if problem and self.now - since > _PATIENCE:
+            raise MissionError(problem)
+        tracker = self.navigator.tracker
+        if tracker and (tracker.time_left(self.now) < 0.0 or context.odometry.slip > _STANDING):
+            self.navigator.release()
+        if (
+            self.navigator.tracker
+            or context.odometry.twist.speed + context.odometry.slip > _STANDING
+        ):
+            return Occupation.DRIVING
+        if context.cancelling:
+            raise Cancelled
+        if problem:
+            self.activity = f"waiting: {problem}"
+        else:
+            self._goal, self._interrupted = (self._goal[0], self._again()), None
+            context.may_be_lost, self.activity = True, "getting ready"
+        return Occupation.WAITING
 
     def _request(self, request: SkillRequest) -> None:
         if request.skill is SkillKind.CANCEL:
@@ -188,11 +274,17 @@ class Executive(Component[Settings], Generic[Settings]):
     def _unheard(self) -> list[str]:
         return [source for name, (_, source) in _INPUTS.items() if not hasattr(self.context, name)]
 
-    def _unreadiness(self) -> str:
+    def _silence(self) -> str:
         context = self.context
         for name, stamp in (("localiser", context.localisation.stamp), ("arm", context.arm.stamp)):
             if abs(self.now - stamp) > _STALE:
                 return f"the {name} has gone silent"
+        return ""
+
+    def _unreadiness(self) -> str:
+        context = self.context
+        if silence := self._silence():
+            return silence
         for name, mode, problem in (
             ("chassis", context.chassis.mode, context.chassis.problem),
             ("arm", context.arm.mode, context.arm.problem),

@@ -1,61 +1,119 @@
 """The `localiser` component."""
 
 from rm_common import topics
-from rm_common.messages import Localisation, Odometry, PoseEstimate, StampDelay
-from rm_common.runtime.component import OK, WARN, Component, Health, Host, Throttle
-from rm_nav.localiser import Localiser
+from rm_common.dimensions import Dimensions
+from rm_common.messages import (
+    ArmState,
+    ChassisState,
+    FieldPlan,
+    Intrinsics,
+    Localisation,
+    Odometry,
+    Outcome,
+    PoseEstimate,
+    StampDelay,
+)
+from rm_common.runtime.component import OK, WARN, Component, Health, Host, Reply, Throttle, reply
+from rm_nav.localisation.learned import Learned
+from rm_nav.localisation.localiser import Localiser
 from rm_nav.settings import LocaliserSettings
 
 _TF_LEAD = 0.1  # s; map -> odom changes slowly, so it may be dated ahead of the newest data
 _LONG_BLIND = 1.0  # m
+_OUT_OF_VIEW = 0.15  # rad below the parked angle, from where a carried brick is not seen
 
 
 class LocaliserComponent(Component[LocaliserSettings]):
     _odometry: Odometry
 
-    def __init__(self, host: Host, settings: LocaliserSettings) -> None:
+    def __init__(self, host: Host, settings: LocaliserSettings, robot: Dimensions) -> None:
         super().__init__(host, settings)
-        self._filter = localiser = Localiser({}, settings.start, settings)
+        self.localiser = localiser = Localiser(robot.camera, settings)
+        self.learned = Learned(localiser)
+        self._parked = robot.angle_outside_store(holding=True, clearance=0.03) - _OUT_OF_VIEW
+        self._plan = FieldPlan({}, {}, ())
         self._told: Localisation | None = None
         self._state = host.outlet(topics.LOCALISATION)
-        self._throttle = Throttle(topics.LOCALISATION)
-        self._pose = host.outlet(topics.POSE)
+        self._throttle, self._map_throttle = Throttle(topics.LOCALISATION), Throttle(topics.MAP)
+        self._pose, self._map = host.outlet(topics.POSE), host.outlet(topics.MAP)
+        self._calibration = host.outlet(topics.CALIBRATION)
         self._tf = host.outlet(topics.TF) if settings.publish_tf else None
         host.listen(topics.ODOM, self._add_odometry)
         host.listen(topics.DETECTIONS, localiser.add_observation)
         host.listen(topics.STAMP_DELAY, self._set_stamp_delay, depth=1)
+        host.listen(topics.CAMERA_INFO, self._set_lens, depth=1)
+        host.listen(topics.CHASSIS_STATE, self._hear_chassis, depth=1)
+        host.listen(topics.ARM_STATE, self._hear_arm)
         host.listen(topics.INITIAL_POSE, lambda estimate: localiser.set_pose(estimate.pose))
         if settings.use_castles:
-            host.listen(topics.PLAN, lambda plan: localiser.set_castles(plan.castles))
+            host.listen(topics.PLAN, self._set_plan)
+        host.serve("localiser/save", self._save)
 
     def step(self) -> None:
         if not self._throttle.due(now := self.now):
             return
-        self._told = estimate = self._filter.localisation(now)
+        self._told = estimate = self.localiser.localisation(now)
         self._state(estimate)
         if self._tf is not None:
             self._tf((now + _TF_LEAD, "map", "odom", estimate.odom_in_map))
         if self._pose.wanted:
             pose = estimate.odom_in_map.compose(self._odometry.pose)
             self._pose(PoseEstimate(now, pose, estimate.position_sigma, estimate.yaw_sigma))
+        if not estimate.lost and self._map_throttle.due(now):
+            if self.localiser.landmarks.changed:
+                self._map(self.localiser.landmarks.pieces())
+            if (calibration := self.learned.news()) is not None:
+                self._calibration(calibration)
 
     def configure(self, settings: LocaliserSettings) -> None:
-        self._filter.settings = settings
+        self.localiser.matcher.settings = settings
         if settings.start != self.settings.start:
-            self._filter.set_pose(settings.start)
+            self.localiser.set_pose(settings.start)
         super().configure(settings)
 
     def health(self) -> Health:
         if self._told is None:
             return WARN, "no odometry arrives from the chassis", {}
         figures: dict[str, object] = {"position sigma [m]": self._told.position_sigma}
+        figures |= self.learned.values()
+        if self._told.lost:
+            return WARN, f"lost: {self._told.lost}", figures
         if self._told.blind_distance > _LONG_BLIND:
             return WARN, "the camera sees no landmark", figures
         return OK, "localised", figures
 
+    def _save(self) -> Reply:
+        if self._told is None or self._told.lost:
+            return reply("the robot is lost, so it has learned nothing that can be trusted")
+        try:
+            return reply(accepted=f"wrote {self.learned.save(self.settings.learned_file)}")
+        except OSError as error:
+            return reply(f"cannot write {self.settings.learned_file}: {error.strerror}")
+
+    def _set_plan(self, plan: FieldPlan) -> None:
+        if plan.castles != self._plan.castles:
+            self.localiser.landmarks.set_out(plan.castles)
+            self.localiser.matcher.unseat()
+        self._plan, self.localiser.planned = plan, plan.bricks
+
     def _set_stamp_delay(self, estimate: StampDelay) -> None:
-        self._filter.stamp_sigma = estimate.sigma
+        self.localiser.stamp_sigma, self.learned.stamp_delay = estimate.sigma, estimate
+
+    def _set_lens(self, info: tuple[float, Intrinsics]) -> None:
+        self.localiser.matcher.lens = info[1]
+
+    def _hear_chassis(self, state: ChassisState) -> None:
+        self.localiser.has_gyro, self.learned.traction = state.has_gyro, state.traction
+
+    def _hear_arm(self, arm: ArmState) -> None:
+        """The gripper hides bricks, and one in its jaws would be taken for one on the floor."""
+        since, until = self.localiser.arm_in_view
+        in_view = arm.lift_angle < self._parked if arm.holding else not arm.raised
+        if in_view and (arm.homed or arm.progress.outcome is Outcome.RUNNING):
+            period = topics.ARM_STATE.period
+            began = since if arm.stamp < until + period else arm.stamp - period
+            self.localiser.arm_in_view = began, arm.stamp + period
 
     def _add_odometry(self, odometry: Odometry) -> None:
         self._odometry = odometry
-        self._filter.add_odometry(odometry)
+        self.localiser.add_odometry(odometry)

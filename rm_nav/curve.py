@@ -23,6 +23,7 @@ _NEGLIGIBLE = 1e-4  # m
 class Curve(NamedTuple):
     points: Floats
     tangents: Floats  # of unit length
+    room: Floats | None = None  # beside the chassis at each point
 
 
 def as_poses(points: Floats) -> Floats:
@@ -46,9 +47,9 @@ def rounded(route: Sequence[Pose], room_at: Callable[[Floats], Floats], room: fl
         pieces += [_straight(here, blend.points[0]), blend]
         here = blend.points[-1]
     pieces.append(_straight(here, corners[-1]))
-    points, tangents = map(np.concatenate, zip(*pieces, strict=True))
+    points, tangents = (np.concatenate([piece[part] for piece in pieces]) for part in range(2))
     distinct = np.r_[True, abs(np.diff(points, axis=0)).max(axis=1) > _NEGLIGIBLE**2]
-    return Curve(points[distinct], tangents[distinct])
+    return Curve(points[distinct], tangents[distinct], room_at(as_poses(points[distinct])))
 
 
 def _widest_blend(

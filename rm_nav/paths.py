@@ -2,6 +2,7 @@
 
 Every brick is laid within the outline that a castle would have in its cell.
 The grid lines therefore stay open as lanes 680 mm wide, and no order of laying walls the robot out.
+Where a castle or a brick juts into a lane, the path shifts aside or takes another.
 """
 
 import heapq
@@ -14,16 +15,21 @@ from rm_common.camera import Floats
 from rm_common.field import CELL_SIZE, SIDE, cell_centre
 from rm_common.geometry import Point, Pose, squared_up, wrap
 from rm_common.supply import START_POSES
-from rm_nav.free_space import FreeSpace
+from rm_nav.free_space import NO_BOXES, FreeSpace
 from rm_nav.settings import PathSettings
 
 CROSSINGS = [
     (x * CELL_SIZE, y * CELL_SIZE) for x, y in itertools.product(range(1, SIDE + 2), repeat=2)
 ]
 _BEND_COST = 0.6  # m of straight driving that slowing for a bend is worth
+_CUT_COST = 25.0  # m of driving that each metre of lost clearance is worth
+_ASKEW = 0.3  # rad; squaring up from less takes no more room than the robot has
 _SQUARE = 0.1  # rad; less than this is corrected on the way
 # Out of a start corner, the middle of the room to turn between the supplies and a corner castle.
 _GATE_DISTANCE = 0.745
+_GATES = np.array(list(itertools.product(np.arange(-8, 2), np.arange(-3, 4)))) * 0.012  # m off it
+_BEFORE_MOUTH, _MOUTH = 0.2, 0.5  # m along the diagonal, where the chassis is between them
+_GATE_PULL = 0.1  # m of room that each metre away from that middle costs
 _NEAR = 0.05  # m
 
 
@@ -32,7 +38,7 @@ def start_corner(robot: Pose) -> Pose | None:
     corner = min(START_POSES.values(), key=lambda start: math.dist(start.point, robot.point))
     off = robot.relative_to(corner)
     # Square to the field, a robot also comes this near when it takes a brick of the back row.
-    leaving = abs(off.y) < _NEAR and abs(off.yaw) < _SQUARE and off.x < _GATE_DISTANCE - _NEAR
+    leaving = abs(off.y) < _NEAR and abs(off.yaw) < _SQUARE and off.x < _GATE_DISTANCE - 2 * _NEAR
     inside = max(abs(robot.x - corner.x), abs(robot.y - corner.y)) < CELL_SIZE / 2 - 2 * _NEAR
     return corner if leaving or inside else None
 
@@ -46,7 +52,7 @@ def route_from(
         return [*route, goal] if route and floor.room_to_turn(goal.point) > 0 else None
     lead_in = [start]
     if (corner := start_corner(start)) is not None:
-        lead_in += leave_corner(corner, start, goal.yaw)
+        lead_in += leave_corner(floor, corner, start, goal.yaw)
         if floor.room(lead_in[-1].point) < settings.clearance:  # beside a corner castle
             lead_in.append(Pose(*corner.apply((CELL_SIZE / math.sqrt(2), 0.0)), goal.yaw))
     if (route := find_route(floor, lead_in[-1], goal, settings)) is None:
@@ -56,12 +62,23 @@ def route_from(
     return lead_in + route
 
 
-def leave_corner(corner: Pose, robot: Pose, heading: float) -> list[Pose]:
-    """Out along the diagonal, then square to the field."""
-    gate, off = corner.compose(Pose(_GATE_DISTANCE)), robot.relative_to(corner)
-    lined_up = abs(off.y) < _NEAR and abs(off.yaw) < _SQUARE
-    lining_up = [] if lined_up else [Pose(*corner.point, robot.yaw), corner]
-    return [*lining_up, gate, Pose(*gate.point, heading)]
+def leave_corner(floor: FreeSpace, corner: Pose, robot: Pose, heading: float) -> list[Pose]:
+    """Out along the diagonal, then square to the field where there is most room for that."""
+    off, turn = robot.relative_to(corner), np.linspace(0.0, wrap(heading - corner.yaw), 10)
+    gates = [corner.apply((_GATE_DISTANCE + x, y)) for x, y in _GATES.tolist()]
+    poses = np.array([(*gate, corner.yaw + turned) for gate in gates for turned in turn])
+    room = floor.room_at(poses).reshape(len(gates), -1).min(axis=1)
+    best = int((room - _GATE_PULL * np.hypot(*_GATES.T)).argmax())
+    lining_up = [Pose(*corner.point, robot.yaw), corner]
+    if abs(off.y) < _NEAR and abs(off.yaw) < _SQUARE:
+        lining_up = []
+    if off.x < _MOUTH - _NEAR:  # the first bricks of the two supplies leave little room
+        mouths = [corner.compose(Pose(_MOUTH, y)) for y in np.unique(_GATES[:, 1]).tolist()]
+        room = floor.room_at(np.array([(*mouth.point, mouth.yaw) for mouth in mouths]))
+        mouth = mouths[int(room.argmax())]
+        lining_up.append(mouth.compose(Pose(max(off.x, _BEFORE_MOUTH) - _MOUTH)))
+        lining_up.append(mouth)
+    return [*lining_up, Pose(*gates[best], corner.yaw), Pose(*gates[best], heading)]
 
 
 def find_route(
@@ -69,11 +86,12 @@ def find_route(
 ) -> list[Pose] | None:
     """The poses after `start`. Each differs from the last in position or in heading, not both."""
     if abs(wrap(goal.yaw - start.yaw)) < _SQUARE:
-        return _translate(floor, start.point, goal, settings.clearance)
-    if abs(wrap(start.yaw, math.pi / 2)) >= _SQUARE:  # as a person may have left it
+        return _translate(floor, start.point, goal, settings)
+    if abs(wrap(start.yaw, math.pi / 2)) >= _SQUARE:  # as a person or a crooked brick has left it
         square = Pose(*start.point, squared_up(start.yaw))
         onward = find_route(floor, square, goal, settings)
-        return [start, square, *onward] if onward and floor.room_to_turn(start.point) > 0 else None
+        fits = abs(wrap(start.yaw, math.pi / 2)) < _ASKEW or floor.room_to_turn(start.point) > 0
+        return [start, square, *onward] if onward and fits else None
     # The chassis is too large to turn in a lane, but an inner crossing or an empty cell has room.
     by_detour = sorted(
         [start.point, goal.point, *CROSSINGS, *map(cell_centre, range(SIDE * SIDE))],
@@ -84,16 +102,22 @@ def find_route(
     )
     if spot is None:
         return None
-    before = _translate(floor, start.point, Pose(*spot, squared_up(start.yaw)), settings.clearance)
-    after = _translate(floor, spot, goal, settings.clearance)
+    before = _translate(floor, start.point, Pose(*spot, squared_up(start.yaw)), settings)
+    after = _translate(floor, spot, goal, settings)
     return None if before is None or after is None else [*before, Pose(*spot, goal.yaw), *after]
 
 
-def _translate(floor: FreeSpace, start: Point, goal: Pose, clearance: float) -> list[Pose] | None:
+def _translate(
+    floor: FreeSpace, start: Point, goal: Pose, settings: PathSettings
+) -> list[Pose] | None:
     """A* over the crossings, with a straight line between any two that see each other."""
-    keep_out = floor.keep_out(clearance, [start, goal.point])
+    if floor.with_traffic(NO_BOXES).room(goal.point) < 0.0:
+        return None
+    clearance = settings.clearance
+    keep_out = floor.keep_out(clearance, settings.least_clearance, [start, goal.point])
     ends = [start, goal.point, (start[0], goal.y), (goal.x, start[1])]
-    nodes = np.array([*ends, *_onto_lanes(start), *_onto_lanes(goal.point), *CROSSINGS])
+    ramps = _onto_lanes(floor, np.array([start, goal.point]), clearance)
+    nodes = np.vstack([ends, ramps, _crossings(floor, clearance)])
     to_goal = _effort(nodes - goal.point)
     costs = np.full(len(nodes), math.inf)
     costs[0] = 0.0
@@ -107,7 +131,8 @@ def _translate(floor: FreeSpace, start: Point, goal: Pose, clearance: float) -> 
             continue
         onward = cost + _BEND_COST + _effort(nodes - nodes[node])
         better = np.flatnonzero((onward < costs) & (onward + to_goal <= costs[1]))
-        for index in better[keep_out.clear(nodes[node], nodes[better])].tolist():
+        onward[better] += _CUT_COST * keep_out.cuts(nodes[node], nodes[better])
+        for index in better[onward[better] < costs[better]].tolist():
             costs[index] = onward[index]
             heapq.heappush(queue, (onward[index] + to_goal[index], onward[index], [*path, index]))
     return None
@@ -119,7 +144,21 @@ def _effort(moves: Floats) -> Floats:
     return effort
 
 
-def _onto_lanes(point: Point) -> list[Point]:
-    """The nearest points on the nearest lane in each direction."""
-    x, y = (min(max(round(value / CELL_SIZE), 1), SIDE + 1) * CELL_SIZE for value in point)
-    return [(x, point[1]), (point[0], y)]
+def _onto_lanes(floor: FreeSpace, points: Floats, clearance: float) -> Floats:
+    """For each point, the nearest on the nearest lane in each direction."""
+    ramps = np.stack([points, points])
+    for axis, onto in enumerate(ramps):
+        onto[:, axis] = np.clip(np.rint(points[:, axis] / CELL_SIZE), 1, SIDE + 1) * CELL_SIZE
+        onto[:, axis] = floor.lane_middles(onto, axis, clearance)
+    return ramps.reshape(-1, 2)
+
+
+def _crossings(floor: FreeSpace, clearance: float) -> Floats:
+    """Each crossing, moved into line with each of the four lanes that meet there."""
+    nominal, middles = np.array(CROSSINGS), []
+    for axis in range(2):
+        step = CELL_SIZE / 2 * np.eye(2)[1 - axis]
+        middles.append([floor.lane_middles(nominal + s * step, axis, clearance) for s in (-1, 1)])
+    moved = np.vstack([np.column_stack(pair) for pair in itertools.product(*middles)])
+    distinct: Floats = moved[np.unique(np.rint(moved / 0.01) @ (1, 1j), return_index=True)[1]]
+    return distinct

@@ -6,23 +6,38 @@ from rm_common.limits import SpeedLimits
 from rm_common.settings import setting
 from rm_common.supply import StartSettings
 
+_SCALES = (0.7, 1.3)
+
 
 @dataclass(frozen=True)
 class LocaliserSettings(StartSettings):
     publish_tf: bool = setting(True, "", "Publish map -> odom", live=False)
     use_castles: bool = setting(
-        True, "", "Take the plan's castles for landmarks; never in stage two", live=False
+        True, "", "Map the plan's castles and the bricks among them; never in stage two", live=False
     )
-    start_sigma: float = setting(0.03, "m", "Uncertainty of the start position", (0.001, 0.2))
-    start_yaw_sigma: float = setting(0.05, "rad", "Uncertainty of the start heading", (0.001, 0.2))
-    drift: float = setting(0.02, "m/√m", "Odometry's position error over a metre", (0.001, 0.2))
+    start_sigma: float = setting(0.055, "m", "Uncertainty of the start position", (0.001, 0.2))
+    start_yaw_sigma: float = setting(0.2, "rad", "Uncertainty of the start heading", (0.001, 0.5))
+    drift: float = setting(0.012, "m/√m", "Odometry's position error over a metre", (0.001, 0.2))
     yaw_drift: float = setting(
         0.004, "rad/√m", "Odometry's heading error over a metre or a radian", (0.0001, 0.1)
     )
     line_sigma: float = setting(0.03, "m", "Error of one point on a grid line", (0.002, 0.2))
-    castle_sigma: float = setting(0.03, "m", "Error of a sighted castle at 1 m", (0.002, 0.3))
+    castle_sigma: float = setting(
+        0.02, "m", "Error of a castle or a brick that is sighted at 1 m", (0.002, 0.3)
+    )
     supply_sigma: float = setting(
-        0.08, "m", "Error of a supply brick, whose offset repeats in every image", (0.01, 0.5)
+        0.022, "m", "How far supply bricks stand from their places", (0.01, 0.5), live=False
+    )
+    castle_offset_sigma: float = setting(
+        0.03, "m", "How far castles stand from the middles of their cells", (0.005, 0.1), live=False
+    )
+    forward_scale: float = setting(
+        1.0, "", "First guess at the true distance for a metre by odometry", _SCALES, live=False
+    )
+    sideways_scale: float = setting(1.0, "", "The same sideways", _SCALES, live=False)
+    turn_scale: float = setting(1.0, "", "The same for the gyro's turns", _SCALES, live=False)
+    learned_file: str = setting(
+        "~/.ros/rm_robot/learned.yaml", "", "Where `localiser/save` writes what has been learned"
     )
 
 
@@ -33,11 +48,17 @@ class PathSettings(SpeedLimits):
     clearance: float = setting(
         0.075, "m", "Room that paths leave beside castles and bricks", (0.03, 0.09)
     )
+    least_clearance: float = setting(
+        0.03, "m", "The least that a path may leave, at a crawl", (0.01, 0.09)
+    )
+    first_acceleration: float = setting(
+        2.0, "m/s²", "The most until the floor has shown its grip", (0.2, 3.8)
+    )
     corner_cut: float = setting(
-        0.02, "m", "How much of that room a rounded corner may use", (0.0, 0.03)
+        0.02, "m", "How much of the clearance a rounded corner may use", (0.0, 0.03)
     )
     max_path_error: float = setting(
-        0.12, "m", "Distance from the planned motion at which the robot gives up", (0.02, 0.5)
+        0.12, "m", "Distance from the planned motion at which the robot stops", (0.02, 0.5)
     )
     max_blind_distance: float = setting(
         2.5, "m", "How far to drive while the camera sees no landmark", (0.1, 20.0)

@@ -17,10 +17,19 @@ _TINY = 1e-9
 class Trajectory:
     """From rest to rest. `poses` are the curve's samples, and `times` when each is passed."""
 
-    def __init__(self, curve: Curve, base: Base, settings: PathSettings) -> None:
+    def __init__(
+        self,
+        curve: Curve,
+        base: Base,
+        settings: PathSettings,
+        launching: float | None = None,
+        top_speeds: Floats | float = math.inf,
+    ) -> None:
+        """`launching` is a higher acceleration for gathering speed. `top_speeds` are by sample."""
+        self.room = curve.room
         self.poses, self._directions = as_poses(curve.points), as_poses(curve.tangents)
         self._steps = np.linalg.norm(np.diff(curve.points, axis=0), axis=1)
-        self._acceleration = settings.acceleration
+        self.launching = self._acceleration = launching or settings.acceleration
         # At a speed v along the curve, a rim runs at `rims` v and accelerates by
         # `rims` dv/dt + `bending` v².
         rims = _rim_speeds(self.poses, self._directions, base)
@@ -36,6 +45,7 @@ class Trajectory:
                 settings.acceleration / (np.maximum(sharpness[1:], sharpness[:-1]) + _TINY),
                 (settings.path_speed / (abs(rims).max(axis=1) + _TINY)) ** 2,
                 (settings.yaw_rate / (turning + _TINY)) ** 2,
+                np.broadcast_to(np.square(top_speeds), turning.shape),
             ]
         ).tolist()
         squares[0] = squares[-1] = 0.0
@@ -43,6 +53,7 @@ class Trajectory:
             squares[step + 1] = min(
                 squares[step + 1], squares[step] + self._gain(self._rising, step, squares[step])
             )
+        self._acceleration = settings.acceleration
         for step in reversed(range(len(self._steps))):
             later = squares[step + 1]
             squares[step] = min(squares[step], later + self._gain(self._falling, step, later))
@@ -51,6 +62,23 @@ class Trajectory:
     @property
     def duration(self) -> float:
         return self.times[-1]
+
+    @property
+    def speeds(self) -> Floats:
+        """At each sample."""
+        return np.array(self._speeds)
+
+    def stopping_stretch(self, time: float, reaction: float) -> tuple[Floats, float]:
+        """The points that the robot passes before it can stand, and their length along the way."""
+        # On a diagonal, two wheels do the braking of four.
+        stretch = max(
+            math.hypot(vx, vy) * (reaction + (abs(vx) + abs(vy)) / (2 * self._acceleration))
+            for vx, vy, _ in (self.at(time + later)[1] for later in (0.0, reaction))
+        )
+        later = self.poses[np.searchsorted(self.times, time) :, :2]
+        ahead = np.vstack([self.at(time)[0].point, later])
+        steps = np.linalg.norm(np.diff(ahead, axis=0), axis=1)
+        return ahead[: np.searchsorted(np.cumsum(steps), stretch) + 2], stretch
 
     def at(self, time: float) -> tuple[Pose, Vector]:
         """The pose, and the velocity along the map's axes."""
@@ -82,6 +110,7 @@ class Trajectory:
         def resampled(values: Floats) -> Floats:
             return np.interp(list(squares), np.arange(len(values)), values)
 
+        self.room = None if self.room is None else resampled(self.room)
         self.poses = np.apply_along_axis(resampled, 0, self.poses)
         self._directions = np.apply_along_axis(resampled, 0, self._directions)
         self._steps = np.diff(resampled(np.cumsum([0.0, *self._steps])))

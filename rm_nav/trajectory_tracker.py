@@ -14,12 +14,15 @@ class TrajectoryTracker:
     def __init__(self, trajectory: Trajectory, start_time: float, top_speed: float) -> None:
         """`top_speed` also holds for a robot that has fallen behind."""
         self.trajectory, self.start_time, self._top_speed = trajectory, start_time, top_speed
+        self.braking = False
 
     def time_left(self, now: float) -> float:
         return self.start_time + self.trajectory.duration - now
 
     def brake(self, now: float) -> None:
-        self.trajectory.brake(now - self.start_time + _LEAD)
+        if not self.braking:
+            self.braking = True
+            self.trajectory.brake(now - self.start_time + _LEAD)
 
     def error(self, now: float, pose: Pose) -> float:
         """The distance from where the robot should be."""

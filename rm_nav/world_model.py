@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 
+import numpy as np
+
 from rm_common.boxes import Box, as_rows
 from rm_common.camera import Floats
 from rm_common.dimensions import Dimensions
@@ -17,11 +19,11 @@ from rm_common.field import (
     cell_at,
     cell_centre,
 )
-from rm_common.geometry import Point, Pose, rotate, squared_up
-from rm_common.messages import Laid
-from rm_common.supply import ROWS_FROM_WALL, supply_pose, supply_slots
+from rm_common.geometry import Point, Pose
+from rm_common.messages import Kind, Laid, Piece, Presence
+from rm_common.supply import ROWS_FROM_WALL, Slot, supply_pose, supply_slots
 from rm_nav.field_state import FieldState
-from rm_nav.free_space import Footprint, FreeSpace
+from rm_nav.free_space import FreeSpace
 from rm_nav.obstacle_tracker import ObstacleTracker
 
 _MIDDLE = FIELD_SIZE / 2
@@ -35,6 +37,8 @@ _BORDER = [
 ]
 _DEPTH = ROWS_FROM_WALL[0] + BRICK_LENGTH / 2
 _STRIPS = [Box(supply_pose(c, 0.0, _DEPTH / 2), _DEPTH, SIDE * CELL_SIZE) for c in Colour]
+_SIZES = {Kind.BRICK: (BRICK_LENGTH, BRICK_WIDTH), Kind.CASTLE: (CASTLE_WIDTH, CASTLE_WIDTH)}
+_DOUBT = {Kind.BRICK: 1.0, Kind.CASTLE: 2.0}  # sigmas by which an outline is widened
 
 
 class WorldModel:
@@ -42,7 +46,22 @@ class WorldModel:
         self.robot, self.walls = robot, as_rows(walls)
         self.strangers = ObstacleTracker(robot)
         self.description: FieldState | None = None  # the driver's latest, in stage two
+        self.observe(())
         self.set_out({})
+
+    def observe(self, pieces: tuple[Piece, ...]) -> None:
+        """Take in the localiser's map."""
+        self.pieces = pieces
+        self._at_home = {(p.kind, p.home): p for p in pieces if p.home is not None}
+        self.loose = [piece for piece in pieces if piece.home is None]
+
+    def in_slot(self, slot: Slot) -> Pose | None:
+        """Where a supply brick stands, or None if it is not there."""
+        if not self.state.heaps.get(slot):
+            return None
+        if (piece := self._at_home.get((Kind.BRICK, _slot_numbers()[slot]))) is None:
+            return slot.pose
+        return None if piece.presence is Presence.GONE else piece.pose
 
     def set_out(self, castles: Mapping[int, Colour]) -> None:
         """A fresh field: these castles, full supplies and nothing laid."""
@@ -50,7 +69,7 @@ class WorldModel:
         self.state = FieldState.untouched()
         # By cell, with its pose on the map. None is someone else's brick, somewhere in the middle.
         self.laid: dict[int, Laid | None] = {}
-        self.strays: list[Pose] = []  # bricks that missed their cell
+        self.placed: dict[int, Laid] = {}  # let go over a cell, but not yet seen to lie in it
 
     @property
     def own_bricks(self) -> dict[int, Laid]:
@@ -60,6 +79,7 @@ class WorldModel:
         """Take in what people or the teammate say of these cells."""
         for cell in cleared:
             self.laid.pop(cell, None)
+            self.placed.pop(cell, None)
         for cell in laid:
             self.laid.setdefault(cell, None)
 
@@ -76,48 +96,63 @@ class WorldModel:
         return self.description is None or self.strangers.visited[cell] > self.description.stamp
 
     def free_space(self) -> FreeSpace:
-        """In stage one, where every brick is known."""
-        cells = [*self.castles, *(cell for cell, brick in self.laid.items() if brick is None)]
-        bricks = [*(brick.pose for brick in self.own_bricks.values()), *self.strays]
+        """In stage one."""
         return FreeSpace(
-            [*map(_cell, cells), *map(_brick, bricks), *self._supply()], self.robot.base
+            np.vstack([self.castle_boxes(), self.bricks(), self.walls]), self.robot.base
         )
 
     def lanes(self, here: Point, into_supply: bool) -> FreeSpace:
         """In stage two. The other side may have put bricks anywhere, so every cell is shunned."""
         under_robot = {cell_at(*here)} - self.state.piles.keys()
         cells = set(range(SIDE * SIDE)) - under_robot
-        supply = self._supply() if into_supply else _supply_places()
-        return FreeSpace([*map(_cell, cells), *supply], self.robot.base)
+        slots = (s for s in supply_slots() if self.state.heaps.get(s) or not into_supply)
+        boxes = as_rows([*map(_castle, cells), *(_brick(slot.pose) for slot in slots)])
+        return FreeSpace(np.vstack([boxes, self.walls]), self.robot.base)
+
+    def castle_boxes(self) -> Floats:
+        """One that has not been seen is as wide as it may be misplaced."""
+        seen = ((cell, self._at_home.get((Kind.CASTLE, cell))) for cell in self.castles)
+        return as_rows(_outline(piece) if piece else _castle(cell) for cell, piece in seen)
+
+    def supply_boxes(self) -> Floats:
+        boxes = []
+        for number, slot in enumerate(supply_slots()):
+            piece = self._at_home.get((Kind.BRICK, number))
+            if self.state.heaps.get(slot) and not (piece and piece.presence is Presence.GONE):
+                boxes.append(_outline(piece) if piece else _brick(slot.pose))
+        return as_rows(boxes)
+
+    def bricks(self) -> Floats:
+        """Those of the supplies and the roads, and every stray piece."""
+        # A castle's outline also holds a brick that points either way.
+        boxes = [_castle(cell) for cell, brick in self.laid.items() if brick is None]
+        boxes += [_brick(brick.pose) for brick in (self.own_bricks | self.placed).values()]
+        boxes += [_outline(piece) for piece in self.loose if piece.presence is Presence.SEEN]
+        return np.vstack([as_rows(boxes), self.supply_boxes()])
 
     def low_obstacles(self) -> Floats:
         """The border and the castles, which a raised gripper passes over, as rows of boxes."""
-        return as_rows([*_BORDER, *map(_castle, self.castles)])
+        return np.vstack([as_rows(_BORDER), self.castle_boxes()])
 
     def tall_piles(self) -> Floats:
         """What scanners meet in stage two. The other side may heap bricks up in any supply."""
         cells = (cell for cell, stack in self.latest.piles.items() if stack[-1].layer)
         return as_rows([*map(_castle, cells), *_STRIPS])
 
-    def _supply(self) -> list[Footprint]:
-        places = zip(supply_slots(), _supply_places(), strict=True)
-        return [footprint for slot, footprint in places if self.state.heaps.get(slot)]
-
 
 def _castle(cell: int) -> Box:
     return Box(Pose(*cell_centre(cell)), CASTLE_WIDTH, CASTLE_WIDTH)
 
 
-def _cell(cell: int) -> Footprint:
-    """A castle's outline, which also holds a brick that points either way."""
-    return *cell_centre(cell), CASTLE_WIDTH / 2, CASTLE_WIDTH / 2
+def _brick(pose: Pose) -> Box:
+    return Box(pose, BRICK_LENGTH, BRICK_WIDTH)
 
 
-def _brick(pose: Pose) -> Footprint:
-    half_x, half_y = rotate(BRICK_LENGTH / 2, BRICK_WIDTH / 2, squared_up(pose.yaw))
-    return pose.x, pose.y, abs(half_x), abs(half_y)
+def _outline(piece: Piece) -> Box:
+    (length, width), doubt = _SIZES[piece.kind], 2 * _DOUBT[piece.kind] * piece.sigma
+    return Box(piece.pose, length + doubt, width + doubt)
 
 
 @cache
-def _supply_places() -> list[Footprint]:
-    return [_brick(slot.pose) for slot in supply_slots()]
+def _slot_numbers() -> dict[Slot, int]:
+    return {slot: number for number, slot in enumerate(supply_slots())}

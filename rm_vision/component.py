@@ -1,6 +1,7 @@
 """The `vision` component: detection, alignment on a brick, and the pose of a pile."""
 
 import math
+from dataclasses import replace
 
 from rm_common import topics
 from rm_common.camera import Image
@@ -8,6 +9,7 @@ from rm_common.dimensions import Dimensions
 from rm_common.errors import InputError
 from rm_common.messages import (
     AlignRequest,
+    Calibration,
     Driver,
     Intrinsics,
     LookRequest,
@@ -16,6 +18,7 @@ from rm_common.messages import (
     Progress,
 )
 from rm_common.runtime.component import OK, WARN, Component, Health, Host, Reply, goal_id, reply
+from rm_common.settings import declarations
 from rm_vision.annotation import annotate
 from rm_vision.calibration.stamp_delay import StampDelayEstimator
 from rm_vision.detection.detector import Detector
@@ -32,10 +35,10 @@ class Vision(Component[VisionSettings]):
     def __init__(self, host: Host, settings: VisionSettings, robot: Dimensions) -> None:
         super().__init__(host, settings)
         self.aligner = Aligner(robot.lift.reach, settings.align)
-        self.stamp_delay = StampDelayEstimator()
+        self.stamp_delay = StampDelayEstimator(settings.stamp_delay)
         self.offset: Offset | None = None  # in the latest image, for the serial link
         self._offsets = OffsetFinder(robot.lift.reach, settings.align)
-        self._mount = robot.camera
+        self._mount = self._given_mount = robot.camera
         self._lens: Intrinsics | None = None
         self._detector: Detector | None = None
         self._piles: PileLocator | None = None
@@ -50,6 +53,7 @@ class Vision(Component[VisionSettings]):
         lossless = settings.reliable_images
         host.listen(settings.images, self._see, 10 if lossless else 1, lossy=not lossless)
         host.listen(topics.CAMERA_INFO, self._set_lens, depth=1)
+        host.listen(topics.CALIBRATION, self._set_mount, depth=1)
         host.listen(topics.ODOM, self._add_odometry)
         host.listen(topics.ALIGN_REQUEST, self._request)
         host.listen(topics.PILE_REQUEST, self._look)
@@ -87,6 +91,15 @@ class Vision(Component[VisionSettings]):
             self._lens = info[1]
             self._fit_lens()
 
+    def _set_mount(self, calibration: Calibration) -> None:
+        mount, before = calibration.mount, self._mount
+        for name, declared in declarations(mount).items():
+            declared.check(f"the learned camera.{name}", getattr(mount, name))
+        self._mount = mount
+        if mount != before and self._detector is not None and self._piles is not None:
+            self._detector.set_mount(mount)
+            self._piles.set_mount(mount)
+
     def _fit_lens(self) -> None:
         if self._lens is not None:
             self._detector = Detector(self._mount, self._lens, self.settings)
@@ -99,6 +112,8 @@ class Vision(Component[VisionSettings]):
         check_image(image, self._lens)
         check_has_colour(image)
         as_stamped = self._detector.observe(stamp, image)
+        if self._mount != self._given_mount:
+            as_stamped = replace(as_stamped, mount=self._mount)
         observation = self.stamp_delay.at_exposure(as_stamped)
         self._frames, self._last_image = self._frames + 1, self.host.now()
         self._tell_delay(self.stamp_delay.estimate)

@@ -61,13 +61,16 @@ class VisionSettings:
     reliable_images: bool = setting(
         False, "", "Lose no image; the camera must then publish reliably", live=False
     )
+    stamp_delay: float = setting(
+        0.06, "s", "First guess at how late images are stamped", (-0.02, 0.22), live=False
+    )
     colours: ColourSettings = field(default_factory=ColourSettings)
     align: AlignSettings = field(default_factory=AlignSettings)
     link: LinkSettings = field(default_factory=LinkSettings)
     min_confidence: float = setting(0.45, "", "Less certain things are not reported", (0.2, 1.0))
     max_range: float = setting(1.6, "m", "Things farther from the lens are not sought", (0.3, 4.0))
     line_darkness: float = setting(
-        0.62, "", "A grid line is at most this share of the floor's brightness", (0.1, 0.95)
+        0.92, "", "A grid line is at most this share of the floor's brightness", (0.1, 0.95)
     )
 
     @property

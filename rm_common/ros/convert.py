@@ -98,13 +98,18 @@ def write_odometry(message: Message, odometry: Odometry, context: Context) -> No
     write_twist(message.twist.twist, odometry.twist)
     # Dead reckoning drifts without bound, so a filter should fuse the twist, not the pose.
     message.pose.covariance = _covariance(0.05, 0.02)
-    message.twist.covariance = _covariance(0.01 + 0.02 * odometry.twist.speed, 0.01)
+    message.twist.covariance = _covariance(_speed_sigma(odometry.twist) + odometry.slip, 0.01)
 
 
 def read_odometry(message: Message) -> Odometry:
-    return Odometry(
-        read_stamp(message), read_pose(message.pose.pose), read_twist(message.twist.twist)
-    )
+    twist = read_twist(message.twist.twist)
+    slip = round(math.sqrt(abs(message.twist.covariance[0])) - _speed_sigma(twist), 9)
+    return Odometry(read_stamp(message), read_pose(message.pose.pose), twist, max(slip, 0.0))
+
+
+def _speed_sigma(twist: Twist) -> float:
+    """While the wheels grip."""
+    return 0.01 + 0.02 * twist.speed
 
 
 def write_estimate(message: Message, estimate: PoseEstimate, context: Context) -> None:
@@ -161,11 +166,11 @@ def write_imu(message: Message, reading: ImuReading, context: Context) -> None:
 def read_imu(message: Message) -> ImuReading:
     """Up is the orientation's where there is one, and otherwise the accelerometer's."""
     q, push, rate = message.orientation, message.linear_acceleration, message.angular_velocity
-    up = push.x, push.y, push.z
+    up = acceleration = push.x, push.y, push.z
     if message.orientation_covariance[0] >= 0.0 and (q.x or q.y):
         up = _up_by(q)
     frame = message.header.frame_id.lstrip("/")
-    return ImuReading(read_stamp(message), frame, (rate.x, rate.y, rate.z), up)
+    return ImuReading(read_stamp(message), frame, (rate.x, rate.y, rate.z), up, acceleration)
 
 
 def _up_by(q: Message) -> Vector:

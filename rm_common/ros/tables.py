@@ -1,17 +1,21 @@
-"""Detections and plans as point clouds with named fields, which rviz draws as they are."""
+"""Detections, maps and plans as point clouds with named fields, which rviz draws as they are."""
 
 import array
+import dataclasses
+import math
 
 import numpy as np
 
+from rm_common.base import CameraMount
 from rm_common.errors import InputError
 from rm_common.field import BRICK_HEIGHT, CASTLE_HEIGHT, PAINT, SIDE, Colour, cell_centre
 from rm_common.geometry import Pose
-from rm_common.messages import Detection, FieldPlan, Kind, Observation
+from rm_common.messages import Detection, FieldPlan, Kind, Observation, Piece, Presence
 from rm_common.ros.convert import Context, Message, read_stamp
 
 _COLOURS, _KINDS = list(Colour), list(Kind)
 _LINE_POINT = len(_KINDS)
+_HEIGHTS = {Kind.BRICK: BRICK_HEIGHT, Kind.CASTLE: CASTLE_HEIGHT}
 _FIELD_TYPES = {"u1": 2, "u2": 4, "u4": 6, "f4": 7, "f8": 8}  # PointField's constants
 _POINT = [("x", "<f4"), ("y", "<f4"), ("z", "<f4"), ("rgb", "<u4")]
 _BOX = ("box_x", "box_y", "box_width", "box_height")
@@ -25,18 +29,30 @@ _SIGHTING = np.dtype(
     ],
     align=True,
 )
+# Every point of an image repeats the mount that it was worked out with, since a cloud has no
+# other place for it.
+_MOUNT = [f"camera_{part.name}" for part in dataclasses.fields(CameraMount)]
+_SIGHTING_WITH_MOUNT = np.dtype([*_SIGHTING.descr, *((name, "<f4") for name in _MOUNT)], align=True)
+_PIECE = np.dtype(
+    [
+        *_POINT,
+        *((name, "<f4") for name in ("yaw", "sigma")),
+        *((name, "u1") for name in ("kind", "colour", "presence", "home")),
+    ],
+    align=True,
+)
 _PLANNED_CELL = np.dtype(
     [*_POINT, *((name, "u1") for name in ("cell", "colour", "castle", "road", "step", "laid"))],
     align=True,
 )
-_NO_ROAD = 255
+_NO_ROAD = _NO_HOME = 255
 
 
 def write_observation(message: Message, observation: Observation, context: Context) -> None:
     rows: list[tuple[float, ...]] = [
         (
             *found.pose.point,
-            (BRICK_HEIGHT if found.kind is Kind.BRICK else CASTLE_HEIGHT) / 2,
+            _HEIGHTS[found.kind] / 2,
             _rgb(found.colour),
             found.pose.yaw,
             found.confidence,
@@ -53,14 +69,18 @@ def write_observation(message: Message, observation: Observation, context: Conte
         for x, y in observation.line_points
     ]
     context.stamp(message, observation.stamp, "base_link")
-    _write_table(message, np.array(rows, _SIGHTING), context)
+    mount = dataclasses.astuple(observation.mount) if observation.mount else ()
+    columns = _SIGHTING_WITH_MOUNT if mount else _SIGHTING
+    _write_table(message, np.array([(*row, *mount) for row in rows], columns), context)
 
 
 def read_observation(message: Message) -> Observation:
     table = _read_table(message, _SIGHTING)
     lines = table[table["kind"] == _LINE_POINT]
     detections = tuple(map(_detection, table[table["kind"] < _LINE_POINT]))
-    return Observation(read_stamp(message), detections, tuple(lines[["x", "y"]].tolist()))
+    has_mount = len(table) and set(_MOUNT) <= set(table.dtype.names or ())
+    mount = CameraMount(*table[_MOUNT][0].tolist()) if has_mount else None
+    return Observation(read_stamp(message), detections, tuple(lines[["x", "y"]].tolist()), mount)
 
 
 def _detection(row: np.void) -> Detection:
@@ -74,6 +94,46 @@ def _detection(row: np.void) -> Detection:
         float(row["confidence"]),
         bool(row["partial"]),
         None if base_colour is colour else base_colour,
+    )
+
+
+def write_map(message: Message, pieces: tuple[Piece, ...], context: Context) -> None:
+    rows = [
+        (
+            *piece.pose.point,
+            math.nan if piece.presence is Presence.GONE else _HEIGHTS[piece.kind] / 2,  # not drawn
+            _rgb(piece.colour),
+            piece.pose.yaw,
+            piece.sigma,
+            _KINDS.index(piece.kind),
+            _COLOURS.index(piece.colour),
+            piece.presence,
+            _NO_HOME if piece.home is None else piece.home,
+        )
+        for piece in pieces
+    ]
+    context.stamp(message, 0.0, "map")
+    _write_table(message, np.array(rows, _PIECE), context)
+    message.is_dense = False
+
+
+def read_map(message: Message) -> tuple[Piece, ...]:
+    columns = ["kind", "colour", "x", "y", "yaw", "sigma", "presence", "home"]
+    table = _read_table(message, _PIECE)[columns]
+    if not all(np.isfinite(table[name]).all() for name in columns):
+        raise InputError("a piece's pose is not finite")
+    if (table["kind"] >= len(_KINDS)).any() or (table["presence"] >= len(Presence)).any():
+        raise InputError("there is no such kind or presence of a piece")
+    return tuple(
+        Piece(
+            _KINDS[kind],
+            _colour(colour),
+            Pose(x, y, yaw),
+            sigma,
+            Presence(presence),
+            None if home == _NO_HOME else home,
+        )
+        for kind, colour, x, y, yaw, sigma, presence, home in table.tolist()
     )
 
 

@@ -111,7 +111,10 @@ class Component(Generic[Settings]):
         self.settings = settings
 
     def halt(self, reason: str) -> None:
-        """Stop whatever is under way: the beat has stopped, or the component is ending."""
+        """Stop whatever is under way, since the component is ending."""
+
+    def miss_beat(self) -> None:
+        self.halt("the chassis has gone silent")
 
     def inherit(self, previous: Any) -> None:
         """Time has gone back, and this replaces `previous`. Take over what must not be lost."""

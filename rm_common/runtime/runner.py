@@ -65,7 +65,7 @@ class Runner:
     def check_beat(self) -> None:
         """Call about once a second, by a clock that cannot stop."""
         if self.spec.beat and math.isfinite(self.component.now) and not self.component.has_beat:
-            self.component.halt("the chassis has gone silent")
+            self.component.miss_beat()
 
     def _deliver(self, topic: Topic[Any], value: Any) -> None:
         if topic is self.spec.beat:

@@ -1,7 +1,5 @@
 """People, and whatever else the scanners see, as a robot of stage one must avoid them."""
 
-import math
-
 import numpy as np
 
 from rm_common.camera import Floats
@@ -46,13 +44,7 @@ class Bystanders:
 
     def outruns_sight(self, way: Trajectory, elapsed: float) -> bool:
         """Whether the robot could no longer stop on floor that it has seen."""
-        pose, (vx, vy, _) = way.at(elapsed)
-        # On a diagonal, two wheels do the braking of four.
-        braking = (abs(vx) + abs(vy)) / (2 * self._context.settings.acceleration)
-        stretch = math.hypot(vx, vy) * (SCAN_REACTION + braking)
-        ahead = np.vstack([pose.point, way.poses[np.searchsorted(way.times, elapsed) :, :2]])
-        along = np.cumsum(np.linalg.norm(np.diff(ahead, axis=0), axis=1))
-        return self._tracker.hidden(ahead[1:][along < stretch])
+        return self._tracker.hidden(way.stopping_stretch(elapsed, SCAN_REACTION)[0][1:-1])
 
     def _known(self) -> Floats:
         """A teammate that is heard keeps clear by its claims."""

@@ -1,6 +1,5 @@
 """The goals that skills give to the arm and to the aligner."""
 
-import math
 from collections.abc import Callable
 
 from rm_common.field import Colour
@@ -16,11 +15,11 @@ from rm_common.messages import (
 )
 from rm_common.runtime.component import Outlet, goal_id
 from rm_mission.skills.context import Blocked, Context, MissionError, Skill
+from rm_mission.skills.finding import look_ahead, look_round, survey_corner
 from rm_nav.paths import start_corner
 
 ANSWER_TIMEOUT = 2.0  # s for the arm or the aligner to take up a goal
 UNKNOWN_BRICK = "the robot holds a brick of unknown colour; unload it"
-_START_TIMEOUT = 3.0  # s to find a first landmark
 _BUSY_TIMEOUT = 30.0  # s; the arm's own timeouts come first
 _OCCUPATIONS = {
     ArmAction.PICK: Occupation.PICKING,
@@ -77,25 +76,34 @@ class ArmClient:
     def get_ready(self, when_idle: Callable[[], None] = lambda: None) -> Skill[None]:
         """Every goal begins so. The arm is then homed and raised, and the robot knows its place."""
         context, self._pending = self._context, None
+        context.may_be_lost = True
         yield from context.wait(  # for an action of someone else's, or of an earlier goal
             lambda: context.arm.progress.outcome is not Outcome.RUNNING,
             _BUSY_TIMEOUT,
             "the arm is busy",
         )
         when_idle()
+        yield from look_ahead(context)
         if not context.arm.homed:
             if start_corner(context.pose) is None:  # homing lowers the gripper, onto what is there
                 raise MissionError("home the arm first, where its gripper has room")
             yield from self.start(ArmAction.HOME)
-        yield from context.wait(
-            lambda: math.isfinite(context.localisation.blind_distance),
-            _START_TIMEOUT,
-            "the camera sees no grid line, castle or supply brick; check it and the start corner",
-        )
+            yield from self._until_raised()
+            if context.arm.raised:  # the chain is still homing
+                yield from survey_corner(context)
         yield from self.start(ArmAction.PARK)
         yield from self.require()
+        yield from look_round(context)
+        context.may_be_lost = False
         if None in context.arm.bricks:
             raise MissionError(UNKNOWN_BRICK)
+
+    def _until_raised(self) -> Skill[None]:
+        context, pending = self._context, self._pending
+        while pending and not context.arm.raised:
+            if _ended(context.arm.progress, pending[0].number, context.now - pending[1], "arm"):
+                return
+            yield Occupation.WAITING
 
 
 class AlignClient:

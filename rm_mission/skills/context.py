@@ -12,6 +12,7 @@ from rm_common.dimensions import Dimensions
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import (
     ArmState,
+    Calibration,
     ChassisState,
     Localisation,
     Occupation,
@@ -34,6 +35,10 @@ class Blocked(MissionError):  # noqa: N818
     """This piece of work cannot be done now, but another may."""
 
 
+class Interrupted(MissionError):  # noqa: N818
+    """The robot must stop and take stock, after which it may well go on."""
+
+
 class Cancelled(Exception):  # noqa: N818
     """The robot has come to rest, because its goal was cancelled."""
 
@@ -48,7 +53,9 @@ class Context:
     arm: ArmState
     alignment: Progress
     sighting: Sighting | None = None
+    calibration = Calibration()
     cancelling = False
+    may_be_lost = False  # the skill is one that does not need the robot's place
 
     def __init__(self, robot: Dimensions, settings: MissionSettings) -> None:
         self.robot, self.settings, self.world = robot, settings, WorldModel(robot)

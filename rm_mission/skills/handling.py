@@ -1,21 +1,29 @@
 """The skills of stage one: picking a brick from a supply, and laying it on the floor."""
 
+import contextlib
+
+import numpy as np
+
+from rm_common.boxes import Box, gap
 from rm_common.dimensions import SHELVES
-from rm_common.field import Colour
+from rm_common.field import BRICK_LENGTH, BRICK_WIDTH, CASTLE_WIDTH, Colour
 from rm_common.geometry import Point, Pose
-from rm_common.messages import ArmAction, Laid, Outcome
+from rm_common.messages import ArmAction, Laid, Occupation, Outcome
 from rm_common.supply import Slot
 from rm_mission.skills.clients import UNKNOWN_BRICK, AlignClient, ArmClient
 from rm_mission.skills.context import Blocked, Context, MissionError, Skill
+from rm_mission.skills.evidence import brick_in, pieces_in, weigh_evidence
 from rm_mission.skills.navigator import Navigator, Traffic
 from rm_mission.skills.stands import stands_at, stands_off_centre
 from rm_mission.skills.stock import Stock
 from rm_mission.team.teammate import Teammate
-from rm_planner.rules import FloorBrick, cell_of
 
 _ALIGN_LEAD = 0.16  # s before arriving; the aligner brakes for about so long before it steers
 _PLACE_LEAD = 0.3  # s before arriving; the brick stays above the castles for longer
 _BLOCKED_SLOTS = 6  # in a row, before a supply is given up
+_MOST_UNSEEN = 3  # bricks in a row
+_LOOK = 0.7  # s in which the map learns whether a brick in plain view is there
+_PICKING_ROOM = 0.008  # m round the chassis, when it is lined up on a brick
 
 
 class Handling:
@@ -34,11 +42,11 @@ class Handling:
         self._context, self._navigator, self._traffic = context, navigator, traffic
         self._arm, self._aligner, self._teammate = arm, aligner, teammate
         self._gripper = Pose(context.robot.lift.reach)
-        self._failures_in_a_row = 0
+        self._failures_in_a_row = self._unseen = 0
         self._placing: tuple[int, Laid, int] | None = None  # cell, brick, bricks aboard before
 
     def get_ready(self) -> Skill[None]:
-        self._failures_in_a_row = 0
+        self._failures_in_a_row = self._unseen = 0
         yield from self._arm.get_ready(when_idle=self._note_placement)
 
     def pick(self, colour: Colour, count: int, onward: Point) -> Skill[None]:
@@ -54,16 +62,18 @@ class Handling:
 
     def place(self, cell: int, following: int | None = None) -> Skill[None]:
         """Lay the brick that comes out next. `following` is the cell after this one."""
-        context, arm, reach = self._context, self._arm, self._gripper.x
+        context, arm = self._context, self._arm
         self._require_empty(cell)
         colour = yield from self._fetch()
-        stands = stands_at(cell, context.pose, following, reach)
-        if self._teammate.report is not None and not self._teammate.alive:
-            stands += stands_off_centre(cell, reach)
-        stand = stands[(yield from self._traffic.go(stands, _PLACE_LEAD))]
-        if cell in context.world.laid:  # by a teammate that was out of touch
-            yield from self._navigator.travel()
-        self._require_empty(cell)
+        stand = yield from self._go_to_cell(cell, self._stands(cell, following), _PLACE_LEAD)
+        if pieces_in(context.world, cell):
+            yield from self._look()
+            if (brick := brick_in(context.world, cell, colour)) is not None:
+                context.world.laid[cell] = brick  # it will do, whoever left it there
+                return
+            stands = [stand, *self._stands(cell, None), *stands_off_centre(cell, self._gripper.x)]
+            stands = [each for each in stands if self._has_room(cell, each)]
+            stand = yield from self._go_to_cell(cell, stands, lead=0.0)
         yield from arm.start(ArmAction.PLACE)
         aboard = len(context.arm.bricks)
         self._placing = cell, Laid(colour, 0, stand.compose(self._gripper)), aboard
@@ -71,6 +81,27 @@ class Handling:
         # The robot may have been pushed meanwhile.
         self._placing = cell, Laid(colour, 0, context.pose.compose(self._gripper)), aboard
         self._note_placement()
+
+    def verify(self, cell: int) -> Skill[None]:
+        """Go and look for a brick that was placed. If it is not there, the cell is unlaid."""
+        context, world = self._context, self._context.world
+        with contextlib.suppress(Blocked):
+            yield from self._traffic.go(self._stands(cell, None), lead=0.0)
+        yield from self.watch_for(cell)
+        if world.placed.pop(cell, None) is not None:
+            self._unseen += 1
+            if self._unseen >= _MOST_UNSEEN:
+                raise MissionError(
+                    f"the camera has not seen the last {_MOST_UNSEEN} bricks where they were laid"
+                )
+        elif cell in context.world.laid:
+            self._unseen = 0
+
+    def watch_for(self, cell: int) -> Skill[None]:
+        """Give the camera time to see a brick that has just been placed."""
+        context, end = self._context, self._context.now + _LOOK
+        while cell in context.world.placed and context.now < end:
+            yield Occupation.WAITING
 
     def put_back(self) -> Skill[None]:
         """Return an unwanted brick to a supply, where it is in no one's way."""
@@ -85,6 +116,31 @@ class Handling:
         yield from self._arm.start(ArmAction.PLACE)
         self.stock.put_back(slot)
         yield from self._arm.require()
+
+    def _stands(self, cell: int, following: int | None) -> list[Pose]:
+        stands = stands_at(cell, self._context.pose, following, self._gripper.x)
+        if self._teammate.report is not None and not self._teammate.alive:
+            stands += stands_off_centre(cell, self._gripper.x)
+        return stands
+
+    def _go_to_cell(self, cell: int, stands: list[Pose], lead: float) -> Skill[Pose]:
+        stand = stands[(yield from self._traffic.go(stands, lead))]
+        if cell in self._context.world.laid:  # by a teammate that was out of touch
+            yield from self._navigator.travel()
+        self._require_empty(cell)
+        return stand
+
+    def _look(self) -> Skill[None]:
+        yield from self._navigator.travel()
+        yield from self._context.rest(_LOOK)
+
+    def _has_room(self, cell: int, stand: Pose) -> bool:
+        """For the open jaws and their brick, among what lies in the cell."""
+        jaws = Box(
+            stand.compose(self._gripper), BRICK_LENGTH, self._context.robot.gripper.open_stop
+        )
+        pieces = pieces_in(self._context.world, cell)
+        return gap(jaws, (Box(piece.pose, CASTLE_WIDTH, BRICK_WIDTH) for piece in pieces)) > 0.03
 
     def _fetch(self) -> Skill[Colour]:
         """Start to bring the next brick into the gripper."""
@@ -103,7 +159,7 @@ class Handling:
             for _ in range(_BLOCKED_SLOTS):
                 # The teammate will stand on the last box of its claim.
                 space = context.world.free_space().with_traffic(self._teammate.claim[-1:])
-                room = context.settings.clearance / 2
+                room = context.settings.least_clearance * 0.8
                 slot = stock.choose(space, colour, count, context.pose.point, onward, room)
                 if slot is None:
                     raise MissionError(f"no {colour.value} brick is left within reach")
@@ -125,8 +181,13 @@ class Handling:
         """If that fails the brick stays on the map, but is not tried again."""
         settings = self._context.settings
         for _ in range(settings.pick_attempts):
+            if (brick := self._within_reach(slot)) is None:
+                yield from self._navigator.travel()
+                return False
             self._navigator.release()
-            progress = yield from self._aligner.align(slot.colour, slot.pose.point)
+            progress = yield from self._aligner.align(slot.colour, brick.point)
+            if progress.outcome is Outcome.FAILED and self._within_reach(slot) is None:
+                return False
             if progress.outcome is Outcome.SUCCEEDED:
                 yield from self._arm.start(ArmAction.PICK, slot.colour)
                 progress = yield from self._arm.result()
@@ -144,17 +205,23 @@ class Handling:
                 )
         return False
 
+    def _within_reach(self, slot: Slot) -> Pose | None:
+        """Where the brick stands, unless it is missing or the chassis has no room before it."""
+        world = self._context.world
+        if (brick := world.in_slot(slot)) is None:
+            return None
+        stand = brick.compose(self._gripper.inverse())
+        room = world.free_space().room_at(np.array([(stand.x, stand.y, stand.yaw)]))[0]
+        return brick if room > _PICKING_ROOM else None
+
     def _require_empty(self, cell: int) -> None:
         if cell in self._context.world.castles or cell in self._context.world.laid:
             raise Blocked(f"cell {cell} is not empty")
 
     def _note_placement(self) -> None:
-        """Even a placing that was cut short has laid its brick, if the jaws let go."""
+        """Even a placing that was cut short has left its brick, if the jaws let go."""
         if self._placing is not None:
             (cell, brick, aboard), self._placing = self._placing, None
-            if len(self._context.arm.bricks) >= aboard:
-                return
-            if cell_of(FloorBrick(brick.colour, *brick.pose.point, brick.pose.yaw)) == cell:
-                self._context.world.laid[cell] = brick
-            else:  # it is only an obstacle, and the cell gets another
-                self._context.world.strays.append(brick.pose)
+            if len(self._context.arm.bricks) < aboard and cell not in self._context.world.laid:
+                self._context.world.placed[cell] = brick
+                weigh_evidence(self._context.world)

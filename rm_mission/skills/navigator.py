@@ -6,18 +6,23 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
+import numpy as np
+
 from rm_common.geometry import Pose, Twist, squared_up
 from rm_common.limits import CAUTIOUS_SPEED
 from rm_common.messages import Occupation
-from rm_mission.skills.context import Context, MissionError, Skill
+from rm_mission.skills.context import Context, Interrupted, MissionError, Skill
 from rm_nav.curve import Curve, rounded
 from rm_nav.free_space import FreeSpace
+from rm_nav.pace import LEAST_GRIP, Accelerations, accelerations, room_needed, speed_for
 from rm_nav.paths import CROSSINGS, route_from
 from rm_nav.trajectory import Trajectory
 from rm_nav.trajectory_tracker import TrajectoryTracker
 
 _ON_TRACK = 0.03  # m
+_SLIPPING = 0.05  # m/s
 _SETTLING_TIMEOUT = 2.0  # s
+_LESS_ROOM = 0.012  # m by which the room ahead must shrink, for the drive to be planned again
 _REFUGES = 6  # crossings tried, nearest first
 
 
@@ -35,6 +40,7 @@ class Navigator:
     def __init__(self, context: Context) -> None:
         self.tracker: TrajectoryTracker | None = None
         self._context = context
+        self._sigma = 0.0  # of the position, as the drive began
 
     def curve(self, space: FreeSpace, goal: Pose) -> Curve | None:
         settings = self._context.settings
@@ -44,13 +50,43 @@ class Navigator:
 
     def timed(self, curve: Curve, gear: float = 1.0, acceleration: float = math.inf) -> Trajectory:
         """`gear` is the share of the top speed to use."""
+        context, settings = self._context, self._context.settings
+        if (grip := context.chassis.traction.limit) < LEAST_GRIP:
+            raise MissionError(f"the floor is too slippery: the wheels spin at {grip:.1f} m/s²")
+        launching, braking = (min(acceleration, most) for most in self.accelerations)
+        speed = gear * settings.path_speed * self._efficiency
+        limits = replace(settings, speed=speed, acceleration=braking)
+        sigma = context.localisation.position_sigma
+        top_speeds = math.inf if curve.room is None else speed_for(curve.room, sigma)
+        return Trajectory(curve, context.robot.base, limits, launching, top_speeds)
+
+    @property
+    def accelerations(self) -> Accelerations:
         settings = self._context.settings
-        limits = replace(
-            settings,
-            speed=gear * settings.path_speed,
-            acceleration=min(acceleration, settings.acceleration),
+        most = self._efficiency * settings.acceleration
+        return accelerations(most, settings.first_acceleration, self._context.chassis.traction)
+
+    @property
+    def _efficiency(self) -> float:
+        """The share of a rim's travel that carries the robot."""
+        learned = self._context.calibration
+        return min(learned.forward_scale, learned.sideways_scale, 1.0)
+
+    def is_cramped(self, space: FreeSpace) -> bool:
+        """Whether the rest of the drive has lost room that its speed needs."""
+        context, tracker = self._context, self.tracker
+        if tracker is None or (way := tracker.trajectory).room is None:
+            return False
+        if (first := int(np.searchsorted(way.times, context.now - tracker.start_time))) >= len(
+            way.times
+        ):
+            return False
+        needed = room_needed(way.speeds[first:], context.localisation.position_sigma)
+        # Where the drive was planned with too little room, it only must not get worse.
+        planned = way.room[first:] + needed - room_needed(way.speeds[first:], self._sigma)
+        return bool(
+            (space.room_at(way.poses[first:]) < np.minimum(needed, planned) - _LESS_ROOM).any()
         )
-        return Trajectory(curve, self._context.robot.base, limits)
 
     def refuges(self, clear: Callable[[Pose], bool]) -> Iterator[Pose]:
         """The nearest crossings that are out of another robot's way."""
@@ -63,6 +99,7 @@ class Navigator:
         """Set off, and `travel`."""
         top_speed = math.inf if self._context.settings.field_clear else CAUTIOUS_SPEED
         self.tracker = TrajectoryTracker(trajectory, self._context.now, top_speed)
+        self._sigma = self._context.localisation.position_sigma
         return (yield from self.travel(lead, halt))
 
     def travel(self, lead: float = 0.0, halt: Callable[[], bool] = lambda: False) -> Skill[bool]:
@@ -74,7 +111,10 @@ class Navigator:
         while (tracker := self.tracker) is not None:
             now, error = context.now, tracker.error(context.now, context.pose)
             self._check_progress(error, -tracker.time_left(now))
-            if not braking and (context.cancelling or halt()):
+            slipping = (
+                max(context.chassis.traction.limit, LEAST_GRIP) < tracker.trajectory.launching
+            )
+            if not braking and (context.cancelling or slipping or halt()):
                 braking = True
                 tracker.brake(now)
             if lead and not braking and tracker.time_left(now) <= lead and error < _ON_TRACK:
@@ -83,6 +123,11 @@ class Navigator:
         if braking:
             yield from context.rest(0.0)
         return not braking
+
+    def brake(self) -> None:
+        """Stop on the path."""
+        if self.tracker is not None:
+            self.tracker.brake(self._context.now)
 
     def release(self) -> None:
         """End the drive, so that something else may steer."""
@@ -94,7 +139,11 @@ class Navigator:
             self.release()
         if self.tracker is None:
             return Twist()
-        return self.tracker.twist(context.now, context.pose, context.settings.gain)
+        twist = self.tracker.twist(context.now, context.pose, context.settings.gain)
+        scales = context.calibration
+        return Twist(
+            twist.vx / scales.forward_scale, twist.vy / scales.sideways_scale, twist.yaw_rate
+        )
 
     def _check_progress(self, error: float, overtime: float) -> None:
         context, arm = self._context, self._context.arm
@@ -103,4 +152,17 @@ class Navigator:
         if context.localisation.blind_distance > context.settings.max_blind_distance:
             raise MissionError("the camera sees no grid line, castle or supply brick any more")
         if error > context.settings.max_path_error or overtime > _SETTLING_TIMEOUT:
-            raise MissionError("the robot cannot keep to its path; it may be blocked")
+            self.release()
+            raise Interrupted(f"the robot cannot keep to its path; {self._why_off_path()}")
+
+    def _why_off_path(self) -> str:
+        context, traction = self._context, self._context.chassis.traction
+        if traction.pushing:
+            return "it is pushing against something"
+        if traction.limit < context.settings.first_acceleration:
+            return f"the floor is slippery, and the wheels spin at {traction.limit:.1f} m/s²"
+        return (
+            "it has slipped or been pushed"
+            if context.odometry.slip > _SLIPPING
+            else "it may be blocked"
+        )

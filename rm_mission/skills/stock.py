@@ -9,6 +9,7 @@ from rm_nav.free_space import FreeSpace
 from rm_nav.world_model import WorldModel
 
 _FREE_HOP = 1.1 * BRICK_SPACING  # m that the robot covers while it stows a brick
+_JUTTING = 0.02  # m by which a brick may stand forward, before the robot stops short of it
 _HOP_WEIGHT = 2.0  # a metre of a short hop takes longer than one of a long drive
 
 
@@ -27,7 +28,9 @@ class Stock:
         self._stands = {slot: slot.pose.compose(stand_off) for slot in supply_slots()}
 
     def stand_before(self, slot: Slot) -> Pose:
-        return self._stands[slot]
+        """Further back for a brick that is seen to jut out."""
+        seen = (self._world.in_slot(slot) or slot.pose).relative_to(slot.pose)
+        return self._stands[slot].compose(Pose(min(seen.x + _JUTTING, 0.0), seen.y))
 
     def choose(
         self, space: FreeSpace, colour: Colour, count: int, here: Point, onward: Point, room: float
@@ -42,7 +45,8 @@ class Stock:
             if slot.colour is colour
             and number not in self.tried
             and number not in self._tried_by_teammate
-            and space.room(self._stands[slot].point) > room
+            and self._world.in_slot(slot)
+            and space.room(self.stand_before(slot).point) > room
         ]
         slots.sort(key=lambda slot: slot.pose.inverse().y)  # along the supply
         runs = [slots[first : first + count] for first in range(max(len(slots) - count, 0) + 1)]

@@ -38,11 +38,15 @@ class Behaviour:
         if self._kick_off is None:
             self._kick_off = context.now
         work.out_of_reach.clear()
-        if work.unlaid:
+        placed = context.world.placed
+        if work.unlaid or placed:
             self.activity = "getting ready"
             yield from self.handling.get_ready()
-        while work.unlaid:
-            if context.arm.bricks:
+        while work.unlaid or placed:
+            # The camera sees the latest brick as the robot drives off, unless it is the last.
+            if len(placed) > bool(work.unlaid):
+                yield from self._verify(next(iter(placed)))
+            elif context.arm.bricks:
                 yield from self._lay()
             elif (yield from self._claim_trip(self._kick_off + context.settings.time_limit)):
                 yield from self._load()
@@ -52,6 +56,13 @@ class Behaviour:
                 yield from context.rest(_IDLING)
         if cells := sorted(work.out_of_reach.difference(context.world.laid)):
             raise MissionError(f"there is no path to cell {', '.join(map(str, cells))}")
+
+    def _verify(self, cell: int) -> Skill[None]:
+        self.activity = f"looking for the brick in cell {cell}"
+        if len(self._context.world.placed) == 1:
+            yield from self.handling.watch_for(cell)
+        if cell in self._context.world.placed:
+            yield from self.handling.verify(cell)
 
     def _claim_trip(self, deadline: float) -> Skill[bool]:
         """If both robots ask for a cell at once, the first keeps it."""

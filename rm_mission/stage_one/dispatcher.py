@@ -87,5 +87,5 @@ class Dispatcher:
         return cell
 
     def _wanted_by(self, plan: FieldPlan) -> dict[int, Colour]:
-        done = plan.laid.union(self._world.laid)
+        done = plan.laid.union(self._world.laid, self._world.placed)
         return {cell: colour for cell, colour in plan.bricks.items() if cell not in done}

@@ -1,6 +1,5 @@
 """The `mission` component: starts, pauses and ends the play of stage one."""
 
-import math
 from collections import deque
 from dataclasses import replace
 from functools import partial
@@ -9,13 +8,23 @@ from rm_common import topics
 from rm_common.alliance import TeamReport
 from rm_common.dimensions import Dimensions
 from rm_common.limits import SpeedLimits
-from rm_common.messages import FieldPlan, MissionState, Scan, SkillKind, SkillRequest, Stage
+from rm_common.messages import (
+    NO_DETECTIONS,
+    FieldPlan,
+    MissionState,
+    Piece,
+    Scan,
+    SkillKind,
+    SkillRequest,
+    Stage,
+)
 from rm_common.ros import markers
 from rm_common.runtime.component import Health, Host, Reply, Throttle, goal_id, reply
 from rm_mission.executive import Ending, Executive
 from rm_mission.settings import MissionSettings
 from rm_mission.skills.bystanders import NO_SCANS, Bystanders
 from rm_mission.skills.context import Blocked, Skill
+from rm_mission.skills.evidence import weigh_evidence
 from rm_mission.skills.handling import Handling
 from rm_mission.stage_one.behaviour import Behaviour
 from rm_mission.team.broadcast import team_report
@@ -77,8 +86,12 @@ class Mission(Executive[MissionSettings]):
         if self.context.robot.scanners:
             self._bystanders.update(self._scan)
         unasked = self.settings.start_when_ready and self._behaviour is None
-        if unasked and math.isfinite(self.context.localisation.blind_distance):
+        if unasked and self.context.localisation.lost != NO_DETECTIONS:
             self._start()
+
+    def observe(self, pieces: tuple[Piece, ...]) -> None:
+        self.context.world.observe(pieces)
+        weigh_evidence(self.context.world)
 
     def skill(self, request: SkillRequest) -> Skill[object]:
         behaviour, self._in_play = self._take_up_plan(), False
@@ -90,6 +103,9 @@ class Mission(Executive[MissionSettings]):
             yield from behaviour.handling.pick(request.colour, 1, self.context.pose.point)
         elif request.skill is SkillKind.PLACE and request.cell is not None:
             yield from behaviour.handling.place(request.cell)
+            yield from behaviour.handling.watch_for(request.cell)
+            if self.context.world.placed.pop(request.cell, None):
+                raise Blocked(f"the camera does not see the brick in cell {request.cell}")
         else:
             raise Blocked("only the copilot of stage two can stack")
         return None
@@ -127,7 +143,7 @@ class Mission(Executive[MissionSettings]):
         return level, summary, figures | {"failed picks": state.failed_picks}
 
     def tell(self) -> None:
-        if self._in_play and self._behaviour is not None:
+        if self._in_play and self._behaviour is not None and not self.interrupted:
             self.activity = self._behaviour.activity or self.activity
         if self.stage is Stage.PLAYING and self.teammate.in_doubt:
             self.activity = UNHEARD
@@ -139,7 +155,7 @@ class Mission(Executive[MissionSettings]):
     def _start(self) -> Reply:
         self._restarting &= self.stage is Stage.PLAYING
         if not (refusal := self.obstacle()):
-            self.begin(goal_id(), self._play(self._take_up_plan()))
+            self.begin(goal_id(), self._play(self._take_up_plan()), self._play_on)
             self._in_play = True
             self.tell()
         return reply(refusal, "started")
@@ -155,6 +171,10 @@ class Mission(Executive[MissionSettings]):
     def _play(self, behaviour: Behaviour) -> Skill[Ending]:
         yield from behaviour.play()
         return Stage.DONE, "every brick of the plan is laid"
+
+    def _play_on(self) -> Skill[Ending]:
+        assert self._behaviour is not None
+        return self._play(self._behaviour)
 
     def _take_up_plan(self) -> Behaviour:
         """Other castles than before mean a fresh field."""

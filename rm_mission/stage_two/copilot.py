@@ -137,7 +137,7 @@ class Copilot(Executive[CopilotSettings]):
         if self._kick_off is None:
             return reply("call copilot/start_clock first")
         if self.stage is not Stage.PLAYING:
-            self.begin(goal_id(), self._play())
+            self.begin(goal_id(), self._play(), self._play)
         self.context.cancelling = False
         return reply(accepted="carrying on")
 

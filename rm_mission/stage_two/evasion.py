@@ -152,16 +152,7 @@ class Evasion:
     def _must_brake(self, way: Trajectory, elapsed: float) -> bool:
         if not len(self._opponents.points):
             return False
-        reaction = self.settings.reaction
-        # On a diagonal, two wheels do the braking of four.
-        stretch = max(
-            math.hypot(vx, vy) * (reaction + (abs(vx) + abs(vy)) / (2 * self._acceleration))
-            for vx, vy, _ in (way.at(elapsed + later)[1] for later in (0.0, reaction))
-        )
-        later = way.poses[np.searchsorted(way.times, elapsed) :, :2]
-        ahead = np.vstack([way.at(elapsed)[0].point, later])
-        steps = np.linalg.norm(np.diff(ahead, axis=0), axis=1)
-        return self._closes_in(ahead[: np.searchsorted(np.cumsum(steps), stretch) + 2], stretch)
+        return self._closes_in(*way.stopping_stretch(elapsed, self.settings.reaction))
 
     def _closes_in(self, path: Floats, spare: float) -> bool:
         """Robots that are too near already may still part."""

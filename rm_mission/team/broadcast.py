@@ -30,7 +30,7 @@ def team_report(
         work.claimed,
         free.pose,
         free.delay,
-        tuple(context.world.own_bricks),
+        tuple(context.world.own_bricks | context.world.placed),
         tuple(stock.tried),
         tuple(stock.taken),
         *echo,

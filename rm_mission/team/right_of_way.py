@@ -26,6 +26,7 @@ from rm_nav.trajectory import Trajectory
 
 _GAP = 0.08  # m between two robots' claims
 _RETRY = 0.2  # s
+_GLANCE = 0.09  # s between looks at the map, while driving
 _DETOUR = 1.0  # s that a way round the teammate may cost at first; waiting adds to it
 _PATIENCE = 2.0  # s of waiting for each other, after which the first robot gives way too
 _MOST_WAITING, _WAITING_FOR_PEOPLE = 15.0, 40.0  # s
@@ -46,7 +47,7 @@ class RightOfWay:
     def claimed(self) -> tuple[Floats, int]:
         """The boxes that the robot needs, and within how many it stops if it is heard no more."""
         context, tracker = self._context, self._navigator.tracker
-        acceleration = context.settings.acceleration
+        acceleration = self._navigator.accelerations.braking
         if self._claim is None or (tracker is None and self.asked_at is None):
             boxes = coming_to_rest(self._robot, context.pose, context.odometry.twist, acceleration)
             return boxes, len(boxes)
@@ -78,6 +79,8 @@ class RightOfWay:
                     if choice := self._choose(goals, waited, hopeful):
                         if (yield from self._follow(choice[1], lead)):
                             return choice[0]
+                        if not moves_on:
+                            continue
                     elif not (len(self.wish) and moves_on):
                         break
                     elif context.settings.number > 1 or waited > _PATIENCE:
@@ -156,7 +159,7 @@ class RightOfWay:
             return False
         checked, gap = teammate.report, min(gap_between(claim.boxes, teammate.claim), _GAP)
         seen, room = bystanders.boxes, min(gap_between(claim.boxes, bystanders.boxes), _GAP)
-        began = self._context.now
+        began = looked = self._context.now
 
         def contested() -> bool:
             nonlocal checked
@@ -176,4 +179,14 @@ class RightOfWay:
                 )
             )
 
-        return (yield from self._navigator.follow(way, lead, lambda: contested() or endangered()))
+        def cramped() -> bool:
+            nonlocal looked
+            if self._context.now < looked + _GLANCE:
+                return False
+            looked = self._context.now
+            return self._navigator.is_cramped(self._context.world.free_space())
+
+        def halt() -> bool:
+            return contested() or endangered() or cramped()
+
+        return (yield from self._navigator.follow(way, lead, halt))

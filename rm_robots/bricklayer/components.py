@@ -46,7 +46,7 @@ VISION = Spec(
     VisionSettings,
     {"robot": Dimensions},
     inputs=(
-        *(t.IMAGE, t.COMPRESSED_IMAGE, t.CAMERA_INFO, t.ODOM),
+        *(t.IMAGE, t.COMPRESSED_IMAGE, t.CAMERA_INFO, t.ODOM, t.CALIBRATION),
         *(t.ALIGN_REQUEST, t.PILE_REQUEST, t.ESTOP),
     ),
     outputs=(
@@ -69,14 +69,19 @@ LOCALISER = Spec(
     "localiser",
     "rm_nav.component:LocaliserComponent",
     LocaliserSettings,
-    inputs=(t.ODOM, t.DETECTIONS, t.STAMP_DELAY, t.PLAN, t.INITIAL_POSE),
-    outputs=(t.LOCALISATION, t.POSE, t.TF),
+    {"robot": Dimensions},
+    inputs=(
+        *(t.ODOM, t.DETECTIONS, t.STAMP_DELAY, t.CAMERA_INFO, t.CHASSIS_STATE, t.ARM_STATE),
+        *(t.PLAN, t.INITIAL_POSE),
+    ),
+    outputs=(t.LOCALISATION, t.POSE, t.TF, t.MAP, t.CALIBRATION),
+    services=("localiser/save",),
     beat=t.ODOM,
 )
 
 _EXECUTIVE_INPUTS: tuple[t.Topic[Any], ...] = (
     *(t.ODOM, t.CHASSIS_STATE, t.LOCALISATION, t.ARM_STATE, t.ALIGN_STATE),
-    t.SKILL_REQUEST,
+    *(t.MAP, t.CALIBRATION, t.SKILL_REQUEST),
 )
 _EXECUTIVE_OUTPUTS: tuple[t.Topic[Any], ...] = (
     *(t.DRIVE[Driver.MISSION], t.ARM_REQUEST, t.ALIGN_REQUEST),

@@ -31,4 +31,6 @@ class Imu:
         push = (self._before - before) / topics.IMU.period - world.model.opt.gravity
         error = self._bias + self._shaking.standard_normal(3) * settings.accelerometer_noise
         x, y, z = (push @ world.data.xmat[self._body].reshape(3, 3) + error).tolist()
-        return ImuReading(world.time, "base_link", (0.0, 0.0, float(yaw_rate)), (x, y, z))
+        return ImuReading(
+            world.time, "base_link", (0.0, 0.0, float(yaw_rate)), (x, y, z), (x, y, z)
+        )

@@ -15,12 +15,11 @@ _TINT = 0.2  # red up and blue down by this share, or the reverse
 _GREEN_TINT = 0.06
 _VIGNETTE = 0.35  # share of the light lost in the corners
 _GLARE = 70.0  # grey levels at the middle of a veil of stray light
-_DEFOCUS = 1.5  # pixels, as a standard deviation
+_SHARPEST, _DEFOCUS = 0.3, 1.5  # pixels, as a standard deviation
 _SMEAR = 6.0  # pixels of motion during the exposure
 _RADIAL = (-0.12, 0.04)
 _TANGENTIAL = 0.002
 _MARGIN = 1.3  # barrel distortion pulls in what lies outside the pinhole's frame
-_KERNEL_RADIUS = 6
 
 
 class Optics:
@@ -35,7 +34,8 @@ class Optics:
         self.intrinsics = dataclasses.replace(nominal, distortion=(k1, -k1 / 5, p1, p2))
         self.pinhole = widened(nominal)
         self._sources = _pinhole_pixels(self.intrinsics, self.pinhole)
-        self._blur = _blur_kernel(draw(0, _DEFOCUS), draw(0, _SMEAR), random.uniform(0, math.pi))
+        self._defocus = max(draw(0, _DEFOCUS), _SHARPEST)
+        self._smear = _smear_kernel(draw(0, _SMEAR), random.uniform(0, math.pi))
 
         size = np.array([nominal.width, nominal.height])
         rows, columns = np.indices((nominal.height, nominal.width))
@@ -56,7 +56,7 @@ class Optics:
 
     def apply(self, picture: Image) -> Image:
         bent = cv2.remap(picture, self._sources[0], self._sources[1], cv2.INTER_LINEAR)
-        blurred = cv2.filter2D(bent, cv2.CV_32F, self._blur)
+        blurred = cv2.filter2D(cv2.GaussianBlur(bent, (0, 0), self._defocus), -1, self._smear)
         return np.asarray(cv2.convertScaleAbs(blurred * self._gain + self._veil), np.uint8)
 
 
@@ -80,10 +80,11 @@ def _pinhole_pixels(lens: Intrinsics, pinhole: Intrinsics) -> np.ndarray:
     return np.ascontiguousarray(sources.reshape(-1, 2).T.reshape(2, lens.height, lens.width))
 
 
-def _blur_kernel(defocus: float, smear: float, direction: float) -> Floats:
-    """A Gaussian spot, dragged along a line."""
-    rows, columns = np.indices((2 * _KERNEL_RADIUS + 1,) * 2) - _KERNEL_RADIUS
+def _smear_kernel(smear: float, direction: float) -> Floats:
+    """A point dragged along a line. Most of it is zero, which OpenCV skips."""
+    radius = math.ceil(smear / 2)
+    rows, columns = np.indices((2 * radius + 1,) * 2) - radius
     steps = np.linspace(-smear / 2, smear / 2, 9)[:, None, None]
     across, down = columns - steps * math.cos(direction), rows - steps * math.sin(direction)
-    kernel = np.exp(-(across**2 + down**2) / (2 * max(defocus, 0.3) ** 2)).sum(axis=0)
+    kernel = (np.maximum(1 - abs(across), 0) * np.maximum(1 - abs(down), 0)).sum(axis=0)
     return np.asarray(kernel / kernel.sum())

@@ -22,7 +22,6 @@ _RANGE = (-0.01, 0.16)  # s that we vouch for; the candidates go further, so tha
 _MEASURED = 0.01  # s of sigma
 _STEP = 0.002  # s
 _CANDIDATES = np.arange(-0.02, 0.22, _STEP)
-_PRIOR = ((_CANDIDATES - FIRST_GUESS.delay) / FIRST_GUESS.sigma) ** 2 / 2
 _BASELINE = 0.15  # s between compared images: the speed changes, yet the view is much the same
 _LEAST_CHANGE = 0.05  # m/s or rad/s; less says nothing about the delay
 _ODOMETRY_ERROR = 0.03  # share of the motion between the two images
@@ -45,8 +44,9 @@ class _View:
 
 
 class StampDelayEstimator:
-    def __init__(self) -> None:
-        self.estimate = FIRST_GUESS
+    def __init__(self, guess: float = FIRST_GUESS.delay) -> None:
+        self.estimate = StampDelay(guess, FIRST_GUESS.sigma)
+        self._prior = ((_CANDIDATES - guess) / FIRST_GUESS.sigma) ** 2 / 2
         self._history = PoseHistory()
         self._waiting: deque[Observation] = deque(maxlen=_MOST_WAITING)
         self._views: deque[_View] = deque()
@@ -97,7 +97,7 @@ class StampDelayEstimator:
             return
         if (costs := _mismatch(views[0], views[-1])) is not None:
             self._costs += costs - self._costs / _MEMORY
-            self.estimate = _posterior(self._costs + _PRIOR)
+            self.estimate = _posterior(self._costs + self._prior)
 
 
 def _mismatch(earlier: _View, later: _View) -> Floats | None:

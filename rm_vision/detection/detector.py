@@ -33,8 +33,11 @@ class Detector:
         most = min(intrinsics.width, intrinsics.height) // _MIN_WORKING_SIZE
         self._shrink = max(1, min(round(intrinsics.focal_x / _WORKING_FOCAL_LENGTH), most))
         self._lens = _shrunk(intrinsics, self._shrink)
-        self._view = tuple(view_of(mount, self._lens))
         self._palette = Palette(settings.colours)
+        self.set_mount(mount)
+
+    def set_mount(self, mount: CameraMount) -> None:
+        self._view = tuple(view_of(mount, self._lens))
         self._lines = LineFinder(mount, self._lens)
 
     def observe(self, stamp: float, image: Image) -> Observation:

@@ -15,7 +15,10 @@ from rm_vision.detection.view import OUTSIDE, view_of
 _RESOLUTION = 0.01  # m to a pixel of the view from above
 _AHEAD, _SIDEWAYS = 1.0, 0.8  # m from the lens; beyond that a line is thinner than a pixel
 _MOST_POINTS = 60
-_MIN_CONTRAST = 20  # grey levels, well above the noise of a dark image
+_MIN_CONTRAST = 4.0  # grey levels
+_ABOVE_TEXTURE = 3.0  # times the median contrast, which is that of noise and the floor's grain
+_CORE = 0.5  # share of the darkest line's contrast, which leaves out the blur beside it
+_FAINT = 0.15  # of the floor's brightness; a line with this much contrast always counts
 _WINDOW = np.ones((2 * round(1.5 * LINE_WIDTH / _RESOLUTION) + 1,) * 2, np.uint8)
 
 
@@ -42,6 +45,7 @@ class LineFinder:
         # What lies outside the image is 255: bright as a value, and obscured as a label.
         floor = cv2.remap(value, *self._between, cv2.INTER_LINEAR, borderValue=(255,))
         colours = cv2.remap(labels, self._nearest, None, cv2.INTER_NEAREST, borderValue=(255,))
+        floor = cv2.GaussianBlur(floor, (3, 3), 0)
         around = cv2.morphologyEx(floor, cv2.MORPH_CLOSE, _WINDOW)
         # The floor between two bricks is also a thin dark stripe, so keep away from colour.
         obscured = cv2.dilate(colours, _WINDOW)
@@ -52,12 +56,21 @@ class LineFinder:
 @cached
 def _dark_cells(floor: Pixels, around: Pixels, obscured: Pixels, darkness: float) -> Pixels:
     """A sample of them, as rows of (column, row)."""
+    contrasts = np.zeros(256, np.int64)
+    for row in range(floor.shape[0]):
+        for column in range(floor.shape[1]):
+            contrasts[around[row, column] - floor[row, column]] += obscured[row, column] == 0
+    below = np.cumsum(contrasts)
+    texture = np.searchsorted(below, below[-1] / 2) + 0.5
+    strongest = np.searchsorted(below, below[-1] - _MOST_POINTS / 3)
+    least = max(_MIN_CONTRAST, _ABOVE_TEXTURE * texture)
     cells = np.empty((floor.size, 2), np.int32)
     count = 0
     for row in range(floor.shape[0]):
         for column in range(floor.shape[1]):
             here, beside = float(floor[row, column]), float(around[row, column])
-            if beside - here > _MIN_CONTRAST and here < darkness * beside:
+            core = min(_CORE * strongest, _FAINT * beside)
+            if beside - here > max(least, core) and here < darkness * beside:
                 cells[count, 0], cells[count, 1] = column, row
                 count += obscured[row, column] == 0
     sample = np.empty((min(count, _MOST_POINTS), 2), np.int32)

@@ -42,15 +42,18 @@ class PileLocator:
 
     def __init__(self, mount: CameraMount, lens: Intrinsics, colours: ColourSettings) -> None:
         self._lens, self._palette = lens, Palette(colours)
-        self._eye = np.array([mount.x, mount.y, mount.z])
+        self.set_mount(mount)
         matrix, size = camera_matrix(lens), (lens.width, lens.height)
-        self._projection = matrix @ optical_axes(mount)
         self._straighten = lens.distortion and cv2.initUndistortRectifyMap(
             matrix, distortion_coefficients(lens), np.eye(3), matrix, size, cv2.CV_32FC1
         )
         self._history = PoseHistory()
         self._request = LookRequest(0)
         self._latest: Pose | None = None
+
+    def set_mount(self, mount: CameraMount) -> None:
+        self._eye = np.array([mount.x, mount.y, mount.z])
+        self._projection = camera_matrix(self._lens) @ optical_axes(mount)
 
     def request(self, request: LookRequest) -> None:
         self._request, self._latest = request, None

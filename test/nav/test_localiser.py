@@ -1,11 +1,11 @@
 import math
 
 import pytest
+from rm_nav.localiser import Localiser
 
 from rm_common.field import CELL_SIZE, Colour, cell_centre
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import Detection, Kind, Observation, Odometry
-from rm_nav.localiser import Localiser
 from rm_nav.settings import LocaliserSettings
 
 BELIEVED, TRUE = Pose(4.2, 4.2, 0.0), Pose(4.22, 4.185, 0.03)

@@ -1,0 +1,81 @@
+"""What a lost robot does: it stands and looks, and then looks round where that is safe anyway."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+
+from rm_common.approach import FinalApproach
+from rm_common.field import CELL_SIZE
+from rm_common.geometry import Pose, squared_up
+from rm_common.messages import Occupation
+from rm_mission.skills.context import Context, MissionError, Skill
+from rm_nav.paths import CROSSINGS, start_corner
+
+_FIRST_LOOK, _LAST_LOOK = 1.0, 2.0  # s
+_CREEP = FinalApproach(
+    gain=8.0, speed=0.35, braking=1.0, yaw_rate=1.5, tolerance=0.015, yaw_tolerance=0.04
+)
+_CORNER_GLANCE = 0.7  # rad to the right, where the camera sees least
+_IN_CORNER = 0.15  # m from its middle
+_MOVE_TIME = 4.0  # s
+_RESTING_SPEED = 0.1  # m/s
+
+
+def look_ahead(context: Context) -> Skill[None]:
+    """Give the localiser time to answer. It may not."""
+    end = context.now + _FIRST_LOOK
+    while context.localisation.lost and context.now < end:
+        yield from context.rest(0.01)
+
+
+def survey_corner(context: Context) -> Skill[None]:
+    """Turn to each supply, which fixes the robot's place and shows the way out between them."""
+    here = context.pose
+    if (corner := start_corner(here)) is None or math.dist(here.point, corner.point) > _IN_CORNER:
+        return
+    stops = [Pose(*here.point, corner.yaw + side * _CORNER_GLANCE) for side in (-1, 0.5)]
+    yield from _creep(context, stops, until=lambda: False)
+
+
+def look_round(context: Context) -> Skill[None]:
+    """Ends once the robot is found. The arm must be raised."""
+    if not context.localisation.lost:
+        return
+    yield from survey_corner(context)
+    if context.localisation.on_grid:
+        yield from _creep(
+            context, _round_a_crossing(context.pose), lambda: not context.localisation.lost
+        )
+    end = context.now + _LAST_LOOK
+    while lost := context.localisation.lost:
+        if context.now > end:
+            raise MissionError(f"the robot is lost: {lost}; check the camera, or give its pose")
+        yield from context.rest(0.01)
+
+
+def _round_a_crossing(here: Pose) -> Iterator[Pose]:
+    """Every cell looks alike to a robot that keeps to the grid lines, so a guess is enough."""
+    x, y = min(CROSSINGS, key=lambda crossing: math.dist(crossing, here.point))
+    if max(abs(x - here.x), abs(y - here.y)) > CELL_SIZE / 2:
+        return  # among the supplies
+    square = squared_up(here.yaw)
+    yield Pose(x, here.y, square) if abs(x - here.x) < abs(y - here.y) else Pose(here.x, y, square)
+    for quarters in range(5):
+        yield Pose(x, y, square + quarters * math.pi / 2)
+
+
+def _creep(context: Context, stops: Iterable[Pose], until: Callable[[], bool]) -> Skill[None]:
+    """By odometry, since the pose on the map may jump meanwhile."""
+    to_odom = context.localisation.odom_in_map.inverse()
+    for stop in list(map(to_odom.compose, stops)):
+        deadline = context.now + _MOVE_TIME
+        while not (until() or context.cancelling or context.now > deadline):
+            target = stop.relative_to(context.odometry.pose)
+            if context.chassis.traction.pushing:
+                raise MissionError("the robot is pushing against something, as it looks round")
+            if _CREEP.arrived(target, 0.0, context.odometry.twist, math.inf):
+                break
+            yield _CREEP.twist(target, 0.0)
+    while context.odometry.twist.speed + abs(context.odometry.twist.yaw_rate) > _RESTING_SPEED:
+        yield Occupation.WAITING
+    if context.cancelling:
+        yield from context.rest(0.0)

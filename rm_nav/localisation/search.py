@@ -1,0 +1,185 @@
+"""Finds a lost robot, by trying what it has lately seen at every place on the field.
+
+Grid lines and bricks lie square to the field, so they leave four headings. For each, a grid of
+positions is scored by how well it explains every sighting, and by where the robot seemed to be.
+"""
+
+import cmath
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from rm_common.camera import Floats
+from rm_common.field import CELL_SIZE, FIELD_SIZE, SIDE, Colour, cell_centre
+from rm_common.geometry import Pose, wrap
+from rm_common.messages import Kind, Presence
+from rm_nav.localisation.landmarks import Landmark
+
+_PLACES = np.arange(0.25, FIELD_SIZE - 0.25, 0.05)
+_SAME = 0.1  # m between two sightings of one thing
+_LEAST_SIGHTINGS = 2
+_MEMORY = 20.0  # s
+_MOST_CLUES = 16
+_HEADING_SIGMAS = {None: 0.02, Kind.BRICK: 0.08, Kind.CASTLE: 0.2}  # of a line, a brick, a castle
+_ROUGH_HEADINGS = (0.0, -0.1, 0.1)  # rad, tried where no line gives the heading
+_SQUARE = 0.2  # rad by which a line may miss the others' heading
+_UNEXPLAINED = {None: 0.03, Kind.BRICK: 0.04, Kind.CASTLE: 0.01}  # chance of one off the map
+_PLANNED_SIGMA, _PLANNED_CHANCE = 0.06, 0.5  # of a brick that the plan has in a cell
+_NEAR = 0.19  # m; poses within this of the best are the same answer
+_SURE = 0.97
+_LEAST_EXPLAINED = 0.5  # share of the clues
+
+
+class Belief(NamedTuple):
+    """One place where the robot may be, before it has looked."""
+
+    chance: float
+    pose: Pose
+    sigma: float
+    yaw_sigma: float
+
+
+class Guess(NamedTuple):
+    pose: Pose
+    sigma: float  # over every place that is still possible
+    sure: bool
+    on_grid: bool
+
+
+@dataclass
+class Clue:
+    """A piece or, without a kind, a point of a grid line and its direction."""
+
+    kind: Kind | None
+    colour: Colour | None
+    pose: Pose  # in `odom`
+    sigma: float
+    stamp: float
+    sightings: int = 1
+
+
+class Search:
+    def __init__(self) -> None:
+        self.clues: list[Clue] = []
+
+    def add(self, clue: Clue) -> None:
+        self.clues = [each for each in self.clues if clue.stamp - each.stamp < _MEMORY]
+        known = next((each for each in self.clues if _is_same(each, clue)), None)
+        if known is None:
+            self.clues.append(clue)
+            return
+        known.sightings, known.stamp = known.sightings + 1, clue.stamp
+        if clue.sigma <= known.sigma:
+            known.pose, known.sigma = clue.pose, clue.sigma
+
+    def guess(
+        self,
+        robot: Pose,
+        beliefs: Sequence[Belief],
+        landmarks: Iterable[Landmark],
+        planned: Mapping[int, Colour] | None,
+    ) -> Guess | None:
+        """`robot` is in `odom`. Without `planned` bricks, anything may stand in the cells."""
+        clues = [clue for clue in self.clues if clue.sightings >= _LEAST_SIGHTINGS]
+        clues = sorted(clues, key=lambda clue: clue.sigma)[:_MOST_CLUES]
+        if not clues:
+            return None
+        square = sum(cmath.exp(4j * c.pose.yaw) / _HEADING_SIGMAS[c.kind] ** 2 for c in clues)
+        askew = cmath.phase(square) / 4  # of the field in `odom`
+        clues = [c for c in clues if c.kind or abs(wrap(c.pose.yaw - askew, math.pi / 2)) < _SQUARE]
+        turns = (0.0,) if any(clue.kind is None for clue in clues) else _ROUGH_HEADINGS
+        headings = [robot.yaw - askew + n * math.pi / 2 + turn for n in range(4) for turn in turns]
+        known = _by_look(landmarks, planned or {})
+        scores, explained = np.zeros((2, len(headings), len(_PLACES), len(_PLACES)))
+        for score, count, heading in zip(scores, explained, headings, strict=True):
+            score += np.log(_prior(beliefs, heading))
+            for clue in clues:
+                offset = Pose(yaw=heading).compose(clue.pose.relative_to(robot))
+                fit = _fit(clue, offset, known)
+                if planned is None and clue.kind:
+                    fit = np.maximum(fit, _PLANNED_CHANCE * _among_cells(offset, -0.2))
+                score += np.log(fit + _UNEXPLAINED[clue.kind])
+                count += fit > 2 * _UNEXPLAINED[clue.kind]
+        best = np.unravel_index(scores.argmax(), scores.shape)
+        chances = np.exp(scores - scores[best])
+        chances /= chances.sum()
+        dx, dy = np.meshgrid(*(_PLACES - _PLACES[index] for index in best[1:]), indexing="ij")
+        first = best[0] - best[0] % len(turns)
+        near = chances[first : first + len(turns)].sum(axis=0) * (np.hypot(dx, dy) < _NEAR)
+        x, y = (
+            float(_PLACES[index] + np.average(off, weights=near))
+            for index, off in zip(best[1:], (dx, dy), strict=True)
+        )
+        directions = {round((c.pose.yaw - askew) / (math.pi / 2)) % 2 for c in clues if not c.kind}
+        fitting = bool(explained[best] > _LEAST_EXPLAINED * len(clues))
+        return Guess(
+            Pose(x, y, wrap(headings[best[0]])),
+            math.sqrt(float((chances * (dx**2 + dy**2)).sum()) / 2),
+            fitting and bool(near.sum() > _SURE),
+            fitting and len(directions) == 2,
+        )
+
+
+def _is_same(known: Clue, new: Clue) -> bool:
+    if (known.kind, known.colour) != (new.kind, new.colour):
+        return False
+    off = new.pose.relative_to(known.pose)
+    if new.kind is None:
+        return abs(off.y) < _SAME and abs(wrap(off.yaw, math.pi)) < _SQUARE
+    return math.hypot(off.x, off.y) < _SAME
+
+
+def _by_look(
+    landmarks: Iterable[Landmark], planned: Mapping[int, Colour]
+) -> dict[tuple[Kind | None, Colour | None], Floats]:
+    """Rows of x, y, sigma, and the chance that the piece is there."""
+    rows: dict[tuple[Kind | None, Colour | None], list[tuple[float, ...]]] = {
+        (kind, colour): [] for kind in Kind for colour in Colour
+    }
+    for each in landmarks:
+        if each.presence is not Presence.GONE and not each.tentative:
+            rows[each.kind, each.colour].append((*each.point, each.sigma, 1.0))
+    for cell, colour in planned.items():
+        rows[Kind.BRICK, colour].append((*cell_centre(cell), _PLANNED_SIGMA, _PLANNED_CHANCE))
+    return {look: np.array(each).reshape(-1, 4) for look, each in rows.items()}
+
+
+def _prior(beliefs: Sequence[Belief], heading: float) -> Floats:
+    """The chance that no belief holds is spread evenly over the field."""
+    anywhere = (1 - sum(belief.chance for belief in beliefs)) / (FIELD_SIZE**2 * math.tau)
+    density = np.full((len(_PLACES),) * 2, anywhere)
+    for chance, pose, sigma, yaw_sigma in beliefs:
+        peak = chance * _bell(wrap(heading - pose.yaw), yaw_sigma) / (sigma**2 * yaw_sigma)
+        bells = _bell(_PLACES - pose.x, sigma), _bell(_PLACES - pose.y, sigma)
+        density += peak / math.tau**1.5 * np.outer(*bells)
+    return density
+
+
+def _fit(
+    clue: Clue, offset: Pose, known: Mapping[tuple[Kind | None, Colour | None], Floats]
+) -> Floats:
+    """From 0 to 1 for each position: how well the map explains a clue at this offset from it."""
+    xs, ys = _PLACES + offset.x, _PLACES + offset.y
+    if clue.kind is not None:
+        x, y, sigma, chance = known[clue.kind, clue.colour].T
+        sigma = np.hypot(sigma, clue.sigma)
+        fit = chance * _bell(xs[:, None] - x, sigma) @ _bell(ys[:, None] - y, sigma).T
+        return np.asarray(np.minimum(fit, 1.0))
+    runs_along_x = abs(wrap(offset.yaw, math.pi)) < math.pi / 4
+    across = (ys[None] if runs_along_x else xs[:, None]) + CELL_SIZE / 2
+    on_line = _bell(across % CELL_SIZE - CELL_SIZE / 2, clue.sigma)
+    return np.asarray(on_line * _among_cells(offset, 3 * clue.sigma))
+
+
+def _among_cells(offset: Pose, margin: float) -> Floats:
+    half = SIDE * CELL_SIZE / 2 + margin
+    along_x, along_y = (abs(_PLACES + shift - FIELD_SIZE / 2) < half for shift in offset.point)
+    return np.asarray(along_x[:, None] & along_y, float)
+
+
+def _bell(off: Floats | float, sigma: Floats | float) -> Floats:
+    # Far tails would be denormal numbers, which are slow.
+    return np.asarray(np.exp(-np.minimum((off / sigma) ** 2, 60.0) / 2))
