@@ -9,7 +9,6 @@ from rm_common.messages import (
     Intrinsics,
     Localisation,
     Odometry,
-    Outcome,
     PoseEstimate,
     StampDelay,
 )
@@ -30,7 +29,8 @@ class LocaliserComponent(Component[LocaliserSettings]):
         super().__init__(host, settings)
         self.localiser = localiser = Localiser(robot.camera, settings)
         self.learned = Learned(localiser)
-        self._parked = robot.angle_outside_store(holding=True, clearance=0.03) - _OUT_OF_VIEW
+        loaded = robot.angle_outside_store(holding=True, clearance=0.03) - _OUT_OF_VIEW
+        self._parked = 0.8 * loaded, loaded  # angles from which the camera no longer sees the arm
         self._plan = FieldPlan({}, {}, ())
         self._told: Localisation | None = None
         self._state = host.outlet(topics.LOCALISATION)
@@ -106,10 +106,9 @@ class LocaliserComponent(Component[LocaliserSettings]):
         self.localiser.has_gyro, self.learned.traction = state.has_gyro, state.traction
 
     def _hear_arm(self, arm: ArmState) -> None:
-        """The gripper hides bricks, and one in its jaws would be taken for one on the floor."""
         since, until = self.localiser.arm_in_view
-        in_view = arm.lift_angle < self._parked if arm.holding else not arm.raised
-        if in_view and (arm.homed or arm.progress.outcome is Outcome.RUNNING):
+        in_view = not arm.raised or arm.lift_angle < self._parked[arm.holding]
+        if in_view:
             period = topics.ARM_STATE.period
             began = since if arm.stamp < until + period else arm.stamp - period
             self.localiser.arm_in_view = began, arm.stamp + period

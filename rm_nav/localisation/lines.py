@@ -8,7 +8,7 @@ from rm_common.geometry import Point
 
 _LEAST_POINTS = 8
 _ON_LINE = 0.02  # m
-_LEAST_SPREAD = 0.05  # m from the middle, as a standard deviation; less has no direction
+_LEAST_SPREAD = 0.07  # m from the middle, as a standard deviation; less has no direction
 _MOST_LINES = 4
 _MOST_POINTS = 200
 

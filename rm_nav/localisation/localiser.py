@@ -3,10 +3,11 @@
 import math
 from collections import deque
 from collections.abc import Mapping
+from dataclasses import replace
 
 from rm_common.base import CameraMount
 from rm_common.field import FIELD_SIZE, Colour
-from rm_common.geometry import Pose, Twist
+from rm_common.geometry import Point, Pose, Twist
 from rm_common.messages import NO_DETECTIONS, Calibration, Localisation, Observation, Odometry
 from rm_common.pose_history import PoseHistory
 from rm_nav.localisation.landmarks import Landmark, Landmarks
@@ -109,12 +110,13 @@ class Localiser:
         # While the delay is still a guess, its error is the same in every image.
         memory = 0.05 * max(self.stamp_sigma / _JITTER, 1.0) ** 2
         self.filter.begin_image(elapsed, math.hypot(self.stamp_sigma, _JITTER), memory)
-        with_pieces = not self.arm_in_view[0] <= stamp <= self.arm_in_view[1]
+        if partly_hidden := self.arm_in_view[0] <= stamp <= self.arm_in_view[1]:
+            observation = _beside_the_arm(observation, self.given.mount)
         view = self.matcher.view(observation, self.given.mount, self._twist_at(stamp))
         if self._search is None:
-            self._judge(self.matcher.match(view, with_pieces, self._images_at_spot))
+            self._judge(self.matcher.match(view, partly_hidden, self._images_at_spot))
         else:
-            self._gather(self._search, view, with_pieces, odom_pose)
+            self._gather(self._search, view, odom_pose)
 
     def localisation(self, now: float) -> Localisation:
         """Call only once there is odometry."""
@@ -204,7 +206,7 @@ class Localiser:
             self.filter.doubt(0.3, 0.1)
             self._lose(_CONTRADICTED)
 
-    def _gather(self, search: Search, view: View, with_pieces: bool, odom_pose: Pose) -> None:
+    def _gather(self, search: Search, view: View, odom_pose: Pose) -> None:
         to_odom, stamp = odom_pose.compose(self.filter.pose.inverse()), self._image_stamp
         points = [to_odom.apply(point) for point in view.sights.points.tolist()]
         sigmas = (0.04 + 0.08 * view.sights.ranges**2).tolist()
@@ -212,7 +214,7 @@ class Localiser:
             (x, y), (u, v) = points[first : first + 2]
             pose = Pose((x + u) / 2, (y + v) / 2, math.atan2(v - y, u - x))
             search.add(Clue(None, None, pose, min(sigmas[first : first + 2]), stamp))
-        for row, found in enumerate(view.detections * with_pieces, 2 * len(view.lines)):
+        for row, found in enumerate(view.detections, 2 * len(view.lines)):
             pose = Pose(*points[row], odom_pose.yaw + found.pose.yaw)
             search.add(Clue(found.kind, found.colour, pose, sigmas[row], stamp))
         if abs(stamp - self._searched) < _SEARCH_PERIOD:
@@ -235,3 +237,16 @@ class Localiser:
             pose = _QUARTER_TURN.compose(pose)
             beliefs.append(Belief(_OTHER_CORNER, pose, sigma, yaw_sigma))
         return beliefs
+
+
+def _beside_the_arm(observation: Observation, mount: CameraMount) -> Observation:
+    """Gaps between the links look like grid lines, and a carried brick like one on the floor."""
+
+    def is_clear(point: Point) -> bool:
+        return (point[1] - mount.y) * mount.y > 0.0
+
+    return replace(
+        observation,
+        detections=tuple(each for each in observation.detections if is_clear(each.pose.point)),
+        line_points=tuple(filter(is_clear, observation.line_points)),
+    )

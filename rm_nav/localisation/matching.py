@@ -10,7 +10,7 @@ from rm_common.camera import Floats, optical_axes
 from rm_common.field import BRICK_HEIGHT, CASTLE_HEIGHT, CELL_SIZE, FIELD_SIZE, SIDE
 from rm_common.geometry import Point, Pose, Twist, wrap
 from rm_common.messages import Detection, Intrinsics, Kind, Observation, Presence
-from rm_nav.localisation.landmarks import Landmark, Landmarks, nearest
+from rm_nav.localisation.landmarks import SYMMETRY, Landmark, Landmarks, nearest
 from rm_nav.localisation.lines import Line, straight_lines
 from rm_nav.localisation.pose_filter import SEATS, PoseFilter, Sights
 from rm_nav.settings import LocaliserSettings
@@ -22,10 +22,11 @@ _LEAST_SIGMA = 0.005  # m
 _MOUNT_MISFIT = 0.5  # share of a wrong mount's shift by which a fitted box strays from its ray
 _SQUARE = 0.25  # rad; a line that is further from both axes is tape or a cable
 _AMBIGUOUS = {None: CELL_SIZE / 6, Kind.BRICK: 0.09, Kind.CASTLE: 0.2}  # m of sigma
+_MISREAD = 1.0  # rad between a sighting and its landmark
 _MOVED = 3  # sightings in a row beside a landmark, before it is taken to have been moved
 _OWN_ROOM = 0.16  # m from a piece's middle, in which no other can stand
 _SIGHT = 2.4  # m from the robot
-_PLAIN_RANGE, _PLAIN_SHARE = 1.1, 0.72  # of the frame: a piece within these cannot be missed
+_PLAIN_RANGE, _PLAIN_SHARE = 0.95, 0.72  # of the frame: a piece within these cannot be missed
 _HIDING = 0.3  # m from a line of sight, within which a castle may be in the way
 
 
@@ -65,7 +66,7 @@ class Matcher:
     def unseat(self) -> None:
         self._seats.clear()
 
-    def match(self, view: View, with_pieces: bool, repeats: int) -> Verdict:
+    def match(self, view: View, partly_hidden: bool, repeats: int) -> Verdict:
         """Lines come first, and then the nearest pieces, so that each sharpens the next match.
 
         `repeats` counts the images from this spot. They share their errors, so each counts less.
@@ -73,8 +74,6 @@ class Matcher:
         verdict, sights, self._weight = Verdict(), view.sights, 1 / min(repeats, _MOST_REPEATS) ** 2
         for number, line in enumerate(view.lines):
             self._match_line(line, sights, slice(2 * number, 2 * number + 2), verdict)
-        if not with_pieces:
-            return verdict
         nearby = self._landmarks.near(self._filter.pose.point, _SIGHT)
         first, unseen = 2 * len(view.lines), set(nearby)
         for number in sights.ranges[first:].argsort()[:SEATS].tolist():
@@ -82,7 +81,7 @@ class Matcher:
         for landmark, seat in self._seats.items():
             landmark.point, sigma = self._filter.seated(seat)
             landmark.sigma = max(sigma, _LEAST_SIGMA)
-        if verdict.fits and not verdict.misfits:
+        if verdict.fits and not (verdict.misfits or partly_hidden):
             self._note_misses([each for each in nearby if each in unseen], sights.points[first:])
         return verdict
 
@@ -119,6 +118,12 @@ class Matcher:
         if (landmark := landmark or self._newcomer(found, seen, doubt)) is None:
             return
         unseen.discard(landmark)
+        if abs(wrap(seen.yaw - landmark.yaw, SYMMETRY[found.kind])) > _MISREAD:
+            if sights.ranges[row] > _PLAIN_RANGE:
+                return  # two bricks of a row, read as one that lies across
+            if landmark.misfits < _MOVED:
+                landmark.misfits += 1
+                return
         if landmark.misfits >= _MOVED or landmark.presence is Presence.GONE:
             self._seats.pop(landmark, None)
             landmark.point, landmark.sigma, landmark.misfits = seen.point, 2 * doubt, 0

@@ -206,4 +206,4 @@ def _inverse(spread: Floats, variances: Floats) -> Floats:
     """Of a 2 x 2 covariance with these added. By hand, it takes a fraction of the time."""
     (a, b), (_, d) = spread.tolist()
     a, d = a + float(variances[0]), d + float(variances[1])
-    return np.array([[d, -b], [-b, a]]) / (a * d - b * b)
+    return np.asarray(np.array([[d, -b], [-b, a]]) / (a * d - b * b))

@@ -25,7 +25,7 @@ _MEMORY = 20.0  # s
 _MOST_CLUES = 16
 _HEADING_SIGMAS = {None: 0.02, Kind.BRICK: 0.08, Kind.CASTLE: 0.2}  # of a line, a brick, a castle
 _ROUGH_HEADINGS = (0.0, -0.1, 0.1)  # rad, tried where no line gives the heading
-_SQUARE = 0.2  # rad by which a line may miss the others' heading
+_SQUARE = 0.2  # rad by which a clue may miss the others' heading
 _UNEXPLAINED = {None: 0.03, Kind.BRICK: 0.04, Kind.CASTLE: 0.01}  # chance of one off the map
 _PLANNED_SIGMA, _PLANNED_CHANCE = 0.06, 0.5  # of a brick that the plan has in a cell
 _NEAR = 0.19  # m; poses within this of the best are the same answer
@@ -87,9 +87,8 @@ class Search:
         clues = sorted(clues, key=lambda clue: clue.sigma)[:_MOST_CLUES]
         if not clues:
             return None
-        square = sum(cmath.exp(4j * c.pose.yaw) / _HEADING_SIGMAS[c.kind] ** 2 for c in clues)
-        askew = cmath.phase(square) / 4  # of the field in `odom`
-        clues = [c for c in clues if c.kind or abs(wrap(c.pose.yaw - askew, math.pi / 2)) < _SQUARE]
+        askew = _heading_of_field(clues)
+        clues = [clue for clue in clues if clue.kind or _is_square(clue, askew)]
         turns = (0.0,) if any(clue.kind is None for clue in clues) else _ROUGH_HEADINGS
         headings = [robot.yaw - askew + n * math.pi / 2 + turn for n in range(4) for turn in turns]
         known = _by_look(landmarks, planned or {})
@@ -121,6 +120,17 @@ class Search:
             fitting and bool(near.sum() > _SURE),
             fitting and len(directions) == 2,
         )
+
+
+def _heading_of_field(clues: list[Clue]) -> float:
+    """In `odom`, but for quarter turns. It is the mean of the most clues that agree."""
+    agreeing = max(([c for c in clues if _is_square(c, one.pose.yaw)] for one in clues), key=len)
+    square = sum(cmath.exp(4j * c.pose.yaw) / _HEADING_SIGMAS[c.kind] ** 2 for c in agreeing)
+    return cmath.phase(square) / 4
+
+
+def _is_square(clue: Clue, heading: float) -> bool:
+    return abs(wrap(clue.pose.yaw - heading, math.pi / 2)) < _SQUARE
 
 
 def _is_same(known: Clue, new: Clue) -> bool:

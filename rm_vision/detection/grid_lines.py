@@ -48,7 +48,8 @@ class LineFinder:
         floor = cv2.GaussianBlur(floor, (3, 3), 0)
         around = cv2.morphologyEx(floor, cv2.MORPH_CLOSE, _WINDOW)
         # The floor between two bricks is also a thin dark stripe, so keep away from colour.
-        obscured = cv2.dilate(colours, _WINDOW)
+        # Closing feels what is a whole window away.
+        obscured = cv2.dilate(colours, _WINDOW, iterations=2)
         points = self._origin + _RESOLUTION * _dark_cells(floor, around, obscured, darkness)
         return tuple(map(tuple, points.tolist()))
 
