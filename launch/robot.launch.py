@@ -25,7 +25,7 @@ ARGUMENTS = {
     "field_clear": ("", "true if nobody is on the field; otherwise the mission keeps to 1 m/s"),
     "number": ("", "1 or 2, to play in an alliance"),
     "side": ("", "defenders or attackers, to play stage two with the refitted robot"),
-    "map": ("", "A ROS map's YAML file, for the console's obstacle guard"),
+    "map": ("", "A ROS map's YAML file, with walls to keep clear of"),
     "camera_device": ("/dev/video0", "The camera's V4L2 device"),
     "camera_config": ("", "A parameter file for v4l2_camera"),
 }
@@ -42,7 +42,7 @@ def build(stack: Stack) -> Iterator[Any]:
     if stage_two := bool(stack.arguments["side"]):
         stack.take("side", "copilot.side")
         stack.values = for_stage_two(stack.values)
-    yield from stack.robot(bricklayer(2 if stage_two else 1, number))
+    yield from stack.robot(bricklayer(2 if stage_two else 1))
     if stack.wants("camera"):
         yield camera(stack)
 

@@ -58,7 +58,7 @@ def build(stack: Stack) -> Iterator[Any]:
         yield from stack.robot(bricklayer())
     else:
         for number in range(1, robots + 1):
-            yield from member(stack, number).robot(bricklayer(number=number))
+            yield from member(stack, number).robot(bricklayer())
     if stack.wants("sim"):
         yield stack.node("sim", SHARED_WITH_SIM, on_exit=Shutdown())
 

@@ -3,7 +3,8 @@
 from rm_arm.mechanism import ArmFault, Mechanism
 
 _MAX_LIFT_SKEW = 0.25  # rad between the lift motors' shafts; far more than belts and gears allow
-_MAX_CHAIN_LAG = 0.03  # m
+_MAX_CHAIN_LAG, _MAX_MOVING_LAG = 0.03, 0.1  # m; a chain that is only heavy still moves
+_CHAIN_MOVING = 0.1  # m/s
 _BEAM_PATIENCE = 0.3  # s; the beam may come over a topic, late
 
 
@@ -28,7 +29,8 @@ class Monitor:
         if arm.holding and arm.gripper.empty:
             arm.holding = False
             raise ArmFault("the brick fell out of the jaws; check their pads and arm.grip.current")
-        if arm.store.axis.lag > _MAX_CHAIN_LAG:
+        chain = arm.store.axis
+        if chain.lag > (_MAX_CHAIN_LAG if abs(chain.velocity) < _CHAIN_MOVING else _MAX_MOVING_LAG):
             raise ArmFault("the chain is jammed; check the shelves and sprockets")
         self._check_beam(dt)
 

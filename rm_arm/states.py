@@ -39,19 +39,21 @@ def _home_chain(arm: Mechanism, _: ArmRequest) -> bool:
     return True
 
 
-def _count(arm: Mechanism, _: ArmRequest) -> bool:
+def _count(arm: Mechanism, request: ArmRequest) -> bool:
     """Step back until the beam finds a brick: the shelves filled before it are full too."""
     store = arm.store
     if store.wanted_shelf is None or not store.ready:
         return False
     broken = arm.read_beam()
     if broken is None:
-        broken = store.wanted_shelf < len(store.bricks)
+        broken = store.wanted_shelf < len(store.bricks or request.aboard)
     if not broken and store.wanted_shelf > 0:
         store.wanted_shelf -= 1
         return False
     if (count := store.wanted_shelf + broken) != len(store.bricks):
-        store.bricks = [None] * count
+        # A restarted arm is told its load. The last brick of that may have been in the jaws.
+        told = list(request.aboard)
+        store.bricks = told[:count] if len(told) - count in (0, 1) else [None] * count
     arm.homed = True
     return True
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rm_chassis.arbiter import Arbiter
 from rm_chassis.kinematics import Mecanum
@@ -21,6 +22,7 @@ from rm_common.messages import (
     DriveMode,
     Driver,
     EnergyReading,
+    GuardState,
     ImuSample,
     Mode,
     Odometry,
@@ -30,6 +32,7 @@ from rm_drivers.safety import Safety
 
 _TIPPING_TIME = 0.15  # s; a bump shakes an accelerometer for less
 _TRACTION_PERIOD = 0.009  # s, so that it is five ticks however they jitter
+_GUARD_TIMEOUT = 0.15  # s for which its word holds
 _STOP = Twist()
 
 
@@ -51,6 +54,8 @@ class Chassis:
         self._stamp = self._tilted_for = self._unjudged = 0.0
         self._mode = Mode.OFF
         self._driver: Driver | None = None
+        self._guard = GuardState(-math.inf)
+        self.wish: Twist | None = None  # what the chosen driver asks, in the robot's own frame
 
     @property
     def has_gyro(self) -> bool:
@@ -68,6 +73,11 @@ class Chassis:
 
     def set_mode(self, mode: DriveMode) -> None:
         self._aids.set_mode(mode)
+
+    def heed(self, guard: GuardState) -> None:
+        twist = guard.twist
+        finite = math.isfinite(twist.vx + twist.vy + twist.yaw_rate)
+        self._guard = guard if finite else replace(guard, twist=_STOP)
 
     def add_imu(self, sample: ImuSample) -> None:
         self._odometer.gyro.add(sample)
@@ -114,7 +124,7 @@ class Chassis:
         # Commands from before a stop must not move the robot after it.
         self._arbiter.clear()
         self._aids.rest()
-        self._driver = None
+        self._driver = self.wish = None
         if self._mode is not Mode.HOLDING or previous is not Mode.HOLDING:
             self._loops.restart(motors)
         return self.safety.command(now, self._loops.currents(_STOP, motors, settings, dt))
@@ -126,15 +136,25 @@ class Chassis:
         twist, frame_rate, boost = command.twist if command else _STOP, 0.0, False
         if self._driver is Driver.REMOTE:
             twist, boost = aids.apply(twist, settings, dt), aids.mode.boost
-        elif self._driver is Driver.PHONE:  # its obstacle guard has checked this very direction
+        elif self._driver is Driver.PHONE:
             twist = aids.hold_heading(twist, settings)
         else:
             aids.rest()
+        self.wish = twist if command else None
+        if twist != _STOP and self._is_held_back(now):
+            twist = self._guard.twist
         if aids.field_centric and self._driver in (None, Driver.REMOTE):
             frame_rate = self._odometer.twist.yaw_rate
         self._loops.relax(dt)
         watts = self._energy.allowance(settings.power, boost)
         return self._loops.currents(twist, self.motors.motors, settings, dt, frame_rate, watts)
+
+    def _is_held_back(self, now: float) -> bool:
+        guard = self._guard
+        if self._driver is Driver.REMOTE and self._aids.mode.unguarded:
+            return False
+        fresh = abs(now - guard.stamp) < _GUARD_TIMEOUT
+        return fresh and guard.driver is self._driver and bool(guard.reason)
 
     def _check_traction(self, dt: float) -> None:
         self._unjudged += dt

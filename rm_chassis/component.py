@@ -20,6 +20,7 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
         self._odom, self._joints = host.outlet(topics.ODOM), host.outlet(topics.JOINT_STATES)
         self._tf = host.outlet(topics.TF) if settings.publish_tf else None
         self._state = host.outlet(topics.CHASSIS_STATE)
+        self._wish = host.outlet(topics.WISH)
         self._throttle = Throttle(topics.CHASSIS_STATE)
         for driver, topic in topics.DRIVE.items():
             host.listen(topic, partial(self._drive, driver), depth=1)
@@ -31,6 +32,7 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
         for imu in (topics.IMU, topics.IMU_RAW):
             host.listen(imu, partial(self._add_imu, imu.name), depth=100)
         host.listen(topics.ENERGY, chassis.add_energy, depth=1)
+        host.listen(topics.GUARD_STATE, chassis.heed, depth=1)
         host.listen(topics.DRIVE_MODE, chassis.set_mode)
         host.serve("chassis/enable", self.enable, switch=True)
         # For tools that would rather call than publish. Every motor component hears the topics.
@@ -50,6 +52,8 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
             self._state(state)
             angles = [motor.angle for motor in chassis.motors.motors]
             self._joints((now, dict(zip(WHEEL_JOINTS, angles, strict=True))))
+        if chassis.wish is not None and self._wish.wanted:
+            self._wish((now, chassis.wish))
         self._odom(odometry)
         if self._tf is not None:
             self._tf((now, "odom", "base_link", odometry.pose))

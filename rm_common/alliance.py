@@ -40,6 +40,7 @@ class TeamReport:
     taken: tuple[int, ...]
     sent: float = 0.0  # by the sender's own clock, which unlike the stamp no host converts
     heard: float = -math.inf  # `sent` of the latest report that it has had from the other
+    scanners: bool = False  # it sees a robot that it cannot hear
 
     def __post_init__(self) -> None:
         if len(self.claim) % BOX_LENGTH or len(self.wish) % BOX_LENGTH:

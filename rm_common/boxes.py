@@ -47,3 +47,9 @@ def gaps(first: Floats, second: Floats) -> Floats:
 def gap(box: Box, others: Iterable[Box]) -> float:
     """The gap to the nearest of the others."""
     return float(gaps(as_rows([box]), as_rows(others)).min(initial=math.inf))
+
+
+def gaps_to(boxes: Floats, points: Floats) -> Floats:
+    """From each point to the nearest box."""
+    rows = np.pad(points, ((0, 0), (0, 3)))[:, None]
+    return np.asarray(gaps(rows, boxes).min(axis=1, initial=math.inf))

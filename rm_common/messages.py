@@ -64,6 +64,30 @@ class DriveMode:
     field_centric: bool = False  # forward stays where the robot faced when this was switched on
     spin: bool = False  # turn all the time, while travelling as in field-centric mode
     boost: bool = False  # spend the supercapacitor
+    unguarded: bool = False  # override the collision monitor
+
+
+@dataclass(frozen=True, slots=True)
+class Guarding:
+    """How a driver wants to be guarded. It must be repeated, so that it ends with its sender."""
+
+    stamp: float
+    driver: Driver
+    on: bool = True
+    clearance: float | None = None  # these three take the place of the guard's own settings
+    braking: float | None = None
+    delay: float | None = None
+    castles: tuple[int, ...] = ()  # cells to keep clear of, besides those on the map
+
+
+@dataclass(frozen=True, slots=True)
+class GuardState:
+    """While there is a `reason`, the chassis follows `twist` in place of that driver's own."""
+
+    stamp: float
+    driver: Driver | None = None
+    reason: str = ""
+    twist: Twist = field(default_factory=Twist)
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,6 +239,7 @@ class ArmRequest:
     layer: int = 0  # of a castle, to pick, place or squeeze in; 0 lies on the floor
     grip: Grip = Grip.SIDES  # for a pick
     beside: bool = False  # place next to another brick: the jaws open only enough to let go
+    aboard: tuple[Colour | None, ...] = ()  # for homing: the colours of the bricks that it counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -367,6 +392,16 @@ class FieldPlan:
     bricks: Mapping[int, Colour]  # the colour to lay in each cell
     roads: tuple[tuple[int, ...], ...]  # cells in order, from castle to castle
     laid: frozenset[int] = frozenset()  # cells whose brick is already there
+    first: bool = False  # of a planner that has just started, and so knows nothing of the match
+
+
+@dataclass(frozen=True, slots=True)
+class Replan:
+    """Asks for roads that keep the laid bricks, and go round cells that cannot be reached."""
+
+    castles: Mapping[int, Colour]
+    laid: Mapping[int, Colour]
+    blocked: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -450,3 +485,18 @@ class MissionState:
     laid: tuple[int, ...]  # cells
     failed_picks: int
     occupation: Occupation = Occupation.WAITING
+
+
+@dataclass(frozen=True, slots=True)
+class MissionMemory:
+    """What a restarted mission needs in order to go on."""
+
+    stamp: float
+    field: int  # a new number each time that the field is taken to be set out afresh
+    castles: Mapping[int, Colour]
+    playing: bool
+    kick_off: float | None
+    laid: Mapping[int, Colour]
+    placed: Mapping[int, Colour]  # perhaps laid
+    taken: tuple[int, ...]  # the supply slots that this robot has emptied
+    empty: tuple[int, ...]  # and the teammate's too

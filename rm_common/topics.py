@@ -69,6 +69,11 @@ def _pictures(name: str, kind: str, form: str, **more: Any) -> Topic[tuple[float
     return Topic(name, f"sensor_msgs/msg/{kind}", write, read, Qos.SENSOR, **more)
 
 
+def _kept(topic: Topic[Value]) -> Topic[Value]:
+    """A copy that another component publishes, and so that outlasts a restart of the owner."""
+    return replace(topic, name=f"{topic.name}/kept", qos=Qos.LATCHED, period=0.0, recorded=False)
+
+
 CLOCK: Topic[float] = Topic(
     "/clock", "rosgraph_msgs/msg/Clock", lambda m, now, _: convert.write_time(m.clock, now)
 )
@@ -95,6 +100,9 @@ DRIVE = {
         (messages.Driver.MISSION, "mission"),
     )
 }
+WISH = replace(CMD_VEL_STAMPED, name="chassis/wish", qos=Qos.RELIABLE)
+GUARDING = record("guard/request", messages.Guarding)
+GUARD_STATE = record("guard/state", messages.GuardState, period=0.1)
 DRIVE_MODE = record("chassis/mode", messages.DriveMode)
 ENERGY = record("chassis/energy", messages.EnergyReading, Qos.SENSOR, period=0.1)
 CHASSIS_STATE = record("chassis/state", messages.ChassisState, period=0.1)
@@ -151,6 +159,8 @@ LAYOUT: Topic[list[int]] = Topic(
 MARKS = record("console/marks", messages.Marks)
 PLAN = Topic("plan", DETECTIONS.type, tables.write_plan, tables.read_plan, Qos.LATCHED)
 GIVEN_PLAN = replace(PLAN, name="console/plan", qos=Qos.RELIABLE)
+REPLAN = record("planner/request", messages.Replan)
+OWN_PLAN = replace(PLAN, name="planner/own_plan", qos=Qos.RELIABLE)
 PLANNER_STATE = record("planner/state", messages.PlannerState, Qos.LATCHED)
 PLAN_MARKERS = _markers("plan/markers")
 
@@ -165,13 +175,18 @@ POSE = replace(INITIAL_POSE, name="pose")
 LOCALISATION = record("localiser/state", messages.Localisation, period=0.04)
 CALIBRATION = record("localiser/calibration", messages.Calibration, Qos.LATCHED)
 MAP = Topic("localiser/map", DETECTIONS.type, tables.write_map, tables.read_map, Qos.LATCHED, 0.1)
+KEPT_LOCALISATION, KEPT_MAP = _kept(LOCALISATION), _kept(MAP)
 
 SKILL_REQUEST = record("mission/request", messages.SkillRequest)
 SKILL_PROGRESS = record("mission/progress", messages.Progress)
 MISSION_STATE = record("mission/state", messages.MissionState, Qos.LATCHED)
+MISSION_MEMORY = record("mission/memory", messages.MissionMemory, Qos.LATCHED, period=1.0)
+KEPT_MEMORY = _kept(MISSION_MEMORY)
 SPEED_LIMITS = record("mission/limits", SpeedLimits, Qos.LATCHED)
 ALLIANCE = record("alliance", TeamReport, period=0.1)
-PATH = Topic("mission/path", "nav_msgs/msg/Path", convert.write_path, qos=Qos.LATCHED)
+PATH = Topic(
+    "mission/path", "nav_msgs/msg/Path", convert.write_path, convert.read_path, Qos.LATCHED
+)
 MISSION_MARKERS = _markers("mission/markers")
 FIELD = record("copilot/field", messages.FieldBricks)
 

@@ -19,6 +19,7 @@ class Button(Enum):
     SPIN = auto()
     BOOST = auto()
     SLOW = auto()
+    UNGUARDED = auto()
     HOME = auto()
     PICK = auto()
     STOW = auto()
@@ -44,6 +45,7 @@ _KEYS = {
     Key.CTRL: Button.SLOW,
     Key.R: Button.SPIN,
     Key.F: Button.ALIGN,
+    Key.G: Button.UNGUARDED,
     Key.Z: Button.STOW,
     Key.X: Button.FETCH,
     Key.C: Button.CANCEL,
@@ -70,6 +72,7 @@ def from_remote(frame: RemoteFrame, settings: RemoteSettings) -> Controls:
         Button.ALIGN: right_y > _FULL and not arm_mode,
         Button.SPIN: dial > _FULL,
         Button.HOME: dial < -_FULL and arm_mode,
+        Button.UNGUARDED: dial < -_FULL and not arm_mode,
         Button.PICK: frame.left_button,
         Button.PLACE: frame.right_button,
     }

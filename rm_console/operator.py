@@ -78,6 +78,7 @@ class Operator:
             Button.FIELD_CENTRIC in switched,
             Button.SPIN in controls.held,
             Button.BOOST in controls.held,
+            Button.UNGUARDED in controls.held,
         )
         axes = controls.forward, controls.left, controls.turn, controls.lift, controls.jaws
         forward, left, turn, lift, jaws = (beyond_dead_band(a, settings.dead_band) for a in axes)

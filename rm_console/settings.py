@@ -28,6 +28,7 @@ class ButtonSettings:
     power_up: str = _button("start", "Hold to reset a stop and enable the motors")
     boost: str = _button("right_bumper", "Hold to spend the supercapacitor")
     slow: str = _button(_NONE, "Hold to drive slowly")
+    unguarded: str = _button(_NONE, "Hold to override the guard")
     field_centric: str = _button("cross_left", "Switch field-centric driving on or off")
     spin: str = _button("cross_right", "Hold to spin")
     align: str = _button("button_y", "Line up on a brick")

@@ -1,5 +1,6 @@
 """Runs one goal at a time: a single skill, or the play of a whole stage."""
 
+import math
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -23,6 +24,7 @@ from rm_common.messages import (
     Stage,
 )
 from rm_common.runtime.component import ERROR, OK, Component, Health, Host, Settings
+from rm_mission.fitness import geometry_problem
 from rm_mission.settings import MissionSettings
 from rm_mission.skills.clients import AlignClient, ArmClient
 from rm_mission.skills.context import Cancelled, Context, Interrupted, MissionError, Skill
@@ -40,6 +42,7 @@ _INPUTS: dict[str, tuple[topics.Topic[Any], str]] = {
 _STALE = 0.5  # s
 _PATIENCE = 60.0  # s for a node to come back, and for someone to enable it
 _MOST_INTERRUPTIONS, _INTERRUPTION_SPAN = 4, 30.0  # in so many seconds
+_KEEPING, _MAP_EVERY = 0.2, 5  # s between kept places, and places to a kept map
 _STANDING = 0.1  # m/s
 _PATH_STEP = 3  # samples of the trajectory to a pose of the published path
 _OUTCOMES = {Stage.FAILED: Outcome.FAILED, Stage.PAUSED: Outcome.CANCELLED}
@@ -54,7 +57,8 @@ class Executive(Component[Settings], Generic[Settings]):
         self, host: Host, settings: Settings, robot: Dimensions, mission: MissionSettings
     ) -> None:
         super().__init__(host, settings)
-        self.context = context = Context(robot, mission)
+        self.context = context = Context(robot, mission.with_sensors(robot))
+        self._field_clear = mission.field_clear
         self.navigator = Navigator(context)
         self.arm = ArmClient(context, host.outlet(topics.ARM_REQUEST))
         self.aligner = AlignClient(context, host.outlet(topics.ALIGN_REQUEST))
@@ -72,7 +76,12 @@ class Executive(Component[Settings], Generic[Settings]):
         self._progress = host.outlet(topics.SKILL_PROGRESS)
         for name, (topic, _) in _INPUTS.items():
             host.listen(topic, partial(setattr, context, name), depth=1)
-        host.listen(topics.MAP, self.observe, depth=1)
+        self._keep_place = host.outlet(topics.KEPT_LOCALISATION)
+        self._keep_map = host.outlet(topics.KEPT_MAP)
+        self._kept_at = -math.inf
+        self._unkept_map: tuple[Piece, ...] = ()
+        host.listen(topics.SCAN, partial(setattr, context, "scan"), depth=1)
+        host.listen(topics.MAP, self._hear_map, depth=1)
         host.listen(topics.CALIBRATION, partial(setattr, context, "calibration"), depth=1)
         host.listen(topics.SKILL_REQUEST, self._request)
 
@@ -106,6 +115,7 @@ class Executive(Component[Settings], Generic[Settings]):
             gap, self.context.now = self.now - self.context.now, self.now
             if gap > _STALE:
                 self.miss_beat()
+            self._keep()
             self.decide()
             self._pursue()
             self.tell()
@@ -168,6 +178,8 @@ class Executive(Component[Settings], Generic[Settings]):
         """Why no goal can begin now, if none can."""
         if self._goal is not None:
             return "the mission is already playing"
+        if misfit := geometry_problem(self.context.robot, self.context.settings.clearance):
+            return misfit
         heeded = self._drive.wanted, self.arm.send.wanted, self.aligner.send.wanted
         deaf = [
             name for name, ok in zip(("chassis", "arm", "vision"), heeded, strict=True) if not ok
@@ -179,7 +191,7 @@ class Executive(Component[Settings], Generic[Settings]):
     def health(self) -> Health:
         settings = self.context.settings
         summary = (self.obstacle() if self.stage is Stage.WAITING else "") or self.activity
-        figures: dict[str, object] = {"field clear": settings.field_clear}
+        figures: dict[str, object] = {"field clear": self._field_clear}
         figures["top speed [m/s]"] = settings.path_speed
         return ERROR if self.stage is Stage.FAILED else OK, summary, figures
 
@@ -195,6 +207,23 @@ class Executive(Component[Settings], Generic[Settings]):
             self._told_tracker = tracker
             poses = tracker.trajectory.poses[::-_PATH_STEP][::-1].tolist() if tracker else []
             self._path((self.now, [Pose(*pose) for pose in poses]))
+
+    def _hear_map(self, pieces: tuple[Piece, ...]) -> None:
+        self._unkept_map = pieces
+        self.observe(pieces)
+
+    def _keep(self) -> None:
+        """What the localiser and the arm would lose in a restart."""
+        context = self.context
+        if context.arm.homed:
+            context.last_load = context.arm.bricks
+        place = context.localisation
+        if not place.lost and place.stamp >= self._kept_at + _KEEPING:
+            self._kept_at = place.stamp
+            self._keep_place(place)
+            if self._unkept_map and int(place.stamp / _KEEPING) % _MAP_EVERY == 0:
+                self._keep_map(self._unkept_map)
+                self._unkept_map = ()
 
     def _pursue(self) -> None:
         if self._goal is None:

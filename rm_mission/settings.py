@@ -23,9 +23,13 @@ class MissionSettings(PathSettings):
         0, "", "This robot's number in an alliance; 0 alone", (0, MOST_ROBOTS), live=False
     )
     ally_timeout: float = setting(
-        5.0, "s", "Silence after which robot 1 goes on alone; robot 2 waits", (1.0, 600.0)
+        5.0,
+        "s",
+        "Silence after which robot 1 goes on alone; robot 2 needs scanners for that",
+        (1.0, 600.0),
     )
     ally_off: bool = setting(False, "", "The other robot is switched off, so do not wait for it")
+    map: str = setting("", "", "A ROS map's YAML file, with walls to plan round", live=False)
     pick_attempts: int = setting(2, "", "Tries at one brick before taking another", (1, 10))
     max_failed_picks: int = setting(8, "", "Failed picks in a row that end the mission", (1, 100))
 

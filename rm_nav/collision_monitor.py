@@ -1,19 +1,21 @@
-"""The collision monitor: the nearest twist to a person's from which the robot can still stop."""
+"""The collision monitor: the nearest twist to the driver's from which the robot can still stop."""
 
 import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import astuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rm_common.boxes import Box, as_rows, gaps
 from rm_common.camera import Floats
+from rm_common.dimensions import Dimensions
 from rm_common.field import BRICK_LENGTH
 from rm_common.geometry import Pose, Twist, rotate
 from rm_common.messages import ArmState
+from rm_nav.free_space import NO_BOXES, FreeSpace
 from rm_nav.settings import MonitorSettings
-from rm_nav.world_model import WorldModel
 
 _COMMITMENT = 0.1  # s for which a twist is followed before the braking begins
 _BRAKING_STEPS = 10
@@ -26,11 +28,34 @@ _PROBE = 0.001  # m
 _JAW_BULK = 0.06  # m that jaws and links add to the gripper's opening
 
 
-class CollisionMonitor:
-    """Bricks are no obstacles, so that the robot can drive up to one and pick it."""
+class Obstacles(NamedTuple):
+    """Rows of `rm_common.boxes`, by what of the robot can touch them."""
 
-    def __init__(self, world: WorldModel, settings: MonitorSettings) -> None:
-        self._world, self._robot, self._settings = world, world.robot, settings
+    tall: Floats = NO_BOXES  # all of it. A map does not give heights, so its walls count as tall
+    low: Floats = NO_BOXES  # the chassis, and the gripper unless that is raised
+    bricks: Floats = NO_BOXES  # the chassis alone, since the gripper is there to take them
+
+
+class CollisionMonitor:
+    def __init__(self, robot: Dimensions, settings: MonitorSettings, obstacles: Obstacles) -> None:
+        self._robot, self._settings, self._obstacles = robot, settings, obstacles
+
+    def limit_along(self, wanted: Twist, pose: Pose, moving: Twist, path: Floats) -> Twist:
+        """For a driver that brakes along a known `path`, which is rows of x, y and yaw."""
+        settings, base, speed = self._settings, self._robot.base, max(wanted.speed, moving.speed)
+        apart = np.hypot(*(path[:, :2] - pose.point).T) + base.lever * abs(
+            np.sin(path[:, 2] - pose.yaw)
+        )
+        ahead = np.vstack([astuple(pose), path[apart.argmin() + 1 :]])
+        along = np.cumsum([0.0, *np.hypot(*np.diff(ahead[:, :2], axis=0).T)])
+        ahead = ahead[along <= speed * (settings.delay + speed / 2 / settings.braking) + _PROBE]
+        room = FreeSpace(np.vstack(self._obstacles), base).room_at(ahead)
+        if not (touching := room < min(room[0], 0.0) - _NOISE).any():
+            return wanted
+        free = along[touching.argmax() - 1]
+        lag = settings.braking * settings.delay
+        share = (math.sqrt(lag**2 + 2 * settings.braking * free) - lag) / max(wanted.speed, _PROBE)
+        return wanted if share >= 1.0 else Twist(*(share * part for part in astuple(wanted)))
 
     def limit(
         self, wanted: Twist, pose: Pose, moving: Twist, arm: ArmState | None, sigma: float = 0.0
@@ -68,17 +93,15 @@ class CollisionMonitor:
 
     def _parts(self, arm: ArmState | None) -> list[tuple[Box, Floats]]:
         """Each part of the outline in `base_link`, with the obstacles that it can touch."""
-        robot, walls = self._robot, self._world.walls
-        everything = np.concatenate([self._world.low_obstacles(), walls])
+        robot, (tall, low, _) = self._robot, self._obstacles
         known = arm is not None and arm.homed
         ahead = robot.lift.gripper_x(arm.lift_angle if arm and known else 0.0)
         ahead += (BRICK_LENGTH if arm is None or arm.holding else robot.gripper.jaw_length) / 2
         ahead = max(ahead, 0.0)
         gripper = Box(Pose(ahead / 2), ahead, robot.gripper.open_stop + _JAW_BULK)
         return [
-            (Box(Pose(), robot.base.length, robot.base.width), everything),
-            # A raised gripper clears castles and the border. A map does not give heights.
-            (gripper, walls if arm and arm.raised else everything),
+            (Box(Pose(), robot.base.length, robot.base.width), np.vstack(self._obstacles)),
+            (gripper, tall if arm and arm.raised else np.vstack([tall, low])),
         ]
 
     def _forecast(self, velocity: Floats, twists: Floats) -> Floats:
@@ -103,7 +126,11 @@ class _Surroundings:
 
     def __init__(self, pose: Pose, parts: Iterable[tuple[Box, Floats]], reach: float) -> None:
         own, others = [], []
-        for part, obstacles in parts:
+        for part, everywhere in parts:
+            apart = np.hypot(*(everywhere[:, :2] - pose.point).T) - np.hypot(*everywhere[:, 3:].T)
+            obstacles = everywhere[
+                apart < reach + part.pose.x + math.hypot(part.length, part.width) / 2
+            ]
             seen = obstacles.copy()
             offsets = obstacles[:, :2] - pose.point
             seen[:, :2] = offsets @ np.array([rotate(1, 0, -pose.yaw), rotate(0, 1, -pose.yaw)])

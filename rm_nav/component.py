@@ -1,5 +1,7 @@
 """The `localiser` component."""
 
+from functools import partial
+
 from rm_common import topics
 from rm_common.dimensions import Dimensions
 from rm_common.messages import (
@@ -8,7 +10,10 @@ from rm_common.messages import (
     FieldPlan,
     Intrinsics,
     Localisation,
+    MissionMemory,
+    Observation,
     Odometry,
+    Piece,
     PoseEstimate,
     StampDelay,
 )
@@ -19,6 +24,7 @@ from rm_nav.settings import LocaliserSettings
 
 _TF_LEAD = 0.1  # s; map -> odom changes slowly, so it may be dated ahead of the newest data
 _LONG_BLIND = 1.0  # m
+_RECALL = 600.0  # s for which a kept place is worth a try
 _OUT_OF_VIEW = 0.15  # rad below the parked angle, from where a carried brick is not seen
 
 
@@ -37,9 +43,15 @@ class LocaliserComponent(Component[LocaliserSettings]):
         self._throttle, self._map_throttle = Throttle(topics.LOCALISATION), Throttle(topics.MAP)
         self._pose, self._map = host.outlet(topics.POSE), host.outlet(topics.MAP)
         self._calibration = host.outlet(topics.CALIBRATION)
+        self._keep = host.outlet(topics.KEPT_MEMORY)
+        self._mission: MissionMemory | None = None
+        self._kept_place: Localisation | None = None
+        self._recalled: Localisation | None = None
+        self._kept_map: tuple[Piece, ...] = ()
+        self._fresh = True  # it has not been found yet, so what others have kept is not its own
         self._tf = host.outlet(topics.TF) if settings.publish_tf else None
         host.listen(topics.ODOM, self._add_odometry)
-        host.listen(topics.DETECTIONS, localiser.add_observation)
+        host.listen(topics.DETECTIONS, self._add_observation)
         host.listen(topics.STAMP_DELAY, self._set_stamp_delay, depth=1)
         host.listen(topics.CAMERA_INFO, self._set_lens, depth=1)
         host.listen(topics.CHASSIS_STATE, self._hear_chassis, depth=1)
@@ -47,12 +59,18 @@ class LocaliserComponent(Component[LocaliserSettings]):
         host.listen(topics.INITIAL_POSE, lambda estimate: localiser.set_pose(estimate.pose))
         if settings.use_castles:
             host.listen(topics.PLAN, self._set_plan)
+        host.listen(topics.MISSION_MEMORY, self._hear_mission, depth=1)
+        host.listen(topics.KEPT_LOCALISATION, partial(setattr, self, "_kept_place"), depth=1)
+        host.listen(topics.KEPT_MAP, partial(setattr, self, "_kept_map"), depth=1)
         host.serve("localiser/save", self._save)
 
     def step(self) -> None:
         if not self._throttle.due(now := self.now):
             return
+        if self._fresh:
+            self._recall(now)
         self._told = estimate = self.localiser.localisation(now)
+        self._fresh &= bool(estimate.lost)
         self._state(estimate)
         if self._tf is not None:
             self._tf((now + _TF_LEAD, "map", "odom", estimate.odom_in_map))
@@ -91,10 +109,31 @@ class LocaliserComponent(Component[LocaliserSettings]):
             return reply(f"cannot write {self.settings.learned_file}: {error.strerror}")
 
     def _set_plan(self, plan: FieldPlan) -> None:
-        if plan.castles != self._plan.castles:
-            self.localiser.landmarks.set_out(plan.castles)
-            self.localiser.matcher.unseat()
+        if plan.first and self._plan.castles and self._mission and self._mission.playing:
+            return  # a restarted planner is about to be told of the match
         self._plan, self.localiser.planned = plan, plan.bricks
+        if plan.castles != self.localiser.landmarks.castles:
+            self.localiser.set_out(plan.castles)
+
+    def _hear_mission(self, memory: MissionMemory) -> None:
+        before, self._mission = self._mission, memory
+        self._keep(memory)
+        if before is not None and before.field != memory.field:
+            self.localiser.set_out(self._plan.castles)
+        self.localiser.landmarks.note_taken(
+            set(memory.empty).difference(before.empty if before else ())
+        )
+
+    def _recall(self, now: float) -> None:
+        """After a restart `odom` has run on, so its old place on the map is still a good guess."""
+        if (place := self._kept_place) is None or not 0.0 <= now - place.stamp < _RECALL:
+            self._kept_place = None
+            return
+        if self._kept_map:
+            self.localiser.landmarks.restore(self._kept_map)
+        if self._recalled is not place:
+            self.localiser.recall(place.odom_in_map.compose(self._odometry.pose))
+        self._recalled, self._kept_map = place, ()
 
     def _set_stamp_delay(self, estimate: StampDelay) -> None:
         self.localiser.stamp_sigma, self.learned.stamp_delay = estimate.sigma, estimate
@@ -112,6 +151,11 @@ class LocaliserComponent(Component[LocaliserSettings]):
             period = topics.ARM_STATE.period
             began = since if arm.stamp < until + period else arm.stamp - period
             self.localiser.arm_in_view = began, arm.stamp + period
+
+    def _add_observation(self, observation: Observation) -> None:
+        if self._fresh and observation.mount is not None:  # the detector has kept what was learned
+            self.learned.adopt(observation.mount)
+        self.localiser.add_observation(observation)
 
     def _add_odometry(self, odometry: Odometry) -> None:
         self._odometry = odometry

@@ -27,9 +27,10 @@ _ASKEW = 0.3  # rad; squaring up from less takes no more room than the robot has
 _SQUARE = 0.1  # rad; less than this is corrected on the way
 # Out of a start corner, the middle of the room to turn between the supplies and a corner castle.
 _GATE_DISTANCE = 0.745
-_GATES = np.array(list(itertools.product(np.arange(-8, 2), np.arange(-3, 4)))) * 0.012  # m off it
-_BEFORE_MOUTH, _MOUTH = 0.2, 0.5  # m along the diagonal, where the chassis is between them
-_GATE_PULL = 0.1  # m of room that each metre away from that middle costs
+_BEFORE_MOUTH, _MOUTH = 0.2, 0.5  # m along the diagonal, where the chassis is between the supplies
+_SHIFTS = np.array(list(itertools.product(np.arange(-6, 7), np.arange(-3, 4)))) * (0.016, 0.012)
+_SHIFT_COST = 0.1  # m of room that each metre of shifting must gain
+_BRUSH = 0.02  # m by which a robot that must square up may overlap the outlines' doubt
 _NEAR = 0.05  # m
 
 
@@ -64,21 +65,30 @@ def route_from(
 
 def leave_corner(floor: FreeSpace, corner: Pose, robot: Pose, heading: float) -> list[Pose]:
     """Out along the diagonal, then square to the field where there is most room for that."""
-    off, turn = robot.relative_to(corner), np.linspace(0.0, wrap(heading - corner.yaw), 10)
-    gates = [corner.apply((_GATE_DISTANCE + x, y)) for x, y in _GATES.tolist()]
-    poses = np.array([(*gate, corner.yaw + turned) for gate in gates for turned in turn])
-    room = floor.room_at(poses).reshape(len(gates), -1).min(axis=1)
-    best = int((room - _GATE_PULL * np.hypot(*_GATES.T)).argmax())
+    off, (gate, _) = (
+        robot.relative_to(corner),
+        _turning_spot(floor, corner.compose(Pose(_GATE_DISTANCE)), heading),
+    )
     lining_up = [Pose(*corner.point, robot.yaw), corner]
     if abs(off.y) < _NEAR and abs(off.yaw) < _SQUARE:
         lining_up = []
     if off.x < _MOUTH - _NEAR:  # the first bricks of the two supplies leave little room
-        mouths = [corner.compose(Pose(_MOUTH, y)) for y in np.unique(_GATES[:, 1]).tolist()]
+        mouths = [corner.compose(Pose(_MOUTH, y)) for y in np.unique(_SHIFTS[:, 1]).tolist()]
         room = floor.room_at(np.array([(*mouth.point, mouth.yaw) for mouth in mouths]))
         mouth = mouths[int(room.argmax())]
         lining_up.append(mouth.compose(Pose(max(off.x, _BEFORE_MOUTH) - _MOUTH)))
         lining_up.append(mouth)
-    return [*lining_up, Pose(*gates[best], corner.yaw), Pose(*gates[best], heading)]
+    return [*lining_up, gate, Pose(*gate.point, heading)]
+
+
+def _turning_spot(floor: FreeSpace, near: Pose, heading: float) -> tuple[Pose, float]:
+    """Where, close to this pose, a turn to `heading` has most room, and how much that is."""
+    spots = [near.compose(Pose(x, y)) for x, y in _SHIFTS.tolist()]
+    turn = near.yaw + np.linspace(0.0, wrap(heading - near.yaw), 10)
+    poses = np.array([(*spot.point, yaw) for spot in spots for yaw in turn])
+    room = floor.room_at(poses).reshape(len(spots), -1).min(axis=1)
+    best = int((np.minimum(room, _NEAR) - _SHIFT_COST * np.hypot(*_SHIFTS.T)).argmax())
+    return spots[best], float(room[best])
 
 
 def find_route(
@@ -88,23 +98,25 @@ def find_route(
     if abs(wrap(goal.yaw - start.yaw)) < _SQUARE:
         return _translate(floor, start.point, goal, settings)
     if abs(wrap(start.yaw, math.pi / 2)) >= _SQUARE:  # as a person or a crooked brick has left it
-        square = Pose(*start.point, squared_up(start.yaw))
-        onward = find_route(floor, square, goal, settings)
-        fits = abs(wrap(start.yaw, math.pi / 2)) < _ASKEW or floor.room_to_turn(start.point) > 0
-        return [start, square, *onward] if onward and fits else None
+        spot, room = start, 0.0
+        if abs(wrap(start.yaw, math.pi / 2)) >= _ASKEW:
+            spot, room = _turning_spot(floor, start, squared_up(start.yaw))
+        square = Pose(*spot.point, squared_up(start.yaw))
+        onward = find_route(floor, square, goal, settings) if room > -_BRUSH else None
+        return onward and [spot, square, *onward]
     # The chassis is too large to turn in a lane, but an inner crossing or an empty cell has room.
     by_detour = sorted(
         [start.point, goal.point, *CROSSINGS, *map(cell_centre, range(SIDE * SIDE))],
         key=lambda spot: math.dist(start.point, spot) + math.dist(spot, goal.point),
     )
-    spot = next(
+    place = next(
         (spot for spot in by_detour if floor.room_to_turn(spot) >= settings.clearance), None
     )
-    if spot is None:
+    if place is None:
         return None
-    before = _translate(floor, start.point, Pose(*spot, squared_up(start.yaw)), settings)
-    after = _translate(floor, spot, goal, settings)
-    return None if before is None or after is None else [*before, Pose(*spot, goal.yaw), *after]
+    before = _translate(floor, start.point, Pose(*place, squared_up(start.yaw)), settings)
+    after = _translate(floor, place, goal, settings)
+    return None if before is None or after is None else [*before, Pose(*place, goal.yaw), *after]
 
 
 def _translate(

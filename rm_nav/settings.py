@@ -74,3 +74,11 @@ class MonitorSettings:
         3.0, "m/s²", "Braking to count on; below chassis.max_rim_acceleration", (0.1, 8.0)
     )
     delay: float = setting(0.08, "s", "From a measured pose to the wheels' response", (0.0, 0.5))
+
+
+@dataclass(frozen=True)
+class GuardSettings(MonitorSettings):
+    """Phones are guarded by `console.guard`, and the robot's own drives by their planned room."""
+
+    enabled: bool = setting(True, "", "Hold every driver back from obstacles")
+    map: str = setting("", "", "A ROS map's YAML file, with more obstacles", live=False)

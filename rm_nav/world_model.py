@@ -28,13 +28,13 @@ from rm_nav.obstacle_tracker import ObstacleTracker
 
 _MIDDLE = FIELD_SIZE / 2
 # As thick as the field, so that a pose which has strayed into a wall still has the right way out.
-_BORDER = [
+BORDER = as_rows(
     Box(Pose(_MIDDLE + x * FIELD_SIZE, _MIDDLE + y * FIELD_SIZE), *size)
     for x, y, size in (
         *((side, 0, (FIELD_SIZE, 3 * FIELD_SIZE)) for side in (-1, 1)),
         *((0, side, (3 * FIELD_SIZE, FIELD_SIZE)) for side in (-1, 1)),
     )
-]
+)
 _DEPTH = ROWS_FROM_WALL[0] + BRICK_LENGTH / 2
 _STRIPS = [Box(supply_pose(c, 0.0, _DEPTH / 2), _DEPTH, SIDE * CELL_SIZE) for c in Colour]
 _SIZES = {Kind.BRICK: (BRICK_LENGTH, BRICK_WIDTH), Kind.CASTLE: (CASTLE_WIDTH, CASTLE_WIDTH)}
@@ -106,41 +106,41 @@ class WorldModel:
         under_robot = {cell_at(*here)} - self.state.piles.keys()
         cells = set(range(SIDE * SIDE)) - under_robot
         slots = (s for s in supply_slots() if self.state.heaps.get(s) or not into_supply)
-        boxes = as_rows([*map(_castle, cells), *(_brick(slot.pose) for slot in slots)])
+        boxes = as_rows([*map(castle_in, cells), *(_brick(slot.pose) for slot in slots)])
         return FreeSpace(np.vstack([boxes, self.walls]), self.robot.base)
 
     def castle_boxes(self) -> Floats:
         """One that has not been seen is as wide as it may be misplaced."""
         seen = ((cell, self._at_home.get((Kind.CASTLE, cell))) for cell in self.castles)
-        return as_rows(_outline(piece) if piece else _castle(cell) for cell, piece in seen)
+        return as_rows(outline(piece) if piece else castle_in(cell) for cell, piece in seen)
 
     def supply_boxes(self) -> Floats:
         boxes = []
         for number, slot in enumerate(supply_slots()):
             piece = self._at_home.get((Kind.BRICK, number))
             if self.state.heaps.get(slot) and not (piece and piece.presence is Presence.GONE):
-                boxes.append(_outline(piece) if piece else _brick(slot.pose))
+                boxes.append(outline(piece) if piece else _brick(slot.pose))
         return as_rows(boxes)
 
     def bricks(self) -> Floats:
         """Those of the supplies and the roads, and every stray piece."""
         # A castle's outline also holds a brick that points either way.
-        boxes = [_castle(cell) for cell, brick in self.laid.items() if brick is None]
+        boxes = [castle_in(cell) for cell, brick in self.laid.items() if brick is None]
         boxes += [_brick(brick.pose) for brick in (self.own_bricks | self.placed).values()]
-        boxes += [_outline(piece) for piece in self.loose if piece.presence is Presence.SEEN]
+        boxes += [outline(piece) for piece in self.loose if piece.presence is Presence.SEEN]
         return np.vstack([as_rows(boxes), self.supply_boxes()])
 
     def low_obstacles(self) -> Floats:
         """The border and the castles, which a raised gripper passes over, as rows of boxes."""
-        return np.vstack([as_rows(_BORDER), self.castle_boxes()])
+        return np.vstack([BORDER, self.castle_boxes()])
 
     def tall_piles(self) -> Floats:
         """What scanners meet in stage two. The other side may heap bricks up in any supply."""
         cells = (cell for cell, stack in self.latest.piles.items() if stack[-1].layer)
-        return as_rows([*map(_castle, cells), *_STRIPS])
+        return as_rows([*map(castle_in, cells), *_STRIPS])
 
 
-def _castle(cell: int) -> Box:
+def castle_in(cell: int) -> Box:
     return Box(Pose(*cell_centre(cell)), CASTLE_WIDTH, CASTLE_WIDTH)
 
 
@@ -148,9 +148,9 @@ def _brick(pose: Pose) -> Box:
     return Box(pose, BRICK_LENGTH, BRICK_WIDTH)
 
 
-def _outline(piece: Piece) -> Box:
-    (length, width), doubt = _SIZES[piece.kind], 2 * _DOUBT[piece.kind] * piece.sigma
-    return Box(piece.pose, length + doubt, width + doubt)
+def outline(piece: Piece, doubt: bool = True) -> Box:
+    (length, width), more = _SIZES[piece.kind], 2 * doubt * _DOUBT[piece.kind] * piece.sigma
+    return Box(piece.pose, length + more, width + more)
 
 
 @cache

@@ -1,11 +1,13 @@
 """The `planner` component: the one maker of plans."""
 
+from dataclasses import replace
+
 from rm_common import topics
 from rm_common.alliance import alliance_starts
 from rm_common.base import Sensors
 from rm_common.errors import InputError
 from rm_common.limits import SpeedLimits
-from rm_common.messages import FieldPlan, Marks, PlannerState
+from rm_common.messages import FieldPlan, Marks, PlannerState, Replan
 from rm_common.ros import markers
 from rm_common.runtime.component import ERROR, OK, WARN, Component, Health, Host, Reply
 from rm_planner import tiling, trips
@@ -32,11 +34,19 @@ class Planner(Component[PlannerSettings]):
         self._chosen: Plan | None = None  # before any mark
         self._marks, self._pace = Marks(), Pace.of(limits.with_sensors(sensors))
         self._level, self._summary = WARN, NO_LAYOUT
-        self._plan, self._markers = host.outlet(topics.PLAN), host.outlet(topics.PLAN_MARKERS)
-        self._state = host.outlet(topics.PLANNER_STATE)
+        self._blocked: tuple[int, ...] = ()
+        self._starting = True
         tiling.warm_up()  # compiles now, rather than when a match is waiting
         trips.warm_up()
+        host.listen(topics.REPLAN, self._replan, depth=1)
+        if settings.standby:  # the topics of the plan are shared with the ally, and are its own
+            self._plan, self._starting = host.outlet(topics.OWN_PLAN), False
+            self._level, self._summary = OK, "standing by for the ally's planner"
+            return
+        self._plan, self._markers = host.outlet(topics.PLAN), host.outlet(topics.PLAN_MARKERS)
+        self._state = host.outlet(topics.PLANNER_STATE)
         self._take_layout(settings.layout())
+        self._starting = False
         host.listen(topics.LAYOUT, self._take_cells)
         host.listen(topics.MARKS, self._take_marks)
         host.listen(topics.GIVEN_PLAN, self._pass_on)
@@ -46,7 +56,9 @@ class Planner(Component[PlannerSettings]):
     def configure(self, settings: PlannerSettings) -> None:
         """A new start or time keeps a layout that came on a topic."""
         kept = all(getattr(settings, name) == getattr(self.settings, name) for name in LAYOUT)
-        if self._marks.castles and kept:
+        if settings.standby:
+            super().configure(settings)
+        elif self._marks.castles and kept:
             super().configure(settings)
             self._choose()
         else:
@@ -72,12 +84,23 @@ class Planner(Component[PlannerSettings]):
     def _take_marks(self, marks: Marks) -> None:
         _check(marks)
         self._marks, before = marks, self._marks
+        if not marks.laid:  # a new match
+            self._blocked = ()
         if marks.castles != before.castles or self.plan is None:
             self._choose()
         else:
             # When a wrong mark is taken back, the first choice may hold again.
             only_added = before.laid.items() <= marks.laid.items()
             self._announce(self.plan if only_added else self._chosen)
+
+    def _replan(self, request: Replan) -> None:
+        _check(marks := Marks(self._marks.number, request.castles, request.laid))
+        if not set(request.blocked) <= set(Board(marks.castles).free_cells):
+            raise InputError("a blocked cell is off the field or holds a castle")
+        self._marks, before, self._blocked = marks, self._marks, request.blocked
+        if marks.castles != before.castles or self.plan is None:
+            self._chosen = self.plan = tiling.plan_board(Board(marks.castles))
+        self._announce(self.plan)
 
     def _take_limits(self, limits: SpeedLimits) -> None:
         self._pace, before = Pace.of(limits), self._pace
@@ -99,7 +122,7 @@ class Planner(Component[PlannerSettings]):
         return Reply(bool(self._marks.castles), self._summary)
 
     def _choose(self) -> None:
-        settings, self._chosen = self.settings, None
+        settings, self._chosen, self._blocked = self.settings, None, ()
         if self._marks.castles and settings.robots:
             starts = alliance_starts(settings.start, settings.robots)
             self._chosen, self.schedule = plan_for_time(
@@ -113,7 +136,7 @@ class Planner(Component[PlannerSettings]):
 
     def _announce(self, earlier: Plan | None) -> None:
         marks = self._marks
-        self.plan = plan = earlier and tiling.replan(earlier, marks.laid)
+        self.plan = plan = earlier and tiling.replan(earlier, marks.laid, self._blocked)
         if plan is None:
             self._level, self._summary = WARN, NO_LAYOUT
             self._publish(FieldPlan({}, {}, ()), PlannerState(marks))
@@ -124,9 +147,11 @@ class Planner(Component[PlannerSettings]):
 
     def _publish(self, plan: FieldPlan, state: PlannerState) -> None:
         self.published = plan
-        self._plan(plan)
-        self._state(state)
-        self._markers(markers.plan_boxes(plan))
+        if plan.castles or not self._starting:  # a restart must not withdraw the mission's plan
+            self._plan(replace(plan, first=self._starting))
+        if not self.settings.standby:
+            self._state(state)
+            self._markers(markers.plan_boxes(plan))
 
 
 def _check(marks: Marks) -> None:

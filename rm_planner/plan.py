@@ -17,6 +17,7 @@ class Plan:
     reason: str | None  # why it has none
     laid: Mapping[int, Colour] = field(default_factory=dict, hash=False)  # bricks already there
     quickest: bool = False  # chosen by the time that it takes to lay, and not by its haul
+    blocked: frozenset[int] = frozenset()  # cells that no robot can reach
 
     @property
     def full(self) -> bool:
@@ -30,7 +31,9 @@ class Plan:
     def spare_bricks(self) -> dict[int, Colour]:
         """A brick from the nearest supply for each cell off the roads, where it still scores."""
         on_roads = self.road_bricks
-        off_roads = (cell for cell in self.board.free_cells if cell not in on_roads)
+        off_roads = (
+            c for c in self.board.free_cells if c not in on_roads and c not in self.blocked
+        )
         return {cell: self.laid.get(cell) or self.board.nearest_supply(cell) for cell in off_roads}
 
     @property

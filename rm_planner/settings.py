@@ -45,3 +45,6 @@ class PlannerSettings(LayoutSettings, StartSettings):
         (0, MOST_ROBOTS),
     )
     time_limit: float = setting(MATCH_SECONDS, "s", "The time that they have", (0.1, 86400.0))
+    standby: bool = setting(
+        False, "", "Plan only once the ally's planner is gone; true for robot 2", live=False
+    )

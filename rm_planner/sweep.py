@@ -4,7 +4,7 @@ The first finds which roads are possible and records them as a decision diagram.
 back through that diagram, counts its paths and finds the cheapest.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
@@ -20,6 +20,7 @@ from rm_planner.chains import chains
 from rm_planner.frontier import NO_ROOM, NONE, PAIR_LOSS, Bytes, Integers
 
 _LABELS = {colour: frontier.COLOURED + index for index, colour in enumerate(Colour)}
+_BLOCKED = frontier.COLOURED + len(Colour)  # as a brick of a colour that no castle has
 # Enough for most boards. Asking for more at first would cost page faults on every call.
 _FEW_EDGES, _FEW_PAINTINGS = 1 << 16, 1 << 13
 _CROWDED = 1 << 18  # edges; from here on, leaving out one more pair adds few
@@ -47,12 +48,15 @@ def full_tilings(board: Board) -> Diagram | None:
     return _connect(board, {}, full=True)
 
 
-def best_partial_tilings(board: Board, laid: Mapping[int, Colour] | None = None) -> Diagram:
+def best_partial_tilings(
+    board: Board, laid: Mapping[int, Colour] | None = None, blocked: Collection[int] = ()
+) -> Diagram:
     """All the ways to join the most pairs and, with that, to put the most cells on roads.
 
     A road passes a `laid` brick only if it has that colour. Such bricks may also lie on loops.
+    No road passes a `blocked` cell.
     """
-    diagram = _connect(board, laid or {}, full=False)
+    diagram = _connect(board, laid or {}, full=False, blocked=blocked)
     assert diagram is not None  # at worst it has no roads
     return diagram
 
@@ -73,9 +77,12 @@ def cheapest_roads(diagram: Diagram, brick_costs: Integers) -> tuple[tuple[Road,
     return tuple(sorted(roads, key=lambda road: _LABELS[road.colour])), paths
 
 
-def _connect(board: Board, laid: Mapping[int, Colour], full: bool) -> Diagram | None:
+def _connect(
+    board: Board, laid: Mapping[int, Colour], full: bool, blocked: Collection[int] = ()
+) -> Diagram | None:
     """The roads that lose least by leaving castles and cells out, or nothing at all if `full`."""
     cells = np.zeros(board.rows * board.columns, np.int32)
+    cells[list(blocked)] = _BLOCKED
     for cell, colour in laid.items():
         cells[cell] = _LABELS[colour]
     for cell, colour in board.castles.items():

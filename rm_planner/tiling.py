@@ -32,13 +32,20 @@ def plan_board(board: Board) -> Plan:
     return _best_plan(board, {})
 
 
-def replan(plan: Plan, laid: Mapping[int, Colour]) -> Plan:
+def replan(plan: Plan, laid: Mapping[int, Colour], blocked: Iterable[int] = ()) -> Plan:
     """The best plan that leaves the laid bricks where they are: a full tiling if one agrees.
 
-    While bricks are only added, and as planned, the roads stay as they are.
+    While bricks are only added, and as planned, the roads stay as they are. No road passes a
+    `blocked` cell, unless it has its brick.
     """
-    if plan.laid.items() <= laid.items() and _agree(plan.roads, laid):
+    blocked = frozenset(blocked).difference(laid)
+    if plan.laid.items() <= laid.items() and _agree(plan.roads, laid) and blocked == plan.blocked:
         return replace(plan, laid=dict(laid))
+    if blocked:
+        diagram = sweep.best_partial_tilings(plan.board, laid, blocked)
+        roads, _ = _cheapest_roads(diagram, _hauls(plan.board.rows, plan.board.columns), laid)
+        reason = f"cell {', '.join(map(str, sorted(blocked)))} cannot be reached"
+        return Plan(plan.board, roads, 0, reason, dict(laid), blocked=blocked)
     return _best_plan(plan.board, dict(laid))
 
 

@@ -19,7 +19,6 @@ from rm_common.geometry import Pose, rotate
 from rm_common.wall_map import read_map
 from rm_console.phone.driving import Driving
 from rm_console.phone.teleop_arbiter import Sticks
-from rm_nav.world_model import WorldModel
 from rm_planner.board import Board, builtin_board
 from rm_sim.bricklayer.settings import checked, simulated
 from rm_sim.physics.mjcf import GRIPPER, HULL, WALL
@@ -46,10 +45,11 @@ def charge(seed: int, maze: bool, guarded: bool = True) -> Charge:
     castles = [Box(Pose(*cell_centre(cell)), CASTLE_WIDTH, CASTLE_WIDTH) for cell in layout]
     start, target = _line_up(obstacles := [*walls, *castles], random)
     values = {"sim.seed": seed, "sim.start_pose": f"{start.x} {start.y} {start.yaw}"}
-    settings = checked(simulated(values | ({"sim.map": str(MAZE)} if maze else {"sim.board": 2})))
-    field, belief = PracticeField(settings), WorldModel(settings.robot, walls)
-    belief.set_out(layout)
-    driving = Driving(field.robot_link, belief, settings.console)
+    settings = checked(
+        simulated(values | ({"console.map": str(MAZE)} if maze else {"sim.board": 2}))
+    )
+    field = PracticeField(settings)
+    driving = Driving(field.robot_link, settings.robot.base.lever, settings.console)
     driving.guarded, base, world = guarded, settings.robot.base, field.robot.hardware.world
     referee = Referee(world, Board(layout))
     turn = seed % 2 * random.uniform(-0.4, 0.4)

@@ -16,6 +16,7 @@ from rm_cli.stage_two import play_stage_two
 from rm_common.alliance import MOST_ROBOTS
 from rm_common.errors import InputError
 from rm_common.supply import DEFAULT_CORNER, START, START_POSES
+from rm_mission.fitness import geometry_problem
 from rm_planner.board import DEFAULT_BOARD, Board, builtin_board
 from rm_planner.terminal import draw_plan
 from rm_robots.bricklayer.settings import for_stage_two
@@ -100,6 +101,8 @@ def _settings(options: argparse.Namespace, events: set[str]) -> tuple[AllSetting
     if "cut" in events and values.get("sim.robots", 1) == 1:
         raise InputError("--event: cut needs --robots 2, since one robot has no link")
     settings = settings_with(simulated(in_world(options.world or STANDARD, with_a_layout(values))))
+    if misfit := geometry_problem(settings.robot, settings.mission.clearance):
+        raise InputError(misfit)
     return settings, board or settings.sim.layout() or builtin_board(DEFAULT_BOARD)
 
 

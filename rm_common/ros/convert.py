@@ -147,6 +147,10 @@ def read_static_transforms(message: Message) -> list[StaticTransform]:
     return transforms
 
 
+def read_path(message: Message) -> tuple[float, list[Pose]]:
+    return read_stamp(message), [read_pose(stamped.pose) for stamped in message.poses]
+
+
 def write_path(message: Message, value: tuple[float, Sequence[Pose]], context: Context) -> None:
     context.stamp(message, value[0], "map")
     message.poses = [context.new("geometry_msgs/msg/PoseStamped") for _ in value[1]]

@@ -41,10 +41,9 @@ _PIECE = np.dtype(
     ],
     align=True,
 )
-_PLANNED_CELL = np.dtype(
-    [*_POINT, *((name, "u1") for name in ("cell", "colour", "castle", "road", "step", "laid"))],
-    align=True,
-)
+_CELL = [*_POINT, *((name, "u1") for name in ("cell", "colour", "castle", "road", "step", "laid"))]
+_PLANNED_CELL = np.dtype(_CELL, align=True)
+_FIRST_PLANNED_CELL = np.dtype([*_CELL, ("first", "u1")], align=True)
 _NO_ROAD = _NO_HOME = 255
 
 
@@ -155,7 +154,8 @@ def write_plan(message: Message, plan: FieldPlan, context: Context) -> None:
         for cell, colour in {**plan.castles, **plan.bricks}.items()
     ]
     context.stamp(message, 0.0, "map")
-    _write_table(message, np.array(rows, _PLANNED_CELL), context)
+    columns = _FIRST_PLANNED_CELL if plan.first else _PLANNED_CELL
+    _write_table(message, np.array([row + (1,) * plan.first for row in rows], columns), context)
 
 
 def read_plan(message: Message) -> FieldPlan:
@@ -171,7 +171,8 @@ def read_plan(message: Message) -> FieldPlan:
         roads.setdefault(road, []).append(cell)
     roads.pop(_NO_ROAD, None)
     laid = frozenset(table["cell"][table["laid"] > 0].tolist()).intersection(bricks)
-    return FieldPlan(castles, bricks, tuple(map(tuple, roads.values())), laid)
+    first = "first" in (table.dtype.names or ())
+    return FieldPlan(castles, bricks, tuple(map(tuple, roads.values())), laid, first)
 
 
 def _write_table(message: Message, table: np.ndarray, context: Context) -> None:

@@ -61,8 +61,12 @@ class Lockstep:
         self._ports[name] = Port(self), None
         for listeners in self.listeners.values():
             listeners[:] = [entry for entry in listeners if entry[0] is not port]
-        for service in self.runners.pop(name).spec.services:
-            del self.services[service]
+        spec = self.runners.pop(name).spec
+        for service in spec.services:
+            self.services.pop(service, None)
+        for topic in port.published:  # a latched value dies with its publisher
+            if topic.qos is Qos.LATCHED:
+                self.latest.pop(topic, None)
 
     def __getitem__(self, name: str) -> Any:
         return self.runners[name].component
@@ -123,6 +127,7 @@ class Port:
 
     def __init__(self, lockstep: Lockstep) -> None:
         self.inbox: deque[tuple[Listener[Any], Any]] = deque()
+        self.published: list[Topic[Any]] = []
         self._lockstep = lockstep
 
     def now(self) -> float:
@@ -138,6 +143,7 @@ class Port:
             self.inbox.append((callback, lockstep.latest[topic]))
 
     def outlet(self, topic: Topic[Value]) -> Outlet[Value]:
+        self.published.append(topic)
         return _Outlet(self._lockstep, topic)
 
     def serve(self, name: str, action: Callable[..., Reply], switch: bool = False) -> None:

@@ -18,7 +18,6 @@ from rm_console.phone.match_state import Piece
 from rm_console.phone.placements import PlacementWatch
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.views import Json
-from rm_nav.world_model import WorldModel
 from rm_planner import adviser, tiling, trips
 from rm_planner.plan import Plan
 from rm_planner.rules import MATCH_SECONDS
@@ -41,8 +40,7 @@ class Console:
         self.settings, self.robot, self.planner, self.link = settings, robot, planner, link
         self.folder = Path(settings.folder).expanduser()
         self.walls = read_map(Path(settings.map)) if settings.map else ()
-        self._world = WorldModel(robot, self.walls)
-        self.driving = Driving(link, self._world, settings) if link else None
+        self.driving = Driving(link, robot.base.lever, settings) if link else None
         self.steady_clock = SteadyClock()
         self.placements = PlacementWatch(robot.lift.reach)
         # Practice must not overwrite the marks of a real match.
@@ -177,10 +175,12 @@ class Console:
 
     def _publish(self) -> None:
         # While a layout is being edited, the last whole one may still be what stands there.
-        self._world.castles = {**self._robots_castles, **self.match_state.castles}
+        guarded = sorted({*self._robots_castles, *self.match_state.castles})
+        if self.driving is not None:
+            self.driving.castles = tuple(guarded)
         pose = self.status().pose or START_POSES[DEFAULT_CORNER]
         self.match = views.match_view(self.match_state, self.plan, not self.solved.is_set(), pose)
-        self.match["guarded_cells"] = sorted(self._world.castles)
+        self.match["guarded_cells"] = guarded
         # Most plans take milliseconds, and drawing "solving" first would only delay them.
         if self.solved.is_set():
             for watcher in self.watchers:

@@ -1,29 +1,27 @@
-"""Manual driving: the arbiter's twist, through the collision monitor, to the robot."""
+"""Manual driving: the arbiter's twist to the robot, and the guard's objections to the phone."""
 
 import math
 
 from rm_common.geometry import Twist
-from rm_common.messages import Mode
+from rm_common.messages import Driver, Guarding, Mode
 from rm_console.phone.link import RobotLink, RobotStatus
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.teleop_arbiter import TeleopArbiter
-from rm_nav.collision_monitor import CollisionMonitor
-from rm_nav.world_model import WorldModel
 
-HELD_BACK = "the guard is holding the robot back from an obstacle"
-NO_POSITION = "the guard does not know where the robot is; switch it off to drive"
+NO_GUARD = "the guard node does not answer; start it, or switch the guard off to drive"
 _NOTICEABLE = 0.1  # m/s or rad/s
 _NOTICE_TIME = 0.5  # s
+_REPEAT = 0.1  # s between requests to the guard
 
 
 class Driving:
-    def __init__(self, link: RobotLink, world: WorldModel, settings: ConsoleSettings) -> None:
-        self.arbiter = TeleopArbiter(settings, world.robot.base.lever)
-        self._monitor = CollisionMonitor(world, settings.guard)
+    def __init__(self, link: RobotLink, lever: float, settings: ConsoleSettings) -> None:
+        self.arbiter = TeleopArbiter(settings, lever)
         self.guarded = True
-        self._link = link
+        self.castles: tuple[int, ...] = ()  # cells, which the robot may not have on its map yet
+        self._link, self._margins = link, settings.guard
         self._in_command = False
-        self._notice, self._noticed = "", -math.inf
+        self._notice, self._noticed, self._asked = "", -math.inf, -math.inf
 
     def notice(self, name: str, now: float) -> str:
         """Why the robot does not do what this hand asks."""
@@ -40,7 +38,8 @@ class Driving:
             self._link.take_over()
         self._in_command = moving
         if twist is not None:
-            self._link.drive(self._limit(twist, status, now) if moving and self.guarded else twist)
+            self._ask_guard(now)
+            self._link.drive(self._heed(twist, status, now) if moving and self.guarded else twist)
 
     def let_go(self) -> None:
         """Brake now, without waiting for the chassis to time out."""
@@ -48,13 +47,23 @@ class Driving:
         if self._in_command:
             self._link.drive(Twist())
 
-    def _limit(self, wanted: Twist, status: RobotStatus, now: float) -> Twist:
-        if status.pose is None or status.odometry is None or status.localisation is None:
-            self._notice, self._noticed = NO_POSITION, now
+    def _ask_guard(self, now: float) -> None:
+        if abs(now - self._asked) >= _REPEAT:
+            self._asked, own = now, self._margins
+            margins = own.clearance, own.braking, own.delay
+            self._link.guard(Guarding(0.0, Driver.PHONE, self.guarded, *margins, self.castles))
+
+    def _heed(self, wanted: Twist, status: RobotStatus, now: float) -> Twist:
+        """The page says that the guard is on, so the robot must not drive without one."""
+        if (guard := status.guard) is None:
+            self._notice, self._noticed = NO_GUARD, now
             return Twist()
-        sigma = status.localisation.position_sigma
-        safe = self._monitor.limit(wanted, status.pose, status.odometry.twist, status.arm, sigma)
+        safe = guard.twist
         lost = math.hypot(wanted.vx - safe.vx, wanted.vy - safe.vy, wanted.yaw_rate - safe.yaw_rate)
-        if lost > _NOTICEABLE:
-            self._notice, self._noticed = HELD_BACK, now
-        return safe
+        if (
+            guard.reason
+            and guard.driver is Driver.PHONE
+            and (lost > _NOTICEABLE or safe == Twist())
+        ):
+            self._notice, self._noticed = guard.reason, now
+        return wanted

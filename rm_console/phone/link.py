@@ -19,6 +19,8 @@ from rm_common.messages import (
     ArmState,
     ChassisState,
     Driver,
+    Guarding,
+    GuardState,
     Localisation,
     Marks,
     MissionState,
@@ -36,7 +38,8 @@ ANSWER_TIMEOUT = 1.5  # s
 # For each part of the status: its topic, and the seconds after which it counts as silent.
 _SOURCES: dict[str, tuple[topics.Topic[Any], float]] = {
     "chassis": (topics.CHASSIS_STATE, 1.0),
-    "odometry": (topics.ODOM, 0.2),  # the collision monitor must not steer by an old pose
+    "odometry": (topics.ODOM, 0.2),
+    "guard": (topics.GUARD_STATE, 0.3),
     "localisation": (topics.LOCALISATION, 1.0),
     "arm": (topics.ARM_STATE, 1.0),
     "observation": (topics.DETECTIONS, 1.0),
@@ -64,6 +67,7 @@ class RobotStatus:
     observation: Observation | None = None
     alignment: Progress | None = None
     mission: MissionState | None = None
+    guard: GuardState | None = None
 
     @property
     def pose(self) -> Pose | None:
@@ -122,6 +126,7 @@ class RobotLink:
         self._stops = 0
         self._align = host.outlet(topics.ALIGN_REQUEST)
         self._drive = host.outlet(topics.DRIVE[Driver.PHONE])
+        self.guard: Callable[[Guarding], None] = host.outlet(topics.GUARDING)
         self._stop, self._reset = host.outlet(topics.ESTOP), host.outlet(topics.RESET)
         self._arm, self._start = host.outlet(topics.ARM_REQUEST), host.outlet(topics.INITIAL_POSE)
         for name, (topic, _) in _SOURCES.items():

@@ -35,7 +35,7 @@ class ConsoleSettings:
         "~/.local/state/rm_robot", "", "Keeps the token, the certificate, the layout and the marks"
     )
     resume: bool = setting(True, "", "Go on with the marks and the clock of the last run")
-    map: str = setting("", "", "A ROS map's YAML file, with more obstacles for the guard")
+    map: str = setting("", "", "A ROS map's YAML file, with walls to draw and to keep clear of")
     speed: float = setting(0.5, "m/s", "Speed of the fastest wheel at full stick", (0.05, 3.3))
     fast_speed: float = setting(1.5, "m/s", "The same with Fast switched on", (0.05, 3.3))
     link_timeout: float = setting(

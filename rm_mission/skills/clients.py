@@ -15,7 +15,7 @@ from rm_common.messages import (
 )
 from rm_common.runtime.component import Outlet, goal_id
 from rm_mission.skills.context import Blocked, Context, MissionError, Skill
-from rm_mission.skills.finding import look_ahead, look_round, survey_corner
+from rm_mission.skills.finding import look_ahead, look_round, make_room_to_home, survey_corner
 from rm_nav.paths import start_corner
 
 ANSWER_TIMEOUT = 2.0  # s for the arm or the aligner to take up a goal
@@ -46,7 +46,8 @@ class ArmClient:
         beside: bool = False,
     ) -> Skill[None]:
         yield from self.require()
-        request = ArmRequest(goal_id(), action, colour, layer, grip, beside)
+        aboard = (self._context.last_load or ()) if action is ArmAction.HOME else ()
+        request = ArmRequest(goal_id(), action, colour, layer, grip, beside, aboard)
         self._pending = request, self._context.now
         self.send(request)
         yield _OCCUPATIONS.get(action, Occupation.WAITING)
@@ -86,7 +87,7 @@ class ArmClient:
         yield from look_ahead(context)
         if not context.arm.homed:
             if start_corner(context.pose) is None:  # homing lowers the gripper, onto what is there
-                raise MissionError("home the arm first, where its gripper has room")
+                yield from make_room_to_home(context)
             yield from self.start(ArmAction.HOME)
             yield from self._until_raised()
             if context.arm.raised:  # the chain is still homing

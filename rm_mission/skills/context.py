@@ -6,9 +6,11 @@ by itself yields its twist instead.
 
 import math
 from collections.abc import Callable, Generator
+from pathlib import Path
 from typing import TypeVar
 
 from rm_common.dimensions import Dimensions
+from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import (
     ArmState,
@@ -18,8 +20,10 @@ from rm_common.messages import (
     Occupation,
     Odometry,
     Progress,
+    Scan,
     Sighting,
 )
+from rm_common.wall_map import read_map
 from rm_mission.settings import MissionSettings
 from rm_nav.world_model import WorldModel
 
@@ -54,11 +58,14 @@ class Context:
     alignment: Progress
     sighting: Sighting | None = None
     calibration = Calibration()
+    scan: Scan | None = None
+    last_load: tuple[Colour | None, ...] | None = None  # as a homed arm last told it
     cancelling = False
     may_be_lost = False  # the skill is one that does not need the robot's place
 
     def __init__(self, robot: Dimensions, settings: MissionSettings) -> None:
-        self.robot, self.settings, self.world = robot, settings, WorldModel(robot)
+        walls = read_map(Path(settings.map)) if settings.map else ()
+        self.robot, self.settings, self.world = robot, settings, WorldModel(robot, walls)
 
     @property
     def pose(self) -> Pose:

@@ -1,10 +1,14 @@
-"""What a lost robot does: it stands and looks, and then looks round where that is safe anyway."""
+"""The slow moves of a robot that is not ready to drive: it is lost, or its arm is not homed."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import astuple
+
+import numpy as np
 
 from rm_common.approach import FinalApproach
-from rm_common.field import CELL_SIZE
+from rm_common.boxes import Box, as_rows, gaps
+from rm_common.field import BRICK_LENGTH, BRICK_WIDTH, CELL_SIZE
 from rm_common.geometry import Pose, squared_up
 from rm_common.messages import Occupation
 from rm_mission.skills.context import Context, MissionError, Skill
@@ -16,6 +20,9 @@ _CREEP = FinalApproach(
 )
 _CORNER_GLANCE = 0.7  # rad to the right, where the camera sees least
 _IN_CORNER = 0.15  # m from its middle
+_NO_ROOM = "home the arm first, where its gripper has room"
+_JAW_ROOM = 0.03  # m
+_STEPS = sorted(np.arange(-0.7, 0.71, 0.05).tolist(), key=abs)  # m
 _MOVE_TIME = 4.0  # s
 _RESTING_SPEED = 0.1  # m/s
 
@@ -52,6 +59,32 @@ def look_round(context: Context) -> Skill[None]:
         yield from context.rest(0.01)
 
 
+def make_room_to_home(context: Context) -> Skill[None]:
+    """For an arm that was restarted in play. A brick in its jaws will be left where it homes."""
+    world, here, robot = context.world, context.pose, context.robot
+    if context.localisation.lost or not world.pieces or context.last_load is None:
+        raise MissionError(_NO_ROOM)
+    space, reach = world.free_space(), Pose(robot.lift.reach)
+    things = np.vstack([world.low_obstacles(), world.bricks(), world.walls])
+
+    def is_fit(spot: Pose) -> bool:
+        jaws = Box(spot.compose(reach), BRICK_LENGTH, robot.gripper.open_stop)
+        way = np.linspace(astuple(here), astuple(spot), 20)
+        room = space.room_at(way)
+        clear = gaps(as_rows([jaws]), things).min() > _JAW_ROOM
+        return bool(clear and room.min() >= min(room[0], _JAW_ROOM))
+
+    def spoils_a_cell(spot: Pose) -> bool:
+        """A brick that lies across a grid line counts in no cell."""
+        off = (abs(math.remainder(at, CELL_SIZE)) for at in spot.compose(reach).point)
+        return bool(context.last_load) and min(off) > BRICK_WIDTH / 3
+
+    spots = (here.compose(Pose(*shift)) for step in _STEPS for shift in ((step, 0.0), (0.0, step)))
+    if (spot := min(filter(is_fit, spots), key=spoils_a_cell, default=None)) is None:
+        raise MissionError(_NO_ROOM)
+    yield from _creep(context, [spot], until=lambda: False)
+
+
 def _round_a_crossing(here: Pose) -> Iterator[Pose]:
     """Every cell looks alike to a robot that keeps to the grid lines, so a guess is enough."""
     x, y = min(CROSSINGS, key=lambda crossing: math.dist(crossing, here.point))
@@ -71,7 +104,7 @@ def _creep(context: Context, stops: Iterable[Pose], until: Callable[[], bool]) -
         while not (until() or context.cancelling or context.now > deadline):
             target = stop.relative_to(context.odometry.pose)
             if context.chassis.traction.pushing:
-                raise MissionError("the robot is pushing against something, as it looks round")
+                raise MissionError("the robot is pushing against something, as it gets ready")
             if _CREEP.arrived(target, 0.0, context.odometry.twist, math.inf):
                 break
             yield _CREEP.twist(target, 0.0)

@@ -5,6 +5,7 @@ import contextlib
 import numpy as np
 
 from rm_common.boxes import Box, gap
+from rm_common.camera import Floats
 from rm_common.dimensions import SHELVES
 from rm_common.field import BRICK_LENGTH, BRICK_WIDTH, CASTLE_WIDTH, Colour
 from rm_common.geometry import Point, Pose
@@ -16,6 +17,7 @@ from rm_mission.skills.evidence import brick_in, pieces_in, weigh_evidence
 from rm_mission.skills.navigator import Navigator, Traffic
 from rm_mission.skills.stands import stands_at, stands_off_centre
 from rm_mission.skills.stock import Stock
+from rm_mission.team.claims import GAP, gap_between, standing
 from rm_mission.team.teammate import Teammate
 
 _ALIGN_LEAD = 0.16  # s before arriving; the aligner brakes for about so long before it steers
@@ -44,6 +46,21 @@ class Handling:
         self._gripper = Pose(context.robot.lift.reach)
         self._failures_in_a_row = self._unseen = 0
         self._placing: tuple[int, Laid, int] | None = None  # cell, brick, bricks aboard before
+
+    @property
+    def unconfirmed(self) -> dict[int, Colour]:
+        """The cells that may have got a brick, which the camera has yet to see."""
+        placing = dict([self._placing[:2]] if self._placing else [])
+        return {cell: b.colour for cell, b in (self._context.world.placed | placing).items()}
+
+    def can_reach(self, cell: int, obstacle: Floats) -> bool:
+        """Whether a stand is left at the cell, with these boxes on the floor."""
+        space = self._context.world.free_space().with_traffic(obstacle)
+        return any(
+            space.room(stand.point) > 0.0
+            and gap_between(standing(self._context.robot, stand), obstacle) > GAP
+            for stand in self._stands(cell, None)
+        )
 
     def get_ready(self) -> Skill[None]:
         self._failures_in_a_row = self._unseen = 0

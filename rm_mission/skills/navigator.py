@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from rm_common.camera import Floats
 from rm_common.geometry import Pose, Twist, squared_up
 from rm_common.limits import CAUTIOUS_SPEED
 from rm_common.messages import Occupation
@@ -48,8 +49,14 @@ class Navigator:
         room = settings.clearance - settings.corner_cut
         return rounded(route, space.room_at, room) if route else None
 
-    def timed(self, curve: Curve, gear: float = 1.0, acceleration: float = math.inf) -> Trajectory:
-        """`gear` is the share of the top speed to use."""
+    def timed(
+        self,
+        curve: Curve,
+        gear: float = 1.0,
+        acceleration: float = math.inf,
+        top_speeds: Floats | float = math.inf,
+    ) -> Trajectory:
+        """`gear` is the share of the top speed to use. `top_speeds` are by point of the curve."""
         context, settings = self._context, self._context.settings
         if (grip := context.chassis.traction.limit) < LEAST_GRIP:
             raise MissionError(f"the floor is too slippery: the wheels spin at {grip:.1f} m/s²")
@@ -57,7 +64,8 @@ class Navigator:
         speed = gear * settings.path_speed * self._efficiency
         limits = replace(settings, speed=speed, acceleration=braking)
         sigma = context.localisation.position_sigma
-        top_speeds = math.inf if curve.room is None else speed_for(curve.room, sigma)
+        if curve.room is not None:
+            top_speeds = np.minimum(top_speeds, speed_for(curve.room, sigma))
         return Trajectory(curve, context.robot.base, limits, launching, top_speeds)
 
     @property

@@ -69,6 +69,14 @@ class Stock:
         self.taken.add(self._numbers[slot])
         self._world.state.set_supply(slot, 0)
 
+    @property
+    def empty(self) -> set[int]:
+        return self.taken | self._taken_by_teammate
+
+    def restore(self, taken: Iterable[int]) -> None:
+        for number in taken:
+            self.take(supply_slots()[number])
+
     def emptied(self, here: Point) -> list[Slot]:
         """The slots that this robot has emptied, nearest first."""
         slots = (supply_slots()[number] for number in self.taken)

@@ -1,6 +1,7 @@
 """Stage one's play: trips between the supplies and the field, until every brick is laid."""
 
 import itertools
+import math
 
 from rm_common.field import cell_centre
 from rm_common.supply import supply_pose
@@ -13,6 +14,7 @@ from rm_mission.team.teammate import Teammate
 from rm_planner.trips import Trip
 
 _ROUND_TRIP = 0.3  # s for a report to reach the teammate and one to come back
+_NEAR = 1.5  # m
 _IDLING = 0.5  # s between looks for work
 
 
@@ -31,24 +33,27 @@ class Behaviour:
         self.traffic, self.handling = traffic, handling
         self.dispatcher = Dispatcher(context.world, teammate)
         self._context, self._arm, self._teammate = context, arm, teammate
-        self._kick_off: float | None = None
+        self.kick_off: float | None = None
 
     def play(self) -> Skill[None]:
         context, work = self._context, self.dispatcher
-        if self._kick_off is None:
-            self._kick_off = context.now
+        if self.kick_off is None:
+            self.kick_off = context.now
         work.out_of_reach.clear()
         placed = context.world.placed
         if work.unlaid or placed:
             self.activity = "getting ready"
             yield from self.handling.get_ready()
         while work.unlaid or placed:
+            yield from self._note_blocked()
             # The camera sees the latest brick as the robot drives off, unless it is the last.
             if len(placed) > bool(work.unlaid):
                 yield from self._verify(next(iter(placed)))
+            elif not work.unlaid:
+                break
             elif context.arm.bricks:
                 yield from self._lay()
-            elif (yield from self._claim_trip(self._kick_off + context.settings.time_limit)):
+            elif (yield from self._claim_trip(self.kick_off + context.settings.time_limit)):
                 yield from self._load()
             else:
                 self.activity = "leaving the rest to the other robot"
@@ -56,6 +61,16 @@ class Behaviour:
                 yield from context.rest(_IDLING)
         if cells := sorted(work.out_of_reach.difference(context.world.laid)):
             raise MissionError(f"there is no path to cell {', '.join(map(str, cells))}")
+
+    def _note_blocked(self) -> Skill[None]:
+        """The sooner the planner knows what a dead teammate blocks, the more roads it can save."""
+        work, wreck = self.dispatcher, self._teammate.wreck.boxes
+        near = (
+            c for c in work.unlaid for box in wreck if math.dist(cell_centre(c), box[:2]) < _NEAR
+        )
+        if blocked := [cell for cell in near if not self.handling.can_reach(cell, wreck)]:
+            work.out_of_reach.update(blocked)
+            yield from self._context.rest(_IDLING)
 
     def _verify(self, cell: int) -> Skill[None]:
         self.activity = f"looking for the brick in cell {cell}"
@@ -104,3 +119,4 @@ class Behaviour:
         except Blocked:
             work.out_of_reach.add(cell)
             yield from self._arm.require()
+            yield from self._context.rest(_IDLING)  # the planner may find roads without it

@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import replace
-from functools import partial
 
 from rm_common import topics
 from rm_common.alliance import TeamReport
@@ -13,7 +12,6 @@ from rm_common.messages import (
     FieldPlan,
     MissionState,
     Piece,
-    Scan,
     SkillKind,
     SkillRequest,
     Stage,
@@ -27,6 +25,7 @@ from rm_mission.skills.context import Blocked, Skill
 from rm_mission.skills.evidence import weigh_evidence
 from rm_mission.skills.handling import Handling
 from rm_mission.stage_one.behaviour import Behaviour
+from rm_mission.stage_one.memory import Memory, Replanning
 from rm_mission.team.broadcast import team_report
 from rm_mission.team.right_of_way import RightOfWay
 from rm_mission.team.teammate import Teammate
@@ -42,10 +41,10 @@ class Mission(Executive[MissionSettings]):
     """After a pause or a failure, a start goes on from what is laid."""
 
     def __init__(self, host: Host, settings: MissionSettings, robot: Dimensions) -> None:
-        super().__init__(host, settings, robot, settings.with_sensors(robot))
+        super().__init__(host, settings, robot, settings)
         self.teammate = Teammate(self.context)
         self._bystanders = Bystanders(self.context, self.teammate)
-        self._scan: Scan | None = None
+        self._memory, self._replanning = Memory(host, self.context), Replanning(host, self.context)
         self._plan = FieldPlan({}, {}, ())
         self._behaviour: Behaviour | None = None
         self._in_play = False  # the latest goal is the whole match
@@ -58,8 +57,7 @@ class Mission(Executive[MissionSettings]):
         self._limits = host.outlet(topics.SPEED_LIMITS)
         host.listen(topics.ALLIANCE, self._hear_teammate)
         host.listen(topics.PLAN, self._set_plan)
-        if robot.scanners:
-            host.listen(topics.SCAN, partial(setattr, self, "_scan"), depth=1)
+        host.listen(topics.OWN_PLAN, self._set_plan)
         host.serve("mission/start", self._start)
         host.serve("mission/pause", self._pause)
         host.serve("mission/abort", self._abort)
@@ -73,8 +71,10 @@ class Mission(Executive[MissionSettings]):
 
     def step(self) -> None:
         super().step()
-        if self.settings.number and self.context.now == self.now:
-            self._broadcast()
+        if self.context.now == self.now:
+            self._memory.tell(self._behaviour, self._in_play and not self.context.cancelling)
+            if self.settings.number:
+                self._broadcast()
 
     def decide(self) -> None:
         if (report := self._news) is not None:
@@ -84,8 +84,13 @@ class Mission(Executive[MissionSettings]):
                 self.context.world.mark(report.laid)
                 self._behaviour.handling.stock.note_teammate(report.tried, report.taken)
         if self.context.robot.scanners:
-            self._bystanders.update(self._scan)
-        unasked = self.settings.start_when_ready and self._behaviour is None
+            self._bystanders.update()
+        self._replan_round_wreck()
+        self._replanning.step(self._plan)
+        if (kept := self._memory.kept) is not None and kept.castles == self._plan.castles:
+            self.halt("going on from before a restart")
+            self._memory.restore(self._take_up_plan())
+        unasked = self._memory.resumes or (self.settings.start_when_ready and not self._behaviour)
         if unasked and self.context.localisation.lost != NO_DETECTIONS:
             self._start()
 
@@ -145,6 +150,8 @@ class Mission(Executive[MissionSettings]):
     def tell(self) -> None:
         if self._in_play and self._behaviour is not None and not self.interrupted:
             self.activity = self._behaviour.activity or self.activity
+        if self._in_play and self._behaviour is not None and self._behaviour.traffic.waits_for_room:
+            self.activity = "waiting for someone to leave the way"
         if self.stage is Stage.PLAYING and self.teammate.in_doubt:
             self.activity = UNHEARD
         super().tell()
@@ -157,14 +164,17 @@ class Mission(Executive[MissionSettings]):
         if not (refusal := self.obstacle()):
             self.begin(goal_id(), self._play(self._take_up_plan()), self._play_on)
             self._in_play = True
+            self._memory.settle()
             self.tell()
         return reply(refusal, "started")
 
     def _pause(self) -> Reply:
+        self._memory.settle()
         self.cancel()
         return reply("" if self.stage is Stage.PLAYING else "the mission is not playing", "pausing")
 
     def _abort(self) -> Reply:
+        self._memory.settle()
         self.halt("aborted")
         return reply(accepted="aborted")
 
@@ -184,6 +194,8 @@ class Mission(Executive[MissionSettings]):
         if self._behaviour is None or context.world.castles != plan.castles or rematch:
             context.world.set_out(plan.castles)
             self.teammate.forget()
+            self._memory.note_fresh_field()
+            self._replanning.blocked = frozenset()
             traffic = RightOfWay(context, self.navigator, self.teammate, self._bystanders)
             handling = Handling(
                 context, self.navigator, traffic, self.arm, self.aligner, self.teammate
@@ -195,13 +207,24 @@ class Mission(Executive[MissionSettings]):
 
     def _set_plan(self, plan: FieldPlan) -> None:
         """Take up marks or new roads. If they change its work, the robot brakes and goes on."""
+        if plan.first and self._in_play:  # a restarted planner knows nothing of the laid bricks
+            self._replanning.ask(self._replanning.blocked)
+            return
         self._plan, behaviour = plan, self._behaviour
+        self._replanning.hear(plan)
         if behaviour is None or plan.castles != self.context.world.castles:
             self.halt("the plan has changed")
         elif self._in_play and (self._restarting or behaviour.dispatcher.changes_work(plan)):
             self._brake_and_go_on()
         else:
             behaviour.dispatcher.revise(plan)
+
+    def _replan_round_wreck(self) -> None:
+        given_up = self.teammate.report is not None and not self.teammate.alive
+        if given_up and self._behaviour is not None:
+            blocked = self._replanning.blocked | self._behaviour.dispatcher.out_of_reach
+            if blocked != self._replanning.blocked:
+                self._replanning.ask(blocked)
 
     def _brake_and_go_on(self) -> None:
         if not self.context.cancelling:  # a person's pause must last

@@ -10,7 +10,7 @@ from rm_common.dimensions import STAGE_TWO_REFIT, Dimensions
 from rm_common.errors import InputError
 from rm_common.field import BRICK_LENGTH, FIELD_SIZE
 from rm_common.geometry import Pose
-from rm_common.messages import FieldBricks, Laid, Scan, SkillKind, SkillRequest, Stage
+from rm_common.messages import FieldBricks, Laid, SkillKind, SkillRequest, Stage
 from rm_common.runtime.component import Health, Host, Reply, goal_id, reply
 from rm_mission.executive import Ending, Executive
 from rm_mission.settings import CopilotSettings, MissionSettings
@@ -63,10 +63,8 @@ class Copilot(Executive[CopilotSettings]):
         self._stacking = Stacking(context, self.navigator, self._traffic, self.arm, self._dock)
         self._selector = MoveSelector(context, self._traffic, self._side)
         self._job: tuple[Job, float] | None = None  # and when it was begun
-        self._scan: Scan | None = None
         self._kick_off: float | None = None
         self._video = True
-        host.listen(topics.SCAN, partial(setattr, self, "_scan"), depth=1)
         host.listen(topics.PILE_POSE, partial(setattr, context, "sighting"), depth=1)
         host.listen(topics.FIELD, self._describe)
         host.serve("copilot/start_clock", self.start_clock)
@@ -89,7 +87,7 @@ class Copilot(Executive[CopilotSettings]):
     def decide(self) -> None:
         context, world, playing = self.context, self.context.world, self.stage is Stage.PLAYING
         located = context.localisation.odom_in_map
-        world.strangers.update(context.odometry, located, self._scan, world.tall_piles)
+        world.strangers.update(context.odometry, located, context.scan, world.tall_piles)
         had_video, self._video = self._video, blacked_out(self.clock) is not self._side
         if playing and self.clock >= STAGE_TWO_SECONDS:
             self.stop(Stage.DONE, "time is up")

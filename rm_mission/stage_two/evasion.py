@@ -23,7 +23,6 @@ from rm_nav.free_space import FreeSpace
 from rm_nav.trajectory import Trajectory
 from rm_planner.rules import Side
 
-_APPROACH = 0.03  # m; coming nearer by less than this is noise
 _GEARS = (1.0, 0.55, 0.25)  # shares of the top speed
 _WORTH_STARTING = 0.8  # s that a drive must be able to last
 _WORTH_SHIFTING = 3.0  # s of slow driving left, for which to stop and change gear
@@ -49,7 +48,7 @@ class Evasion:
         self.settings, self._context, self._navigator = settings, context, navigator
         self._opponents = context.world.strangers
         self._courteous = side is Side.DEFENDERS  # so that the two do not dodge the same way
-        self._acceleration = context.settings.acceleration  # of the present drive
+        self._acceleration = math.inf  # the most for the present drive
 
     def crowded(self, point: Point, spare: float) -> bool:
         return self._opponents.distance(point) < self.settings.keep_away + spare
@@ -61,7 +60,7 @@ class Evasion:
         off_lanes = any(min(value, FIELD_SIZE - value) < _INSIDE_SUPPLY for value in ends)
         space = context.world.lanes(context.pose.point, into_supply=off_lanes)
         least_to_go = deadline = math.inf
-        self._acceleration = min(acceleration, context.settings.acceleration)
+        self._acceleration = acceleration
         yield from context.rest(0.0)
         while True:
             if self._opponents.blind:
@@ -155,11 +154,7 @@ class Evasion:
         return self._closes_in(*way.stopping_stretch(elapsed, self.settings.reaction))
 
     def _closes_in(self, path: Floats, spare: float) -> bool:
-        """Robots that are too near already may still part."""
-        distances = self._opponents.distances(path)
-        return bool(
-            distances.min() < min(self.settings.keep_away + spare, distances[0] - _APPROACH)
-        )
+        return self._opponents.closes_in(path, self.settings.keep_away + spare)
 
     def _berths(self, start: Pose, goal: Pose) -> Floats:
         """A box round each hit, as large as leaves the start and the goal outside."""

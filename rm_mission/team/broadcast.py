@@ -14,7 +14,7 @@ def team_report(
     context: Context, behaviour: Behaviour | None, teammate: Teammate, playing: bool
 ) -> TeamReport:
     now, pose, number = context.now, context.pose, context.settings.number
-    echo = now, teammate.report.sent if teammate.report else -math.inf
+    echo = now, teammate.report.sent if teammate.report else -math.inf, context.robot.scanners
     if behaviour is None:
         here = _flat(standing(context.robot, pose))
         return TeamReport(now, number, False, here, 1, (), (), pose, 0.0, (), (), (), *echo)

@@ -13,6 +13,7 @@ from rm_common.geometry import Pose, Twist
 from rm_nav.curve import TURN_SCALE
 from rm_nav.trajectory import Trajectory
 
+GAP = 0.08  # m between two robots' claims
 _SPACING = 0.15  # m between the boxes along a way
 _PADDING = 0.02  # m around the chassis, for what lies between two boxes
 _ARM_OUT = 0.5  # s at each end of a motion, in which the arm may be stretched out

@@ -19,12 +19,11 @@ from rm_mission.skills.bystanders import Bystanders
 from rm_mission.skills.clients import ANSWER_TIMEOUT
 from rm_mission.skills.context import Blocked, Context, Skill
 from rm_mission.skills.navigator import Navigator
-from rm_mission.team.claims import Claim, coming_to_rest, gap_between, standing, sweeping
+from rm_mission.team.claims import GAP, Claim, coming_to_rest, gap_between, standing, sweeping
 from rm_mission.team.teammate import Teammate
 from rm_nav.free_space import NO_BOXES
 from rm_nav.trajectory import Trajectory
 
-_GAP = 0.08  # m between two robots' claims
 _RETRY = 0.2  # s
 _GLANCE = 0.09  # s between looks at the map, while driving
 _DETOUR = 1.0  # s that a way round the teammate may cost at first; waiting adds to it
@@ -43,6 +42,11 @@ class RightOfWay:
         self._context, self._robot = context, context.robot
         self._navigator, self._teammate, self._bystanders = navigator, teammate, bystanders
         self._claim: tuple[Trajectory, Claim] | None = None
+
+    @property
+    def waits_for_room(self) -> bool:
+        """Whether something that the scanners see, and no teammate, holds the robot up."""
+        return bool(len(self.wish)) and gap_between(self.wish, self._bystanders.boxes) < GAP
 
     def claimed(self) -> tuple[Floats, int]:
         """The boxes that the robot needs, and within how many it stops if it is heard no more."""
@@ -95,7 +99,7 @@ class RightOfWay:
         context, teammate, wish = self._context, self._teammate, self._teammate.wish
 
         def clear(pose: Pose) -> bool:
-            return gap_between(standing(self._robot, pose), wish) >= _GAP
+            return gap_between(standing(self._robot, pose), wish) >= GAP
 
         if teammate.in_doubt or clear(context.pose):
             return
@@ -131,7 +135,11 @@ class RightOfWay:
 
     def _way(self, goal: Pose, traffic: Floats) -> Trajectory | None:
         curve = self._navigator.curve(self._context.world.free_space().with_traffic(traffic), goal)
-        return None if curve is None else self._navigator.timed(curve)
+        if curve is None:
+            return None
+        return self._navigator.timed(
+            curve, top_speeds=self._bystanders.top_speeds(curve.points[:, :2])
+        )
 
     def _is_free(self, way: Trajectory) -> bool:
         theirs = self._taken
@@ -139,7 +147,7 @@ class RightOfWay:
             return True
         # Robots that stand too close already may still part.
         now = gap_between(standing(self._robot, self._context.pose), theirs)
-        return gap_between(sweeping(self._robot, way).boxes, theirs) >= min(now - _GAP / 8, _GAP)
+        return gap_between(sweeping(self._robot, way).boxes, theirs) >= min(now - GAP / 8, GAP)
 
     def _ask(self, way: Trajectory) -> Skill[bool]:
         """The report that echoes our claim also holds any claim that was made meanwhile."""
@@ -157,15 +165,15 @@ class RightOfWay:
         self.wish, self._claim = NO_BOXES, (way, claim)
         if teammate.alive and not (yield from self._ask(way)):
             return False
-        checked, gap = teammate.report, min(gap_between(claim.boxes, teammate.claim), _GAP)
-        seen, room = bystanders.boxes, min(gap_between(claim.boxes, bystanders.boxes), _GAP)
+        checked, gap = teammate.report, min(gap_between(claim.boxes, teammate.claim), GAP)
+        seen, room = bystanders.boxes, min(gap_between(claim.boxes, bystanders.boxes), GAP)
         began = looked = self._context.now
 
         def contested() -> bool:
             nonlocal checked
             news, checked = teammate.report is not checked, teammate.report
             return teammate.in_doubt or (
-                news and gap_between(self.claimed()[0], teammate.claim) < gap - _GAP * 3 / 4
+                news and gap_between(self.claimed()[0], teammate.claim) < gap - GAP * 3 / 4
             )
 
         def endangered() -> bool:
@@ -174,8 +182,9 @@ class RightOfWay:
             return bystanders.blind or (
                 news
                 and (
-                    gap_between(self.claimed()[0], seen) < room - _GAP * 3 / 4
+                    gap_between(self.claimed()[0], seen) < room - GAP * 3 / 4
                     or bystanders.outruns_sight(way, self._context.now - began)
+                    or bystanders.is_too_near(way, self._context.now - began)
                 )
             )
 

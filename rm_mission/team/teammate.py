@@ -7,6 +7,7 @@ import numpy as np
 from rm_common.alliance import BOX_LENGTH, LINK_DOUBT, TeamReport
 from rm_common.camera import Floats
 from rm_mission.skills.context import Context
+from rm_mission.team.wreck import Wreck
 from rm_nav.free_space import NO_BOXES
 
 
@@ -15,19 +16,28 @@ class Teammate:
 
     A silent teammate may be dead, or may only be out of touch. So the two keep to a rule that is
     safe either way: both brake, robot 2 then stays where it is, and robot 1 goes on round it.
+    If both have scanners, robot 2 goes on too, and each keeps well away from whatever moves.
     """
 
     def __init__(self, context: Context) -> None:
         self.report: TeamReport | None = None
+        self.wreck = Wreck(context.robot)
         self._context, self._heard_at = context, -math.inf
 
     def hear(self, report: TeamReport) -> None:
         self.report, self._heard_at = report, self._context.now
+        if self.linked:
+            self.wreck = Wreck(self._context.robot)
+
+    def watch(self, hits: Floats) -> None:
+        """Call for each scan, with its hits on nothing known."""
+        if self.report is not None and not self.alive:
+            self.wreck.watch(self._context.now, hits, self._promised)
 
     def forget(self) -> None:
         """The field has been set out afresh, so a dead teammate is no longer on it."""
         if not self.alive:
-            self.report = None
+            self.report, self.wreck = None, Wreck(self._context.robot)
 
     def has_heard(self, since: float) -> bool:
         """Whether it has echoed a report that was sent then or later."""
@@ -45,9 +55,16 @@ class Teammate:
             return True
         if settings.ally_off or not settings.number:
             return False
-        if settings.number > 1 or self.report is None or math.isinf(self.report.heard):
+        if self.report is None or math.isinf(self.report.heard):
             return True  # one that has never heard us knows nothing of the rule
-        return self.has_heard(self._context.now - settings.ally_timeout)
+        if settings.number > 1 and not self._both_see:
+            return True
+        return self.has_heard(self._context.now - settings.number * settings.ally_timeout)
+
+    @property
+    def at_large(self) -> bool:
+        """Whether it may be driving about unheard."""
+        return self._both_see and not self.alive and not self._context.settings.ally_off
 
     @property
     def in_doubt(self) -> bool:
@@ -63,6 +80,15 @@ class Teammate:
 
     @property
     def claim(self) -> Floats:
+        found = len(self.wreck.boxes) or (self.wreck.has_moved and self._both_see)
+        return self.wreck.boxes if found else self._promised
+
+    @property
+    def _both_see(self) -> bool:
+        return self._context.robot.scanners and self.report is not None and self.report.scanners
+
+    @property
+    def _promised(self) -> Floats:
         if self.report is None:
             return NO_BOXES
         braked = self._context.now - self._heard_at > LINK_DOUBT

@@ -1,7 +1,7 @@
 """The map: where the castles and bricks should be, and what the camera has found there."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from rm_common.field import CELL_SIZE, Colour, cell_centre
@@ -48,6 +48,11 @@ class Landmarks:
 
     def __iter__(self) -> Iterator[Landmark]:
         return iter(self._all)
+
+    @property
+    def castles(self) -> dict[int, Colour]:
+        """Those of the plan, by cell."""
+        return {c.home: c.colour for c in self._all if c.kind is Kind.CASTLE and c.home is not None}
 
     def set_out(self, castles: Mapping[int, Colour]) -> None:
         """A fresh field, as the rules describe it."""
@@ -100,12 +105,20 @@ class Landmarks:
         if landmark.tentative:
             self._all.remove(landmark)
         else:
-            landmark.presence, landmark.sightings = Presence.GONE, 0
-            self._tell(landmark)
+            self._give_up(landmark)
+
+    def note_taken(self, slots: Collection[int]) -> None:
+        for landmark in self._all if slots else ():
+            if landmark.kind is Kind.BRICK and landmark.home in slots:
+                self._give_up(landmark)
 
     def forget(self, landmarks: Iterable[Landmark]) -> None:
         gone = set(landmarks)
         self._all, self.changed = [each for each in self._all if each not in gone], True
+
+    def _give_up(self, landmark: Landmark) -> None:
+        landmark.presence, landmark.sightings = Presence.GONE, 0
+        self._tell(landmark)
 
     def _tell(self, mark: Landmark) -> None:
         if (told := mark.told) is not None and told.presence is mark.presence:

@@ -24,6 +24,12 @@ class Learned:
         self._told: Calibration | None = None
         self._mount = localiser.given.mount
 
+    def adopt(self, mount: CameraMount) -> None:
+        """Begin with what was learned before a restart."""
+        if mount != self._mount:
+            self._mount = mount
+            self._localiser.filter.assume(replace(self._localiser.given, mount=mount))
+
     def news(self) -> Calibration | None:
         """A mount that was measured with care is kept, unless the images clearly refute it."""
         filter_, given = self._localiser.filter, self._localiser.given.mount

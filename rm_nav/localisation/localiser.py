@@ -24,6 +24,7 @@ _RESTARTED = "the odometry was interrupted"
 
 _LOST_SIGMA, _LOST_YAW_SIGMA = 0.12, 0.15  # m and rad
 _FOUND_SIGMA, _FOUND_YAW_SIGMA = 0.05, 0.09  # after a search
+_RECALLED_SIGMA = 0.1  # m
 _LEAST_SIGMA, _LEAST_YAW_SIGMA = 0.005, 0.003  # for what the filter does not model
 _YAW_DRIFT_OF_WHEELS = 0.04  # rad/√m
 _SLIP_TIME = 0.3  # s for which a slip keeps its direction
@@ -74,12 +75,23 @@ class Localiser:
     def found(self) -> bool:
         return self._search is None
 
-    def set_pose(self, pose: Pose, sigma: float = 0.0) -> None:
+    def set_out(self, castles: Mapping[int, Colour]) -> None:
+        self.landmarks.set_out(castles)
+        self.matcher.unseat()
+        self._strangers, self._images_at_spot = [], 0
+
+    def recall(self, pose: Pose) -> None:
+        """Start again from a pose that was right a moment ago."""
+        self.set_pose(pose)
+        self.filter.place(pose, _RECALLED_SIGMA, _FOUND_YAW_SIGMA)
+        self._blind_distance = 0.0
+
+    def set_pose(self, pose: Pose) -> None:
         """Start again from where a person says the robot stands now."""
         latest, settings = self._history.latest, self.settings
         self._odom = (latest.stamp, latest.pose) if latest else None
         self._slips.clear()
-        self.filter.place(pose, max(sigma, settings.start_sigma), settings.start_yaw_sigma)
+        self.filter.place(pose, settings.start_sigma, settings.start_yaw_sigma)
         self._blind_distance = math.inf
         self._lose("")
 

@@ -22,6 +22,7 @@ _LEAST_SIGMA = 0.005  # m
 _MOUNT_MISFIT = 0.5  # share of a wrong mount's shift by which a fitted box strays from its ray
 _SQUARE = 0.25  # rad; a line that is further from both axes is tape or a cable
 _AMBIGUOUS = {None: CELL_SIZE / 6, Kind.BRICK: 0.09, Kind.CASTLE: 0.2}  # m of sigma
+_CONFIDENT = 0.8
 _MISREAD = 1.0  # rad between a sighting and its landmark
 _MOVED = 3  # sightings in a row beside a landmark, before it is taken to have been moved
 _OWN_ROOM = 0.16  # m from a piece's middle, in which no other can stand
@@ -119,7 +120,7 @@ class Matcher:
             return
         unseen.discard(landmark)
         if abs(wrap(seen.yaw - landmark.yaw, SYMMETRY[found.kind])) > _MISREAD:
-            if sights.ranges[row] > _PLAIN_RANGE:
+            if found.partial or found.confidence < _CONFIDENT or sights.ranges[row] > _PLAIN_RANGE:
                 return  # two bricks of a row, read as one that lies across
             if landmark.misfits < _MOVED:
                 landmark.misfits += 1

@@ -12,7 +12,7 @@ from rm_common.limits import SpeedLimits
 from rm_common.messages import ArmAction, Driver
 from rm_common.runtime.component import Spec
 from rm_mission.settings import CopilotSettings, MissionSettings
-from rm_nav.settings import LocaliserSettings
+from rm_nav.settings import GuardSettings, LocaliserSettings
 from rm_planner.settings import PlannerSettings
 from rm_vision.settings import VisionSettings
 
@@ -24,9 +24,18 @@ CHASSIS = Spec(
     inputs=(
         *t.DRIVE.values(),
         *(t.CMD_VEL, t.CMD_VEL_STAMPED, t.DRIVE_MODE, t.ESTOP, t.RESET),
-        *(t.IMU, t.IMU_RAW, t.TF_STATIC, t.ENERGY),
+        *(t.IMU, t.IMU_RAW, t.TF_STATIC, t.ENERGY, t.GUARD_STATE),
     ),
-    outputs=(t.ODOM, t.TF, t.JOINT_STATES, t.CHASSIS_STATE, t.CHASSIS_CAN, t.ESTOP, t.RESET),
+    outputs=(
+        t.ODOM,
+        t.TF,
+        t.JOINT_STATES,
+        t.CHASSIS_STATE,
+        t.CHASSIS_CAN,
+        t.ESTOP,
+        t.RESET,
+        t.WISH,
+    ),
     services=("chassis/enable", "estop", "estop/reset"),
     can=t.CHASSIS_CAN,
 )
@@ -61,8 +70,8 @@ PLANNER = Spec(
     "rm_planner.component:Planner",
     PlannerSettings,
     {"mission": SpeedLimits, "robot": Sensors},
-    inputs=(t.LAYOUT, t.MARKS, t.GIVEN_PLAN, t.SPEED_LIMITS),
-    outputs=(t.PLAN, t.PLANNER_STATE, t.PLAN_MARKERS),
+    inputs=(t.LAYOUT, t.MARKS, t.GIVEN_PLAN, t.SPEED_LIMITS, t.REPLAN),
+    outputs=(t.PLAN, t.PLANNER_STATE, t.PLAN_MARKERS, t.OWN_PLAN),
     services=("planner/plan",),
 )
 LOCALISER = Spec(
@@ -72,28 +81,47 @@ LOCALISER = Spec(
     {"robot": Dimensions},
     inputs=(
         *(t.ODOM, t.DETECTIONS, t.STAMP_DELAY, t.CAMERA_INFO, t.CHASSIS_STATE, t.ARM_STATE),
-        *(t.PLAN, t.INITIAL_POSE),
+        *(t.PLAN, t.INITIAL_POSE, t.MISSION_MEMORY, t.KEPT_LOCALISATION, t.KEPT_MAP),
     ),
-    outputs=(t.LOCALISATION, t.POSE, t.TF, t.MAP, t.CALIBRATION),
+    outputs=(t.LOCALISATION, t.POSE, t.TF, t.MAP, t.CALIBRATION, t.KEPT_MEMORY),
     services=("localiser/save",),
+    beat=t.ODOM,
+)
+GUARD = Spec(
+    "guard",
+    "rm_nav.guard:Guard",
+    GuardSettings,
+    {"robot": Dimensions},
+    inputs=(
+        *(t.ODOM, t.CHASSIS_STATE, t.WISH, t.ARM_STATE, t.LOCALISATION, t.MAP, t.SCAN),
+        *(t.PATH, t.GUARDING),
+    ),
+    outputs=(t.GUARD_STATE,),
     beat=t.ODOM,
 )
 
 _EXECUTIVE_INPUTS: tuple[t.Topic[Any], ...] = (
     *(t.ODOM, t.CHASSIS_STATE, t.LOCALISATION, t.ARM_STATE, t.ALIGN_STATE),
-    *(t.MAP, t.CALIBRATION, t.SKILL_REQUEST),
+    *(t.MAP, t.CALIBRATION, t.SCAN, t.SKILL_REQUEST),
 )
 _EXECUTIVE_OUTPUTS: tuple[t.Topic[Any], ...] = (
     *(t.DRIVE[Driver.MISSION], t.ARM_REQUEST, t.ALIGN_REQUEST),
-    *(t.MISSION_STATE, t.SKILL_PROGRESS, t.PATH),
+    *(t.MISSION_STATE, t.SKILL_PROGRESS, t.PATH, t.KEPT_LOCALISATION, t.KEPT_MAP),
 )
 MISSION = Spec(
     "mission",
     "rm_mission.stage_one.mission:Mission",
     MissionSettings,
     {"robot": Dimensions},
-    inputs=(*_EXECUTIVE_INPUTS, t.PLAN, t.ALLIANCE, t.SCAN),
-    outputs=(*_EXECUTIVE_OUTPUTS, t.ALLIANCE, t.MISSION_MARKERS, t.SPEED_LIMITS),
+    inputs=(*_EXECUTIVE_INPUTS, t.PLAN, t.OWN_PLAN, t.ALLIANCE, t.KEPT_MEMORY),
+    outputs=(
+        *_EXECUTIVE_OUTPUTS,
+        t.ALLIANCE,
+        t.MISSION_MARKERS,
+        t.SPEED_LIMITS,
+        t.MISSION_MEMORY,
+        t.REPLAN,
+    ),
     services=("mission/start", "mission/pause", "mission/abort"),
     beat=t.ODOM,
 )
@@ -102,7 +130,7 @@ COPILOT = Spec(
     "rm_mission.stage_two.copilot:Copilot",
     CopilotSettings,
     {"robot": Dimensions, "mission": MissionSettings},
-    inputs=(*_EXECUTIVE_INPUTS, t.SCAN, t.PILE_POSE, t.FIELD),
+    inputs=(*_EXECUTIVE_INPUTS, t.PILE_POSE, t.FIELD),
     outputs=(*_EXECUTIVE_OUTPUTS, t.PILE_REQUEST),
     services=("copilot/start_clock", "copilot/carry_on", "copilot/abort"),
     beat=t.ODOM,
@@ -112,10 +140,9 @@ COPILOT = Spec(
 OPERATORS: dict[str, dict[str, type]] = {"remote": {}, "console": {"robot": Dimensions}}
 
 
-def bricklayer(stage: int = 1, number: int = 0) -> list[Spec]:
-    """In the order that values flow. In an alliance, robot 1 plans for both."""
-    planner = [PLANNER] if number < 2 else []
-    return [CHASSIS, ARM, VISION, *planner, LOCALISER, MISSION if stage == 1 else COPILOT]
+def bricklayer(stage: int = 1) -> list[Spec]:
+    """In the order that values flow."""
+    return [CHASSIS, ARM, VISION, PLANNER, LOCALISER, MISSION if stage == 1 else COPILOT, GUARD]
 
 
 def recorded_topics(specs: Iterable[Spec], images: t.Topic[Any]) -> list[t.Topic[Any]]:

@@ -13,7 +13,7 @@ from rm_console.phone.settings import ConsoleSettings
 from rm_console.settings import RemoteSettings
 from rm_drivers.settings import BusSettings, check_layout
 from rm_mission.settings import CopilotSettings, MissionSettings
-from rm_nav.settings import LocaliserSettings
+from rm_nav.settings import GuardSettings, LocaliserSettings
 from rm_planner.settings import PlannerSettings
 from rm_vision.settings import VisionSettings
 
@@ -32,6 +32,7 @@ class BricklayerSettings:
     localiser: LocaliserSettings = field(default_factory=LocaliserSettings)
     mission: MissionSettings = field(default_factory=MissionSettings)
     copilot: CopilotSettings = field(default_factory=CopilotSettings)
+    guard: GuardSettings = field(default_factory=GuardSettings)
     remote: RemoteSettings = field(default_factory=RemoteSettings)
     console: ConsoleSettings = field(default_factory=ConsoleSettings)
 
@@ -44,7 +45,11 @@ class BricklayerSettings:
 
 
 def completed(values: Values) -> dict[str, Any]:
-    """Unless it is told otherwise, the planner plans for the robot that will play."""
+    """Unless they are told otherwise, all nodes take the same robot on the same field."""
+    for node in ("mission", "guard"):
+        values = follow(values, "console", node, "map")
+    if values.get("mission.number", 0) > 1:
+        values = {"planner.standby": True, **values}
     values = follow(values, "localiser", "planner", *START)
     return follow(values, "mission", "planner", "time_limit")
 

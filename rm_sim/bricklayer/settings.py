@@ -116,4 +116,5 @@ def overridden(values: Values, names: tuple[str, ...], given: Values) -> dict[st
 def alliance_member(settings: AllSettings, number: int) -> dict[str, Any]:
     """What differs for robot 1 or 2 of a simulated alliance."""
     start = alliance_starts(settings.localiser.start, MOST_ROBOTS)[number - 1]
-    return {"mission.number": number, "localiser.start_pose": f"{start.x} {start.y} {start.yaw}"}
+    pose = f"{start.x} {start.y} {start.yaw}"
+    return {"mission.number": number, "localiser.start_pose": pose, "planner.standby": number > 1}

@@ -38,7 +38,7 @@ class Match:
         for number, hardware in enumerate(field, 1):
             alone = settings.sim.robots == 1
             own = settings if alone else with_values(settings, alliance_member(settings, number))
-            specs = [spec for spec in bricklayer(number=number) if not plan or spec is not PLANNER]
+            specs = [spec for spec in bricklayer() if not plan or spec is not PLANNER]
             self.robots.append(SimulatedRobot(hardware, specs, own))
         self.host, self.world = self.robots[0].host, self.robots[0].hardware.world
         self.referee = Referee(self.world, board)

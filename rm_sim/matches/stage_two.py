@@ -1,10 +1,14 @@
 """A match of stage two."""
 
+from collections import Counter
+
 import numpy as np
 
 from rm_common.alliance import alliance_starts
 from rm_common.settings import with_values
 from rm_mission.stage_two.blackouts import blacked_out
+from rm_mission.stage_two.copilot import Deed
+from rm_planner.adviser import Build
 from rm_planner.board import Board
 from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS, Side
 from rm_planner.tiling import plan_board
@@ -31,6 +35,8 @@ class StageTwo:
         self.referee = StageTwoReferee(Studs(self.world))
         self.teams: dict[Side, tuple[SimulatedRobot, StandInDriver]] = {}
         self.settings, self._random, self._skipped = settings, random, clock
+        self.false_claims = 0  # builds that a robot called done, and whose bricks are not there
+        self._judged = Counter[Side]()
         self._switch_on(Side.DEFENDERS)
 
     @property
@@ -49,8 +55,18 @@ class StageTwo:
         for side, (robot, driver) in self.teams.items():
             driver.act(self.world.time, side is not dark)
             robot.control()
+            deeds = robot.host["copilot"].deeds
+            for deed in deeds[self._judged[side] :]:
+                self.false_claims += self._is_false(deed)
+            self._judged[side] = len(deeds)
         self.world.step()
         self.referee.watch(clock)
+
+    def _is_false(self, deed: Deed) -> bool:
+        if deed.problem or not isinstance(move := deed.move, Build):
+            return False
+        lying = Counter(brick.colour for brick in self.referee.in_cells().get(move.cell, ()))
+        return not Counter(move.bricks) <= lying
 
     def _switch_on(self, side: Side) -> None:
         index, (random,) = SIDES.index(side), self._random.spawn(1)

@@ -8,6 +8,7 @@ import numpy as np
 
 from rm_common.camera import Floats, Image, camera_matrix, distortion_coefficients
 from rm_common.messages import Intrinsics
+from rm_sim.rendering.blur import EDGE, blurred, expose, gaussian, smear
 
 # The extremes, at a variety of 1.
 _EXPOSURE = (0.45, 1.5)
@@ -33,9 +34,10 @@ class Optics:
         p1, p2 = draw(-_TANGENTIAL, _TANGENTIAL), draw(-_TANGENTIAL, _TANGENTIAL)
         self.intrinsics = dataclasses.replace(nominal, distortion=(k1, -k1 / 5, p1, p2))
         self.pinhole = widened(nominal)
-        self._sources = _pinhole_pixels(self.intrinsics, self.pinhole)
-        self._defocus = max(draw(0, _DEFOCUS), _SHARPEST)
-        self._smear = _smear_kernel(draw(0, _SMEAR), random.uniform(0, math.pi))
+        sources = _pinhole_pixels(self.intrinsics, self.pinhole)
+        self._sources = np.pad(sources, ((0, 0), (EDGE, EDGE), (EDGE, EDGE)), "edge")
+        spot = gaussian(max(draw(0, _DEFOCUS), _SHARPEST))
+        self._kernels = spot, spot.T, smear(draw(0, _SMEAR), random.uniform(0, math.pi))
 
         size = np.array([nominal.width, nominal.height])
         rows, columns = np.indices((nominal.height, nominal.width))
@@ -56,8 +58,9 @@ class Optics:
 
     def apply(self, picture: Image) -> Image:
         bent = cv2.remap(picture, self._sources[0], self._sources[1], cv2.INTER_LINEAR)
-        blurred = cv2.filter2D(cv2.GaussianBlur(bent, (0, 0), self._defocus), -1, self._smear)
-        return np.asarray(cv2.convertScaleAbs(blurred * self._gain + self._veil), np.uint8)
+        exposed = np.empty(self._gain.shape, np.uint8)
+        expose(blurred(np.asarray(bent, np.uint8), self._kernels), self._gain, self._veil, exposed)
+        return exposed
 
 
 def widened(nominal: Intrinsics) -> Intrinsics:
@@ -78,13 +81,3 @@ def _pinhole_pixels(lens: Intrinsics, pinhole: Intrinsics) -> np.ndarray:
         P=camera_matrix(pinhole),
     )
     return np.ascontiguousarray(sources.reshape(-1, 2).T.reshape(2, lens.height, lens.width))
-
-
-def _smear_kernel(smear: float, direction: float) -> Floats:
-    """A point dragged along a line. Most of it is zero, which OpenCV skips."""
-    radius = math.ceil(smear / 2)
-    rows, columns = np.indices((2 * radius + 1,) * 2) - radius
-    steps = np.linspace(-smear / 2, smear / 2, 9)[:, None, None]
-    across, down = columns - steps * math.cos(direction), rows - steps * math.sin(direction)
-    kernel = (np.maximum(1 - abs(across), 0) * np.maximum(1 - abs(down), 0)).sum(axis=0)
-    return np.asarray(kernel / kernel.sum())

@@ -46,6 +46,9 @@ class RaidReport(TypedDict):
     road_cells: int
     road_points: float
     robot_contacts: int
+    brick_contacts: int
+    person_contacts: int
+    false_claims: int
     blackout_contacts: dict[str, int]
     least_distance: float | None
     position: dict[str, object]
@@ -69,6 +72,9 @@ def make_report(match: StageTwo) -> RaidReport:
         "road_cells": len(roads),
         "road_points": sum(roads),
         "robot_contacts": referee.robots.robot_contacts,
+        "brick_contacts": referee.robots.contacts.counts["brick"],
+        "person_contacts": referee.robots.contacts.counts["person"],
+        "false_claims": match.false_claims,
         "blackout_contacts": {side.value: count for side, count in referee.fouls.items()},
         "least_distance": round(apart, 3) if math.isfinite(apart) else None,
         "position": {
