@@ -43,6 +43,7 @@ _STALE = 0.5  # s
 _PATIENCE = 60.0  # s for a node to come back, and for someone to enable it
 _MOST_INTERRUPTIONS, _INTERRUPTION_SPAN = 4, 30.0  # in so many seconds
 _KEEPING, _MAP_EVERY = 0.2, 5  # s between kept places, and places to a kept map
+_AFTERMATH = 10.0  # s
 _STANDING = 0.1  # m/s
 _PATH_STEP = 3  # samples of the trajectory to a pose of the published path
 _OUTCOMES = {Stage.FAILED: Outcome.FAILED, Stage.PAUSED: Outcome.CANCELLED}
@@ -66,7 +67,7 @@ class Executive(Component[Settings], Generic[Settings]):
         self._goal: tuple[int, Skill[Ending]] | None = None
         self._again: Callable[[], Skill[Ending]] | None = None  # makes the goal anew
         self._interrupted: tuple[float, str] | None = None  # when and why
-        self._interruptions: deque[float] = deque(maxlen=_MOST_INTERRUPTIONS)
+        self._interruptions: deque[tuple[float, str]] = deque(maxlen=_MOST_INTERRUPTIONS)
         self._occupation = Occupation.WAITING
         self._told: MissionState | None = None
         self._told_tracker: TrajectoryTracker | None = None
@@ -148,8 +149,8 @@ class Executive(Component[Settings], Generic[Settings]):
         """Brake along the path, and wait. The arm finishes what it has begun."""
         if self._goal is None or self.interrupted:
             return
-        self._interruptions.append(now := self.context.now)
-        recent = sum(now - then < _INTERRUPTION_SPAN for then in self._interruptions)
+        self._interruptions.append((now := self.context.now, reason))
+        recent = sum(now - then < _INTERRUPTION_SPAN for then, _ in self._interruptions)
         if self._again is None or recent == _MOST_INTERRUPTIONS:
             self.stop(Stage.FAILED, reason)
             return
@@ -241,10 +242,16 @@ class Executive(Component[Settings], Generic[Settings]):
             self.interrupt(str(error))
             self._drive((self.now, self.navigator.twist()))
         except MissionError as error:
-            self.stop(Stage.FAILED, str(error))
+            self.stop(Stage.FAILED, self._with_cause(str(error)))
         else:
             self._occupation = Occupation.ALIGNING if isinstance(doing, Twist) else doing
             self._drive((self.now, doing if isinstance(doing, Twist) else self.navigator.twist()))
+
+    def _with_cause(self, problem: str) -> str:
+        """A failure soon after an interruption most likely comes of it."""
+        when, cause = self._interruptions[-1] if self._interruptions else (-math.inf, "")
+        news = self.now - when < _AFTERMATH and not problem.startswith(cause)
+        return f"{cause}. After that, {problem}" if news else problem
 
     def _go_on(self, skill: Skill[Ending]) -> Occupation | Twist:
         context = self.context

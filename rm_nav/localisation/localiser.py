@@ -27,7 +27,7 @@ _FOUND_SIGMA, _FOUND_YAW_SIGMA = 0.05, 0.09  # after a search
 _RECALLED_SIGMA = 0.1  # m
 _LEAST_SIGMA, _LEAST_YAW_SIGMA = 0.005, 0.003  # for what the filter does not model
 _YAW_DRIFT_OF_WHEELS = 0.04  # rad/√m
-_SLIP_TIME = 0.3  # s for which a slip keeps its direction
+_SLIP_TIME = 0.6  # s for which a slip keeps its direction
 _SLIDING, _SEARCHING_SPEED = 0.15, 0.6  # m/s, above which sightings cannot be pieced together
 _JITTER = 0.004  # s, on any image's stamp
 _LONGEST_DELAY = 0.4  # s; the filter waits no longer for an image
@@ -128,7 +128,7 @@ class Localiser:
         if self._search is None:
             self._judge(self.matcher.match(view, partly_hidden, self._images_at_spot))
         else:
-            self._gather(self._search, view, odom_pose)
+            self._gather(self._search, view, odom_pose, partly_hidden)
 
     def localisation(self, now: float) -> Localisation:
         """Call only once there is odometry."""
@@ -218,7 +218,7 @@ class Localiser:
             self.filter.doubt(0.3, 0.1)
             self._lose(_CONTRADICTED)
 
-    def _gather(self, search: Search, view: View, odom_pose: Pose) -> None:
+    def _gather(self, search: Search, view: View, odom_pose: Pose, partly_hidden: bool) -> None:
         to_odom, stamp = odom_pose.compose(self.filter.pose.inverse()), self._image_stamp
         points = [to_odom.apply(point) for point in view.sights.points.tolist()]
         sigmas = (0.04 + 0.08 * view.sights.ranges**2).tolist()
@@ -232,7 +232,14 @@ class Localiser:
         if abs(stamp - self._searched) < _SEARCH_PERIOD:
             return
         planned = self.planned if self.settings.use_castles else None
-        if (guess := search.guess(odom_pose, self._beliefs(), self.landmarks, planned)) is None:
+        # A piece that is not seen counts against a place only if it would be, and the map is true.
+        expected = (
+            self.matcher.in_plain_view
+            if self.settings.use_castles and not partly_hidden
+            else lambda _: []
+        )
+        guess = search.guess(odom_pose, self._beliefs(), self.landmarks, planned, expected)
+        if guess is None:
             return
         self._searched, self._guess = stamp, (guess, odom_pose)
         if guess.sure:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -159,24 +160,27 @@ class Matcher:
         self._seats[landmark] = seat
         return seat
 
-    def _note_misses(self, unseen: list[Landmark], seen: Floats) -> None:
-        unseen = [each for each in unseen if each.presence is not Presence.GONE]
-        if self.lens is None or not unseen:
-            return
-        lens, pose, mount = self.lens, self._filter.pose, self._filter.calibration.mount
-        to_robot, eye = pose.inverse(), pose.apply((mount.x, mount.y))
-        local = np.array([(*to_robot.apply(each.point), BRICK_HEIGHT / 2) for each in unseen])
+    def in_plain_view(self, pose: Pose, among: list[Landmark] | None = None) -> list[Landmark]:
+        """The pieces that the camera could not miss from there."""
+        mount, to_robot = self._filter.calibration.mount, pose.inverse()
+        eye = pose.apply((mount.x, mount.y))
+        near = [
+            each
+            for each in (self._landmarks if among is None else among)
+            if math.dist(each.point, eye) < _PLAIN_RANGE and each.presence is not Presence.GONE
+        ]
+        if (lens := self.lens) is None or not near:
+            return []
+        local = np.array([(*to_robot.apply(each.point), BRICK_HEIGHT / 2) for each in near])
         right, down, depth = optical_axes(mount) @ (local - (mount.x, mount.y, mount.z)).T
-        half = np.minimum(
-            lens.width / 2 / lens.focal_x - abs(right / depth) / _PLAIN_SHARE,
-            lens.height / 2 / lens.focal_y - abs(down / depth) / _PLAIN_SHARE,
-        )
-        for index in np.flatnonzero((depth > 0.0) & (half > 0.0)).tolist():
-            point = unseen[index].point
-            if math.dist(point, eye) > _PLAIN_RANGE or self._is_hidden(point, eye):
-                continue
-            if np.linalg.norm(seen - point, axis=1).min(initial=math.inf) > _OWN_ROOM:
-                self._landmarks.note_miss(unseen[index])
+        inside = abs(right) < _PLAIN_SHARE * depth * lens.width / 2 / lens.focal_x
+        inside &= abs(down) < _PLAIN_SHARE * depth * lens.height / 2 / lens.focal_y
+        return [each for each in compress(near, inside) if not self._is_hidden(each.point, eye)]
+
+    def _note_misses(self, unseen: list[Landmark], seen: Floats) -> None:
+        for landmark in self.in_plain_view(self._filter.pose, unseen):
+            if np.linalg.norm(seen - landmark.point, axis=1).min(initial=math.inf) > _OWN_ROOM:
+                self._landmarks.note_miss(landmark)
 
     def _is_hidden(self, point: Point, eye: Point) -> bool:
         before = (3 * point[0] + eye[0]) / 4, (3 * point[1] + eye[1]) / 4

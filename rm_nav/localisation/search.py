@@ -6,7 +6,7 @@ positions is scored by how well it explains every sighting, and by where the rob
 
 import cmath
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from rm_common.camera import Floats
 from rm_common.field import CELL_SIZE, FIELD_SIZE, SIDE, Colour, cell_centre
-from rm_common.geometry import Pose, wrap
+from rm_common.geometry import Point, Pose, wrap
 from rm_common.messages import Kind, Presence
 from rm_nav.localisation.landmarks import Landmark
 
@@ -26,9 +26,12 @@ _MOST_CLUES = 16
 _HEADING_SIGMAS = {None: 0.02, Kind.BRICK: 0.08, Kind.CASTLE: 0.2}  # of a line, a brick, a castle
 _ROUGH_HEADINGS = (0.0, -0.1, 0.1)  # rad, tried where no line gives the heading
 _SQUARE = 0.2  # rad by which a clue may miss the others' heading
-_UNEXPLAINED = {None: 0.03, Kind.BRICK: 0.04, Kind.CASTLE: 0.01}  # chance of one off the map
+_UNEXPLAINED = {None: 0.03, Kind.BRICK: 0.025, Kind.CASTLE: 0.01}  # chance of one off the map
 _PLANNED_SIGMA, _PLANNED_CHANCE = 0.06, 0.5  # of a brick that the plan has in a cell
-_NEAR = 0.19  # m; poses within this of the best are the same answer
+_NEAR = 3  # steps of the grid; poses within this of a peak are the same answer
+_FAR = 3.0  # m, as the distance of any other place
+_RIVALS = 8  # of the best places, that are also checked for pieces which should be in view
+_OVERLOOKED = 0.15  # chance that such a piece is missing, or was not detected
 _SURE = 0.97
 _LEAST_EXPLAINED = 0.5  # share of the clues
 
@@ -81,6 +84,7 @@ class Search:
         beliefs: Sequence[Belief],
         landmarks: Iterable[Landmark],
         planned: Mapping[int, Colour] | None,
+        in_plain_view: Callable[[Pose], list[Landmark]],
     ) -> Guess | None:
         """`robot` is in `odom`. Without `planned` bricks, anything may stand in the cells."""
         clues = [clue for clue in self.clues if clue.sightings >= _LEAST_SIGHTINGS]
@@ -102,24 +106,47 @@ class Search:
                     fit = np.maximum(fit, _PLANNED_CHANCE * _among_cells(offset, -0.2))
                 score += np.log(fit + _UNEXPLAINED[clue.kind])
                 count += fit > 2 * _UNEXPLAINED[clue.kind]
-        best = np.unravel_index(scores.argmax(), scores.shape)
-        chances = np.exp(scores - scores[best])
-        chances /= chances.sum()
-        dx, dy = np.meshgrid(*(_PLACES - _PLACES[index] for index in best[1:]), indexing="ij")
-        first = best[0] - best[0] % len(turns)
-        near = chances[first : first + len(turns)].sum(axis=0) * (np.hypot(dx, dy) < _NEAR)
-        x, y = (
-            float(_PLACES[index] + np.average(off, weights=near))
-            for index, off in zip(best[1:], (dx, dy), strict=True)
-        )
+        chances = np.exp(scores - scores.max()).reshape(4, len(turns), len(_PLACES), len(_PLACES))
+        peaks = [_take_peak(chances, headings) for _ in range(_RIVALS)]
+        seen = [clue.pose.relative_to(robot).point for clue in self.clues if clue.kind]
+        weights = [p.chance * _OVERLOOKED ** _unseen(p.pose, in_plain_view, seen) for p in peaks]
+        # The places that were not checked are taken to fare as well as those that were.
+        rest = float(chances.sum()) * sum(weights) / sum(peak.chance for peak in peaks)
+        total, best = sum(weights) + rest, peaks[int(np.argmax(weights))]
+        squares = [math.dist(peak.pose.point, best.pose.point) ** 2 for peak in peaks]
+        variance = (np.dot(weights, squares) + rest * _FAR**2) / total
         directions = {round((c.pose.yaw - askew) / (math.pi / 2)) % 2 for c in clues if not c.kind}
-        fitting = bool(explained[best] > _LEAST_EXPLAINED * len(clues))
-        return Guess(
-            Pose(x, y, wrap(headings[best[0]])),
-            math.sqrt(float((chances * (dx**2 + dy**2)).sum()) / 2),
-            fitting and bool(near.sum() > _SURE),
-            fitting and len(directions) == 2,
-        )
+        fitting = bool(explained[best.index] > _LEAST_EXPLAINED * len(clues))
+        sure = fitting and max(weights) > _SURE * total
+        return Guess(best.pose, math.sqrt(variance), sure, fitting and len(directions) == 2)
+
+
+class _Peak(NamedTuple):
+    chance: float
+    pose: Pose
+    index: tuple[int, int, int]  # of the heading, of x and of y
+
+
+def _take_peak(chances: Floats, headings: Sequence[float]) -> _Peak:
+    """The likeliest place with all that is near it, which is then struck out."""
+    quarter, turn, column, row = map(int, np.unravel_index(chances.argmax(), chances.shape))
+    along_x, along_y = (slice(max(at - _NEAR, 0), at + _NEAR + 1) for at in (column, row))
+    near = chances[quarter, :, along_x, along_y].sum(axis=0) + 1e-300
+    chances[quarter, :, along_x, along_y] = 0.0
+    x = np.average(_PLACES[along_x], weights=near.sum(axis=1))
+    y = np.average(_PLACES[along_y], weights=near.sum(axis=0))
+    heading = quarter * chances.shape[1] + turn
+    pose = Pose(float(x), float(y), wrap(headings[heading]))
+    return _Peak(float(near.sum()), pose, (heading, column, row))
+
+
+def _unseen(pose: Pose, in_plain_view: Callable[[Pose], list[Landmark]], seen: list[Point]) -> int:
+    """How many pieces the camera should show from there, and does not."""
+    sighted = list(map(pose.apply, seen))
+    return sum(
+        all(math.dist(landmark.point, point) > 2 * _SAME for point in sighted)
+        for landmark in in_plain_view(pose)
+    )
 
 
 def _heading_of_field(clues: list[Clue]) -> float:
