@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from rm_common.control import clamp
+from rm_common.field import GRAVITY
 from rm_common.geometry import Quaternion, Vector, cross, dot, rotate_by
 from rm_common.messages import ImuReading, ImuSample, StaticTransform
 
@@ -44,6 +46,9 @@ class ImuMount:
         if (up := self._up(reading)) is None:
             return None
         tilt = math.atan2(math.hypot(*cross(up, reading.up)), dot(up, reading.up) + 0.0)
+        if reading.up == reading.acceleration and any(reading.up):
+            # A shove tilts what an accelerometer feels, but leaves the whole weight on the deck.
+            tilt = min(tilt, math.acos(clamp(dot(up, reading.up) / GRAVITY, 1.0)))
         push = _along_deck(reading.acceleration, up) if any(reading.acceleration) else None
         return ImuSample(reading.stamp, dot(up, reading.angular_velocity), tilt, push)
 

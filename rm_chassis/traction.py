@@ -25,6 +25,8 @@ _STRAINING = 1.8  # A in a wheel that is not gathering speed
 _STRAINING_TIME = 0.3  # s
 _STEADY = 1.0  # m/s²
 _SLIPPING = 0.02  # m/s
+_SLIDING = 0.25  # m/s; no floor alone makes the wheels miss by more
+_TRUST_RATE = 4.0  # m/s³, so that the jolt of a collision proves little
 _PUSHING_SPEED = 0.03  # m/s
 
 
@@ -74,7 +76,7 @@ class TractionMonitor:
         excess = abs(measured - demanded) - _NOISE - _WHEEL_ERROR * abs(demanded) - feigned
         self.slip += max(excess, 0.0) * dt
         self._watch_strain(abs(velocity), abs(demanded) + feigned, dt)
-        if feigned < _GOING_STRAIGHT and not self._straining_for:
+        if feigned < _GOING_STRAIGHT and not self._straining_for and self.slip < _SLIDING:
             self._judge_grip(measured, demanded, dt)
 
     def _learn_bias(self, push: complex, dt: float) -> None:
@@ -116,4 +118,5 @@ class TractionMonitor:
             self._spins += 1
             known = self._limit if self._spins > 1 else borne
             self._limit = known + (borne - known) / self._spins
-        self._held = max(self._held, borne)
+        if self.slip < _SLIPPING:  # or it may be a shove that speeds the robot up
+            self._held = max(self._held, min(borne, self._held + _TRUST_RATE * dt))

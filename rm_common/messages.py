@@ -308,7 +308,7 @@ class Observation:
 
 
 class Presence(IntEnum):
-    EXPECTED = 0  # by the rules or the plan, but not yet seen
+    EXPECTED = 0  # by the rules, the plan or an old sighting
     SEEN = 1
     GONE = 2  # the camera has found its place empty
 

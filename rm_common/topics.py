@@ -174,7 +174,7 @@ INITIAL_POSE = Topic(
 POSE = replace(INITIAL_POSE, name="pose")
 LOCALISATION = record("localiser/state", messages.Localisation, period=0.04)
 CALIBRATION = record("localiser/calibration", messages.Calibration, Qos.LATCHED)
-MAP = Topic("localiser/map", DETECTIONS.type, tables.write_map, tables.read_map, Qos.LATCHED, 0.1)
+MAP = Topic("localiser/map", DETECTIONS.type, tables.write_map, tables.read_map, Qos.LATCHED)
 KEPT_LOCALISATION, KEPT_MAP = _kept(LOCALISATION), _kept(MAP)
 
 SKILL_REQUEST = record("mission/request", messages.SkillRequest)

@@ -58,8 +58,7 @@ class Executive(Component[Settings], Generic[Settings]):
         self, host: Host, settings: Settings, robot: Dimensions, mission: MissionSettings
     ) -> None:
         super().__init__(host, settings)
-        self.context = context = Context(robot, mission.with_sensors(robot))
-        self._field_clear = mission.field_clear
+        self.context = context = Context(robot, mission)
         self.navigator = Navigator(context)
         self.arm = ArmClient(context, host.outlet(topics.ARM_REQUEST))
         self.aligner = AlignClient(context, host.outlet(topics.ALIGN_REQUEST))
@@ -192,8 +191,8 @@ class Executive(Component[Settings], Generic[Settings]):
     def health(self) -> Health:
         settings = self.context.settings
         summary = (self.obstacle() if self.stage is Stage.WAITING else "") or self.activity
-        figures: dict[str, object] = {"field clear": self._field_clear}
-        figures["top speed [m/s]"] = settings.path_speed
+        figures: dict[str, object] = {"field clear": settings.field_clear}
+        figures["top speed [m/s]"] = settings.with_sensors(self.context.robot).path_speed
         return ERROR if self.stage is Stage.FAILED else OK, summary, figures
 
     def tell(self) -> None:

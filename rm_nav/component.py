@@ -1,5 +1,6 @@
 """The `localiser` component."""
 
+import math
 from functools import partial
 
 from rm_common import topics
@@ -23,6 +24,7 @@ from rm_nav.localisation.localiser import Localiser
 from rm_nav.settings import LocaliserSettings
 
 _TF_LEAD = 0.1  # s; map -> odom changes slowly, so it may be dated ahead of the newest data
+_MAP_PERIOD = 0.07  # s, at the least
 _LONG_BLIND = 1.0  # m
 _RECALL = 600.0  # s for which a kept place is worth a try
 _OUT_OF_VIEW = 0.15  # rad below the parked angle, from where a carried brick is not seen
@@ -40,7 +42,7 @@ class LocaliserComponent(Component[LocaliserSettings]):
         self._plan = FieldPlan({}, {}, ())
         self._told: Localisation | None = None
         self._state = host.outlet(topics.LOCALISATION)
-        self._throttle, self._map_throttle = Throttle(topics.LOCALISATION), Throttle(topics.MAP)
+        self._throttle, self._mapped = Throttle(topics.LOCALISATION), -math.inf
         self._pose, self._map = host.outlet(topics.POSE), host.outlet(topics.MAP)
         self._calibration = host.outlet(topics.CALIBRATION)
         self._keep = host.outlet(topics.KEPT_MEMORY)
@@ -77,7 +79,8 @@ class LocaliserComponent(Component[LocaliserSettings]):
         if self._pose.wanted:
             pose = estimate.odom_in_map.compose(self._odometry.pose)
             self._pose(PoseEstimate(now, pose, estimate.position_sigma, estimate.yaw_sigma))
-        if not estimate.lost and self._map_throttle.due(now):
+        if not estimate.lost and now >= self._mapped + _MAP_PERIOD:
+            self._mapped = now
             if self.localiser.landmarks.changed:
                 self._map(self.localiser.landmarks.pieces())
             if (calibration := self.learned.news()) is not None:

@@ -127,7 +127,7 @@ class WorldModel:
         # A castle's outline also holds a brick that points either way.
         boxes = [castle_in(cell) for cell, brick in self.laid.items() if brick is None]
         boxes += [_brick(brick.pose) for brick in (self.own_bricks | self.placed).values()]
-        boxes += [outline(piece) for piece in self.loose if piece.presence is Presence.SEEN]
+        boxes += [outline(piece) for piece in self.loose if piece.presence is not Presence.GONE]
         return np.vstack([as_rows(boxes), self.supply_boxes()])
 
     def low_obstacles(self) -> Floats:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,12 +18,16 @@ from rm_common.messages import (
     ChassisState,
     Driver,
     EnergyReading,
+    Kind,
     Localisation,
     Mode,
     Odometry,
     Outcome,
+    Piece,
+    Presence,
     Progress,
     Stage,
+    Traction,
 )
 from rm_common.runtime.lockstep import Lockstep
 from rm_robots.bricklayer.components import MISSION
@@ -30,6 +35,9 @@ from rm_sim.bricklayer.settings import checked
 
 STEP = 0.04
 ROBOT = Dimensions()
+CHASSIS = ChassisState(
+    0.0, Mode.RUNNING, "", Driver.MISSION, 0.0, EnergyReading(0, 0), Traction(5.0)
+)
 ARM_SECONDS = {"pick": 1.2, "stow": 1.1, "fetch": 1.3, "place": 1.0, "park": 0.1, "cancel": 0.0}
 
 
@@ -58,7 +66,7 @@ class IdealRobot:
             self._move(Twist(), 4.0)
             return
         self._finish_requests(now)
-        chassis = ChassisState(now, Mode.RUNNING, "", Driver.MISSION, 0.0, EnergyReading(0, 0))
+        chassis = replace(CHASSIS, stamp=now)
         arm = ArmState(
             now, Mode.RUNNING, "", True, "", self.arm, True, self.holding, (*self.bricks,), 0, 0, 0
         )
@@ -102,7 +110,9 @@ class IdealRobot:
                 self.bricks.append(request.colour)
             elif request.action is ArmAction.PLACE:
                 spot = self.pose.apply((ROBOT.lift.reach, 0.0))
-                self.laid.append((cell_at(*spot), self.bricks.pop()))
+                self.laid.append((cell_at(*spot), colour := self.bricks.pop()))
+                seen = Piece(Kind.BRICK, colour, Pose(*spot, self.pose.yaw), 0.0, Presence.SEEN)
+                self.host.publish(topics.MAP, (*self.host.latest.get(topics.MAP, ()), seen))
             if request.action not in (ArmAction.PARK, ArmAction.CANCEL):
                 self.holding = request.action in (ArmAction.PICK, ArmAction.FETCH)
 

@@ -6,6 +6,7 @@ by itself yields its twist instead.
 
 import math
 from collections.abc import Callable, Generator
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -70,6 +71,10 @@ class Context:
     @property
     def pose(self) -> Pose:
         return self.localisation.odom_in_map.compose(self.odometry.pose)
+
+    def limits(self, braking: float) -> MissionSettings:
+        """The settings, with the top speed that the sensors and this braking allow."""
+        return replace(self.settings, acceleration=braking).with_sensors(self.robot)
 
     def wait(self, until: Callable[[], bool], timeout: float, complaint: str) -> Skill[None]:
         deadline = self.now + timeout

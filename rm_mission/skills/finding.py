@@ -8,9 +8,11 @@ import numpy as np
 
 from rm_common.approach import FinalApproach
 from rm_common.boxes import Box, as_rows, gaps
-from rm_common.field import BRICK_LENGTH, BRICK_WIDTH, CELL_SIZE
+from rm_common.control import clamp
+from rm_common.field import BRICK_LENGTH, BRICK_WIDTH, CELL_SIZE, Colour
 from rm_common.geometry import Pose, squared_up
 from rm_common.messages import Occupation
+from rm_common.supply import supply_pose
 from rm_mission.skills.context import Context, MissionError, Skill
 from rm_nav.paths import CROSSINGS, start_corner
 
@@ -21,9 +23,10 @@ _CREEP = FinalApproach(
 _CORNER_GLANCE = 0.7  # rad to the right, where the camera sees least
 _IN_CORNER = 0.15  # m from its middle
 _NO_ROOM = "home the arm first, where its gripper has room"
+_ON_LANE, _LANE_END = 0.25, 3.5 * CELL_SIZE  # m from its line, and from its middle
 _JAW_ROOM = 0.03  # m
 _STEPS = sorted(np.arange(-0.7, 0.71, 0.05).tolist(), key=abs)  # m
-_MOVE_TIME = 4.0  # s
+_MOVE_TIME = 6.0  # s
 _RESTING_SPEED = 0.1  # m/s
 
 
@@ -48,10 +51,9 @@ def look_round(context: Context) -> Skill[None]:
     if not context.localisation.lost:
         return
     yield from survey_corner(context)
-    if context.localisation.on_grid:
-        yield from _creep(
-            context, _round_a_crossing(context.pose), lambda: not context.localisation.lost
-        )
+    stops = _round_a_crossing if context.localisation.on_grid else _along_a_supply
+    if context.localisation.on_grid or context.localisation.position_sigma < CELL_SIZE:
+        yield from _creep(context, stops(context.pose), lambda: not context.localisation.lost)
     end = context.now + _LAST_LOOK
     while lost := context.localisation.lost:
         if context.now > end:
@@ -94,6 +96,16 @@ def _round_a_crossing(here: Pose) -> Iterator[Pose]:
     yield Pose(x, here.y, square) if abs(x - here.x) < abs(y - here.y) else Pose(here.x, y, square)
     for quarters in range(5):
         yield Pose(x, y, square + quarters * math.pi / 2)
+
+
+def _along_a_supply(here: Pose) -> Iterator[Pose]:
+    """One stretch of a supply looks like the next, but the lane before it is the same for all."""
+    for colour in Colour:
+        lane = supply_pose(colour, 0.0, CELL_SIZE)
+        off = here.relative_to(lane)
+        if abs(off.x) < _ON_LANE and abs(off.yaw) < math.pi / 6 and abs(off.y) < _LANE_END:
+            for aside in (0.0, -CELL_SIZE, CELL_SIZE):
+                yield lane.compose(Pose(0.0, clamp(off.y + aside, _LANE_END)))
 
 
 def _creep(context: Context, stops: Iterable[Pose], until: Callable[[], bool]) -> Skill[None]:

@@ -57,12 +57,12 @@ class Navigator:
         top_speeds: Floats | float = math.inf,
     ) -> Trajectory:
         """`gear` is the share of the top speed to use. `top_speeds` are by point of the curve."""
-        context, settings = self._context, self._context.settings
+        context = self._context
         if (grip := context.chassis.traction.limit) < LEAST_GRIP:
             raise MissionError(f"the floor is too slippery: the wheels spin at {grip:.1f} m/s²")
         launching, braking = (min(acceleration, most) for most in self.accelerations)
-        speed = gear * settings.path_speed * self._efficiency
-        limits = replace(settings, speed=speed, acceleration=braking)
+        limits = context.limits(braking)
+        limits = replace(limits, speed=gear * limits.path_speed * self._efficiency)
         sigma = context.localisation.position_sigma
         if curve.room is not None:
             top_speeds = np.minimum(top_speeds, speed_for(curve.room, sigma))
@@ -105,7 +105,8 @@ class Navigator:
 
     def follow(self, trajectory: Trajectory, lead: float, halt: Callable[[], bool]) -> Skill[bool]:
         """Set off, and `travel`."""
-        top_speed = math.inf if self._context.settings.field_clear else CAUTIOUS_SPEED
+        blind = not (self._context.settings.field_clear or self._context.robot.scanners)
+        top_speed = CAUTIOUS_SPEED if blind else math.inf
         self.tracker = TrajectoryTracker(trajectory, self._context.now, top_speed)
         self._sigma = self._context.localisation.position_sigma
         return (yield from self.travel(lead, halt))

@@ -22,7 +22,7 @@ from rm_mission.executive import Ending, Executive
 from rm_mission.settings import MissionSettings
 from rm_mission.skills.bystanders import NO_SCANS, Bystanders
 from rm_mission.skills.context import Blocked, Skill
-from rm_mission.skills.evidence import weigh_evidence
+from rm_mission.skills.evidence import doubt_near, weigh_evidence
 from rm_mission.skills.handling import Handling
 from rm_mission.stage_one.behaviour import Behaviour
 from rm_mission.stage_one.memory import Memory, Replanning
@@ -120,13 +120,14 @@ class Mission(Executive[MissionSettings]):
         return no_plan or super().obstacle() or (NO_SCANS if self._bystanders.blind else "")
 
     def configure(self, settings: MissionSettings) -> None:
-        self.settings, settings = settings, settings.with_sensors(self.context.robot)
-        slower = settings.path_speed < self.context.settings.path_speed
-        self.context.settings = settings
-        if slower and self.stage is Stage.PLAYING:
+        before, limits = (
+            each.with_sensors(self.context.robot) for each in (self.settings, settings)
+        )
+        self.settings = self.context.settings = settings
+        if limits.path_speed < before.path_speed and self.stage is Stage.PLAYING:
             self._brake_and_go_on()
         elif self._behaviour is None:  # once bricks may be laid, the planner must keep its choice
-            self._limits(SpeedLimits(settings.field_clear, settings.speed, settings.acceleration))
+            self._limits(SpeedLimits(limits.field_clear, limits.speed, limits.acceleration))
 
     def cancel(self) -> None:
         self._restarting = False
@@ -137,6 +138,8 @@ class Mission(Executive[MissionSettings]):
         super().stop(stage, reason)
 
     def end(self, stage: Stage, words: str) -> None:
+        if stage is Stage.FAILED and self._goal is not None and self.context.localisation.lost:
+            doubt_near(self.context.world, self.context.pose.point)
         super().end(stage, words)
         self._in_play = False
         if self._restarting:
@@ -144,7 +147,7 @@ class Mission(Executive[MissionSettings]):
 
     def health(self) -> Health:
         (level, summary, figures), state = super().health(), self.state
-        figures |= {"field clear": self.settings.field_clear, "laid": len(state.laid)}
+        figures |= {"laid": len(state.laid)}
         return level, summary, figures | {"failed picks": state.failed_picks}
 
     def tell(self) -> None:

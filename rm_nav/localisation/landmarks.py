@@ -4,6 +4,8 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from rm_common.field import CELL_SIZE, Colour, cell_centre
 from rm_common.geometry import Point, Pose, wrap
 from rm_common.messages import Kind, Piece, Presence
@@ -14,6 +16,7 @@ _CONFIRMED = 3  # sightings
 _MISSED = {Presence.EXPECTED: 5, Presence.SEEN: 10}  # images in a row, before a piece is gone
 _YAW_MEMORY = 20  # sightings
 _NOTICEABLE = 0.006  # m that any corner must move, for the map to be told again
+_SWEEP = 0.65  # m from the middle of the robot to that of a piece which it may have hit
 _MOST_LOOSE = 300
 # How far from a landmark a sighting may be, and still be of it.
 _REACH = {Kind.BRICK: 0.42 * BRICK_SPACING, Kind.CASTLE: 0.4 * CELL_SIZE}
@@ -111,6 +114,16 @@ class Landmarks:
         for landmark in self._all if slots else ():
             if landmark.kind is Kind.BRICK and landmark.home in slots:
                 self._give_up(landmark)
+
+    def note_slide(self, start: Point, end: Point) -> None:
+        """The robot went this way out of control, so what it passed must be seen again."""
+        for share in np.linspace(0.0, 1.0, 10).tolist():
+            x, y = (a + share * (b - a) for a, b in zip(start, end, strict=True))
+            for landmark in self.near((x, y), _SWEEP):
+                if landmark.presence is Presence.SEEN:
+                    landmark.presence, landmark.sightings = Presence.EXPECTED, 0
+                    landmark.sigma = max(landmark.sigma, self._supply_sigma)
+                    self._tell(landmark)
 
     def forget(self, landmarks: Iterable[Landmark]) -> None:
         gone = set(landmarks)

@@ -64,6 +64,7 @@ class Localiser:
         self._unease = 0
         self._search: Search | None = None
         self._guess: tuple[Guess, Pose] | None = None  # and the `odom` pose that it is of
+        self._lost_at = settings.start.point
         self._strangers: list[Landmark] = []
         self.set_pose(settings.start)
 
@@ -163,6 +164,8 @@ class Localiser:
         return self._cause or (NOT_PLACED if self._guess else NO_LANDMARK)
 
     def _lose(self, cause: str) -> None:
+        if self.found:
+            self._lost_at = self.filter.pose.point
         self._search, self._guess, self._cause, self._unease = Search(), None, cause, 0
         self.matcher.unseat()
 
@@ -233,16 +236,15 @@ class Localiser:
             return
         planned = self.planned if self.settings.use_castles else None
         # A piece that is not seen counts against a place only if it would be, and the map is true.
-        expected = (
-            self.matcher.in_plain_view
-            if self.settings.use_castles and not partly_hidden
-            else lambda _: []
-        )
-        guess = search.guess(odom_pose, self._beliefs(), self.landmarks, planned, expected)
+        telling = self.settings.use_castles and not partly_hidden
+        in_view = self.matcher.in_plain_view if telling else None
+        guess = search.guess(odom_pose, self._beliefs(), self.landmarks, planned, in_view)
         if guess is None:
             return
         self._searched, self._guess = stamp, (guess, odom_pose)
         if guess.sure:
+            if self._cause in (_SLID, _RESTARTED):
+                self.landmarks.note_slide(self._lost_at, guess.pose.point)
             self.filter.place(guess.pose, _FOUND_SIGMA, _FOUND_YAW_SIGMA)
             self._search, self._guess, self._blind_distance = None, None, 0.0
             self._images_at_spot = 0

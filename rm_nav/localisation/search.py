@@ -26,13 +26,13 @@ _MOST_CLUES = 16
 _HEADING_SIGMAS = {None: 0.02, Kind.BRICK: 0.08, Kind.CASTLE: 0.2}  # of a line, a brick, a castle
 _ROUGH_HEADINGS = (0.0, -0.1, 0.1)  # rad, tried where no line gives the heading
 _SQUARE = 0.2  # rad by which a clue may miss the others' heading
-_UNEXPLAINED = {None: 0.03, Kind.BRICK: 0.025, Kind.CASTLE: 0.01}  # chance of one off the map
+_UNEXPLAINED = {None: 0.03, Kind.BRICK: 0.015, Kind.CASTLE: 0.01}  # chance of one off the map
 _PLANNED_SIGMA, _PLANNED_CHANCE = 0.06, 0.5  # of a brick that the plan has in a cell
 _NEAR = 3  # steps of the grid; poses within this of a peak are the same answer
 _FAR = 3.0  # m, as the distance of any other place
 _RIVALS = 8  # of the best places, that are also checked for pieces which should be in view
-_OVERLOOKED = 0.15  # chance that such a piece is missing, or was not detected
-_SURE = 0.97
+_OVERLOOKED = {Presence.EXPECTED: 0.15, Presence.SEEN: 0.03}  # chance that one does not show
+_SURE = 0.96
 _LEAST_EXPLAINED = 0.5  # share of the clues
 
 
@@ -84,7 +84,7 @@ class Search:
         beliefs: Sequence[Belief],
         landmarks: Iterable[Landmark],
         planned: Mapping[int, Colour] | None,
-        in_plain_view: Callable[[Pose], list[Landmark]],
+        in_plain_view: Callable[[Pose], list[Landmark]] | None,
     ) -> Guess | None:
         """`robot` is in `odom`. Without `planned` bricks, anything may stand in the cells."""
         clues = [clue for clue in self.clues if clue.sightings >= _LEAST_SIGHTINGS]
@@ -109,14 +109,18 @@ class Search:
         chances = np.exp(scores - scores.max()).reshape(4, len(turns), len(_PLACES), len(_PLACES))
         peaks = [_take_peak(chances, headings) for _ in range(_RIVALS)]
         seen = [clue.pose.relative_to(robot).point for clue in self.clues if clue.kind]
-        weights = [p.chance * _OVERLOOKED ** _unseen(p.pose, in_plain_view, seen) for p in peaks]
+        views = [in_plain_view(peak.pose) if in_plain_view else [] for peak in peaks]
+        weights = [
+            peak.chance * _overlooking(view, list(map(peak.pose.apply, seen)))
+            for peak, view in zip(peaks, views, strict=True)
+        ]
         # The places that were not checked are taken to fare as well as those that were.
         rest = float(chances.sum()) * sum(weights) / sum(peak.chance for peak in peaks)
         total, best = sum(weights) + rest, peaks[int(np.argmax(weights))]
         squares = [math.dist(peak.pose.point, best.pose.point) ** 2 for peak in peaks]
         variance = (np.dot(weights, squares) + rest * _FAR**2) / total
         directions = {round((c.pose.yaw - askew) / (math.pi / 2)) % 2 for c in clues if not c.kind}
-        fitting = bool(explained[best.index] > _LEAST_EXPLAINED * len(clues))
+        fitting = bool(explained[best.place] > _LEAST_EXPLAINED * len(clues))
         sure = fitting and max(weights) > _SURE * total
         return Guess(best.pose, math.sqrt(variance), sure, fitting and len(directions) == 2)
 
@@ -124,7 +128,7 @@ class Search:
 class _Peak(NamedTuple):
     chance: float
     pose: Pose
-    index: tuple[int, int, int]  # of the heading, of x and of y
+    place: tuple[int, int, int]  # of the heading, of x and of y
 
 
 def _take_peak(chances: Floats, headings: Sequence[float]) -> _Peak:
@@ -140,13 +144,10 @@ def _take_peak(chances: Floats, headings: Sequence[float]) -> _Peak:
     return _Peak(float(near.sum()), pose, (heading, column, row))
 
 
-def _unseen(pose: Pose, in_plain_view: Callable[[Pose], list[Landmark]], seen: list[Point]) -> int:
-    """How many pieces the camera should show from there, and does not."""
-    sighted = list(map(pose.apply, seen))
-    return sum(
-        all(math.dist(landmark.point, point) > 2 * _SAME for point in sighted)
-        for landmark in in_plain_view(pose)
-    )
+def _overlooking(expected: list[Landmark], sighted: list[Point]) -> float:
+    """The chance that just those of the expected pieces which were not sighted fail to show."""
+    unseen = (e for e in expected if all(math.dist(e.point, at) > 2 * _SAME for at in sighted))
+    return math.prod(_OVERLOOKED[landmark.presence] for landmark in unseen)
 
 
 def _heading_of_field(clues: list[Clue]) -> float:

@@ -4,6 +4,7 @@ import csv
 import math
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace as Fields
 
@@ -13,6 +14,7 @@ import pytest
 from rm_cli.bag_run import BagRun
 from rm_cli.main import main
 from rm_common import topics
+from rm_common.base import CameraMount
 from rm_common.errors import InputError
 from rm_common.field import GRAVITY, Colour
 from rm_common.geometry import Pose, Twist
@@ -21,19 +23,26 @@ from rm_common.messages import (
     ArmAction,
     ArmRequest,
     ArmState,
+    Calibration,
     CanFrame,
     Detection,
+    Driver,
+    Guarding,
+    GuardState,
     ImuReading,
     Jog,
     Kind,
     Localisation,
     LookRequest,
     Marks,
+    MissionMemory,
     Mode,
     Observation,
     Odometry,
     Outcome,
+    Piece,
     PlannerState,
+    Presence,
     Progress,
     Road,
 )
@@ -117,16 +126,17 @@ def test_a_wrong_remap_names_the_topic(bag, capsys):
 
 def test_every_value_comes_back_from_a_bag_as_it_went_in(tmp_path):
     brick = Detection(Kind.BRICK, Colour.RED, Pose(0.5, -0.25, 0.125), (1, 2, 3, 4))
+    mount = CameraMount(0.25, 0.125, 0.5, 0.75, 0.0625, -0.125)
     progress = Progress(7, Outcome.FAILED, "none of it: ü")
     values = {
-        topics.ODOM: Odometry(1.5, Pose(1, 2, 0), Twist(3, 4, 5)),
-        topics.IMU: ImuReading(1.5, "base_link", (0.0, 0.1, 0.25), (0.5, 0.0, GRAVITY)),
+        topics.ODOM: Odometry(1.5, Pose(1, 2, 0), Twist(3, 4, 5), slip=0.25),
+        topics.IMU: ImuReading(1.5, "base_link", (0.0, 0.1, 0.25), *[(0.5, 0.0, GRAVITY)] * 2),
         topics.PILE_REQUEST: LookRequest(9, tower([Colour.RED] * 3), Pose(1, 2, 3)),
         topics.PLANNER_STATE: PlannerState(
             Marks(2**62, {3: Colour.RED, 5: Colour.RED}), (Road(Colour.RED, (3, 4, 5)),), 7
         ),
         topics.CHASSIS_CAN: [CanFrame(1.5, 0x201, b"12345678"), CanFrame(2.0, 0x80, b"")],
-        topics.DETECTIONS: Observation(1.5, (brick,), ((0.5, 0.25),)),
+        topics.DETECTIONS: Observation(1.5, (brick,), ((0.5, 0.25),), mount),
         topics.PLAN: plan_board(builtin_board(3)).for_mission(),
         topics.ARM_STATE: ArmState(
             1.5, Mode.HOLDING, "", True, "idle", progress, False, True, (None, Colour.RED), 1, 2, 3
@@ -134,6 +144,17 @@ def test_every_value_comes_back_from_a_bag_as_it_went_in(tmp_path):
         topics.ARM_REQUEST: ArmRequest(3, ArmAction.PICK, Colour.BLUE),
         topics.ALIGN_REQUEST: AlignRequest(4, None, (1.0, 2.0)),
         topics.LOCALISATION: Localisation(1.5, Pose(1, 2, 3), 0.1, 0.2, math.inf),
+        topics.MAP: (
+            Piece(Kind.CASTLE, Colour.RED, Pose(1, 2, 0.5), 0.25, Presence.EXPECTED, 0),
+            Piece(Kind.BRICK, Colour.BLUE, Pose(3, 4, -0.5), 0.125, Presence.GONE),
+        ),
+        topics.GIVEN_PLAN: replace(plan_board(builtin_board(3)).for_mission(), first=True),
+        topics.CALIBRATION: Calibration(CameraMount(tilt=0.75), 0.9),
+        topics.MISSION_MEMORY: MissionMemory(
+            1.5, 7, {3: Colour.RED}, True, None, {}, {4: Colour.RED}, (1,), (1, 2)
+        ),
+        topics.GUARDING: Guarding(1.5, Driver.PHONE, False, 0.1, castles=(1, 2)),
+        topics.GUARD_STATE: GuardState(1.5),
         topics.JOG: Jog(1.0, -1.0, 0.5),
     }
     with new_bag(tmp_path / "bag") as writer:
@@ -145,6 +166,7 @@ def test_every_value_comes_back_from_a_bag_as_it_went_in(tmp_path):
         if topic is not topics.DETECTIONS:
             assert read[topic] == value
     assert read[topics.DETECTIONS].line_points == ((0.5, 0.25),)
+    assert read[topics.DETECTIONS].mount == mount
     assert read[topics.DETECTIONS].detections[0].pose == brick.pose
 
 

@@ -13,7 +13,7 @@ from rm_common.field import cell_centre
 from rm_common.geometry import Pose, Twist, rotate
 from rm_common.messages import ArmState, Driver, Mode, Progress
 from rm_common.supply import ROWS_FROM_WALL
-from rm_nav.collision_monitor import CollisionMonitor
+from rm_nav.collision_monitor import CollisionMonitor, Obstacles
 from rm_nav.settings import MonitorSettings
 from rm_nav.world_model import WorldModel
 from rm_planner.board import Board, builtin_board
@@ -27,7 +27,7 @@ CASTLE = Pose(*cell_centre(27))
 def monitor(castles, walls=()):
     world = WorldModel(ROBOT, walls)
     world.set_out(dict.fromkeys(castles))
-    return CollisionMonitor(world, MonitorSettings())
+    return CollisionMonitor(ROBOT, MonitorSettings(), Obstacles(world.walls, world.low_obstacles()))
 
 
 def limit(wanted, pose, moving=None, arm=RAISED, castles=(), walls=()):

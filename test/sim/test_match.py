@@ -114,7 +114,7 @@ def test_jaws_that_always_slip_end_the_mission_and_move_no_brick():
     assert report["taken"] == 0
 
 
-def test_a_brick_snatched_from_under_the_gripper_is_retried_and_then_replaced():
+def test_a_brick_snatched_from_under_the_gripper_is_seen_to_be_gone_and_replaced():
     match = new_match()
     play_to(match, lambda: heard(match, ARM_STATE).phase == "lowering")
     target = match.referee.robot_pose().apply((0.43, 0.0))
@@ -122,7 +122,7 @@ def test_a_brick_snatched_from_under_the_gripper_is_retried_and_then_replaced():
     number = min(range(len(bricks)), key=lambda n: math.dist(bricks[n].pose.point, target))
     move_brick(match.world, number, 8.9, 8.9)
     match.play_until(60)
-    assert (report_of(match)["failed_picks"], laid(match)) == (2, TWO_BRICKS)
+    assert (report_of(match)["failed_picks"], laid(match)) == (1, TWO_BRICKS)
 
 
 def test_a_robot_that_is_held_back_gives_up():
@@ -203,7 +203,7 @@ def test_on_its_own_defaults_the_robot_keeps_to_one_metre_a_second():
 
 
 def test_a_robot_slows_down_as_soon_as_the_field_is_no_longer_clear():
-    match = new_match({63: Colour.BLUE})
+    match = new_match({63: Colour.BLUE}, settings={"chassis.grip": 4.5})
     play_to(match, lambda: heard(match, ODOM).twist.speed > 2.0)
     match.host["mission"].configure(MissionSettings())
     match.play_until(match.world.time + 0.6)

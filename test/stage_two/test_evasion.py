@@ -6,6 +6,7 @@ import math
 import mujoco
 import numpy as np
 import pytest
+from ideal_field import CHASSIS
 
 from rm_common.field import CELL_SIZE, Colour, cell_at, cell_centre
 from rm_common.geometry import Pose, Twist
@@ -39,7 +40,7 @@ class Runner:
         self.world, self.pose, self.twist = world, world.scene.starts[number], Twist()
         self.scanner, self.scan, self.outcomes = Scanner(world, number, random), None, []
         self.context = context = Context(SETTINGS.robot, SETTINGS.mission)
-        context.world.state, context.arm = FIELD, RAISED
+        context.world.state, context.arm, context.chassis = FIELD, RAISED, CHASSIS
         self.navigator, self.opponents = Navigator(context), context.world.strangers
         self.address = world.model.jnt_qposadr[world.model.body_jntadr[world.robot_bodies[number]]]
         self.script = self.visit(goals, list(Side)[number])

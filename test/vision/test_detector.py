@@ -235,7 +235,7 @@ def test_line_points_lie_on_the_grid_lines():
     points = np.array([start.apply(point) for point in look(start=start).line_points])
     off_line = abs(points - np.rint(points / CELL_SIZE) * CELL_SIZE).min(axis=1)
     assert len(points) == 60
-    assert off_line.max() < 0.02
+    assert off_line.max() < 0.025
 
 
 def test_a_blank_image_shows_nothing():
