@@ -1,17 +1,22 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST = $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PIP_FLAGS)
 
-.PHONY: demo test lint test-ros test-oldest test-wheel docs
+.PHONY: demo test test-matches lint test-ros test-oldest test-wheel docs
 
 demo: $(VENV)/.has-package
 	$(BIN)/rmbot sim --board 2
 
 # Our matrices are tiny, and idle BLAS threads would spin on the cores that the tests need.
-test: export OPENBLAS_NUM_THREADS = 1
+test test-matches: export OPENBLAS_NUM_THREADS = 1
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal --ignore test/ros
+	$(PYTEST) --ignore test/ros --ignore test/matches
+
+# Matches with the whole robot, in physics and pixels.
+test-matches: $(VENV)/.has-test
+	$(PYTEST) test/matches
 
 # The node tests, on a real rclpy: an installed ROS 2, or else the build on PyPI.
 test-ros:
@@ -25,7 +30,7 @@ lint: $(VENV)/.has-lint
 
 # The tests again, on the oldest libraries that we support. They have wheels for Python 3.10 and 3.11.
 test-oldest:
-	$(MAKE) test VENV=.venv-oldest PIP_FLAGS="--constraint .ci/oldest.txt"
+	$(MAKE) test test-matches VENV=.venv-oldest PIP_FLAGS="--constraint .ci/oldest.txt"
 
 # A wheel must play from outside the checkout. It borrows only the libraries from $(VENV).
 test-wheel: $(VENV)/.has-package

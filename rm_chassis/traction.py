@@ -35,13 +35,18 @@ class TractionMonitor:
 
     def __init__(self, known_grip: float) -> None:
         """`known_grip` is a rim's acceleration that the floor is known to bear."""
-        self.slip = 0.0  # m/s
+        self._slip = self._creep = 0.0  # m/s: what is certain, and what may be the wheels' size
         self._held, self._limit = known_grip, math.inf
         self._spins = 0  # samples that the limit rests on
         self._bias: complex | None = None
         self._measured = self._lagging = self._correlation = 0j
         self._lagging_rate = self._energy = self._current = 0.0
         self._rest = self._spinning_for = self._straining_for = 0.0
+
+    @property
+    def slip(self) -> float:
+        """By how many m/s the robot's speed may differ from its wheels'."""
+        return self._slip + self._creep
 
     @property
     def traction(self) -> Traction:
@@ -51,7 +56,7 @@ class TractionMonitor:
         self, push: complex | None, wheels: Twist, current: float, standing: bool, dt: float
     ) -> None:
         """Call at about 100 Hz. `current` is the largest in any wheel."""
-        self.slip *= math.exp(-dt / _SLIP_MEMORY)
+        self._slip, self._creep = self._slip * math.exp(-dt / _SLIP_MEMORY), 0.0
         weight, turned = min(dt / _SMOOTHING, 1.0), cmath.exp(-1j * wheels.yaw_rate * dt)
         # Both accelerations pass the same filter. The wheels' is the lag of their filtered speed.
         velocity = complex(wheels.vx, wheels.vy)
@@ -73,10 +78,11 @@ class TractionMonitor:
             self._energy += abs(demanded) ** 2 * dt
         if (measured := self._in_base_link()) is None:
             return
-        excess = abs(measured - demanded) - _NOISE - _WHEEL_ERROR * abs(demanded) - feigned
-        self.slip += max(excess, 0.0) * dt
+        excess, doubtful = abs(measured - demanded) - feigned, _WHEEL_ERROR * abs(demanded)
+        self._slip += max(excess - _NOISE - doubtful, 0.0) * dt
+        self._creep = _SLIP_MEMORY * min(max(excess - _NOISE / 2, 0.0), doubtful)
         self._watch_strain(abs(velocity), abs(demanded) + feigned, dt)
-        if feigned < _GOING_STRAIGHT and not self._straining_for and self.slip < _SLIDING:
+        if feigned < _GOING_STRAIGHT and not self._straining_for and self._slip < _SLIDING:
             self._judge_grip(measured, demanded, dt)
 
     def _learn_bias(self, push: complex, dt: float) -> None:
@@ -97,14 +103,14 @@ class TractionMonitor:
     def _watch_strain(self, speed: float, acceleration: float, dt: float) -> None:
         """An accelerometer feels the impact, but not the steady pushing that follows it."""
         straining = self._current > _STRAINING and speed > _PUSHING_SPEED
-        begins = self.slip > _SLIPPING and acceleration < _STEADY
+        begins = self._slip > _SLIPPING and acceleration < _STEADY
         self._straining_for = (
             self._straining_for + dt if straining and (self._straining_for or begins) else 0.0
         )
         if acceleration > _STEADY and self._straining_for < _STRAINING_TIME:
             self._straining_for = 0.0
         if self._straining_for > _STRAINING_TIME:
-            self.slip = max(self.slip, speed)
+            self._slip = max(self._slip, speed)
 
     def _judge_grip(self, measured: complex, demanded: complex, dt: float) -> None:
         if (asked := abs(demanded.real) + abs(demanded.imag)) < _STEADY:  # at the busiest rim
@@ -118,5 +124,5 @@ class TractionMonitor:
             self._spins += 1
             known = self._limit if self._spins > 1 else borne
             self._limit = known + (borne - known) / self._spins
-        if self.slip < _SLIPPING:  # or it may be a shove that speeds the robot up
+        if self._slip < _SLIPPING:  # or it may be a shove that speeds the robot up
             self._held = max(self._held, min(borne, self._held + _TRUST_RATE * dt))

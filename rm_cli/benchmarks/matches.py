@@ -57,6 +57,14 @@ SERIES = {
         [*(f"--{way} {n}" for way in ("board", "random") for n in range(1, 11))],
         "--world gym",
     ),
+    "wrecks": (
+        [f"--board {n} --kill {s}" for n, s in ((2, 25), (3, 60), (10, 95))],
+        "--robots 2 --set robot.scanners=true",
+    ),
+    "seeing-cuts": (
+        [f"--random {n} --event '{5 + 37 * n % 60} cut {(10, 'inf')[n % 2]}'" for n in range(1, 7)],
+        "--robots 2 --time-limit 100 --set robot.scanners=true",
+    ),
 }
 
 

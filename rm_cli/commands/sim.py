@@ -27,6 +27,7 @@ from rm_sim.matches.stage_one import Match
 from rm_sim.reports.spectators import FRAME_RATE, require_screen, time_lapse, video, viewer
 from rm_sim.reports.stage_one import CHART, PICTURE, REPORT, make_report, verdict, write_report
 
+_LEARNED = "learned.yaml"
 _EVENT_HELP = "repeatable: " + ", ".join(f"'T {f'{k} {v}'.strip()}'" for k, v in KINDS.items())
 
 
@@ -135,4 +136,7 @@ def _report(match: Match, folder: Path, console: Console) -> None:
     report = make_report(match.referee, match.stopwatches, match.world.time, match.settings.sim)
     write_report(folder, report, match.referee)
     console.print("", score_table(match.referee.score()), "", budget_table(report), "")
-    print(f"{verdict(report)}\nWrote {REPORT}, {PICTURE} and {CHART} in {folder}.")
+    written = [REPORT, PICTURE, CHART]
+    if "localiser" in match.host.runners:  # an event may have ended it
+        written.append(match.host["localiser"].learned.save(str(folder / _LEARNED)).name)
+    print(f"{verdict(report)}\nWrote {', '.join(written[:-1])} and {written[-1]} in {folder}.")

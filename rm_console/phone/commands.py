@@ -4,9 +4,6 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 
-from rm_common.boxes import Box, gap
-from rm_common.field import FIELD_SIZE
-from rm_common.geometry import Pose
 from rm_common.messages import ArmAction
 from rm_common.supply import START_POSES
 from rm_console.phone.console import Console
@@ -18,7 +15,6 @@ from rm_console.phone.tilt import Lean
 from rm_planner.fields import Fields
 
 STOP = "stop"
-_FIELD = Box(Pose(FIELD_SIZE / 2, FIELD_SIZE / 2), FIELD_SIZE, FIELD_SIZE)
 _HUGE = 1e15
 
 
@@ -121,8 +117,6 @@ class Commands:
         await console.solved.wait()  # for a mark that was made just now
         if console.plan is None:
             raise self._no_plan()
-        if gap(_FIELD, console.walls) < -console.settings.guard.clearance:
-            raise Refused("autonomous play cannot go round the map's walls")
         await _accepted(link.call("mission/start"))
         self._set_clock("start")
 

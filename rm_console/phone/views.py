@@ -104,8 +104,10 @@ def _faults(status: RobotStatus) -> Iterator[tuple[str, str]]:
             yield name, part.problem or "the motors are off"
     if status.localisation is None:
         yield "position", "nothing is heard from it"
+    elif status.localisation.lost:
+        yield "position", status.localisation.lost
     elif status.localisation.blind_distance > _LONG_BLIND:
-        yield "position", "no landmark is seen; check the start corner"
+        yield "position", "the camera sees no grid line, castle or supply brick"
     if status.observation is None:
         yield "camera", "no images arrive from the camera"
     parts = status.chassis, status.arm

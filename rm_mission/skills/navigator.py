@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from rm_common import topics
 from rm_common.camera import Floats
 from rm_common.geometry import Pose, Twist, squared_up
 from rm_common.limits import CAUTIOUS_SPEED
@@ -21,7 +22,8 @@ from rm_nav.trajectory import Trajectory
 from rm_nav.trajectory_tracker import TrajectoryTracker
 
 _ON_TRACK = 0.03  # m
-_SLIPPING = 0.05  # m/s
+_STRAINED, _EASING = 0.04, 0.87  # m behind or ahead, and the share of the acceleration then kept
+_MOVING, _SHOVED = 0.3, 0.2  # m/s of speed, and of slip
 _SETTLING_TIMEOUT = 2.0  # s
 _LESS_ROOM = 0.012  # m by which the room ahead must shrink, for the drive to be planned again
 _REFUGES = 6  # crossings tried, nearest first
@@ -41,6 +43,7 @@ class Navigator:
     def __init__(self, context: Context) -> None:
         self.tracker: TrajectoryTracker | None = None
         self._context = context
+        self._kept_to = math.inf  # m/s², after a drive that the robot could not follow
         self._sigma = 0.0  # of the position, as the drive began
 
     def curve(self, space: FreeSpace, goal: Pose) -> Curve | None:
@@ -71,7 +74,7 @@ class Navigator:
     @property
     def accelerations(self) -> Accelerations:
         settings = self._context.settings
-        most = self._efficiency * settings.acceleration
+        most = min(self._efficiency * settings.acceleration, self._kept_to)
         return accelerations(most, settings.first_acceleration, self._context.chassis.traction)
 
     @property
@@ -119,6 +122,8 @@ class Navigator:
         context, braking = self._context, False
         while (tracker := self.tracker) is not None:
             now, error = context.now, tracker.error(context.now, context.pose)
+            if abs(tracker.wait_for(now, context.pose, topics.ODOM.period)) > _STRAINED:
+                self._ease_off(tracker.trajectory)
             self._check_progress(error, -tracker.time_left(now))
             slipping = (
                 max(context.chassis.traction.limit, LEAST_GRIP) < tracker.trajectory.launching
@@ -154,6 +159,13 @@ class Navigator:
             twist.vx / scales.forward_scale, twist.vy / scales.sideways_scale, twist.yaw_rate
         )
 
+    def _ease_off(self, way: Trajectory) -> None:
+        """A mild slip, or a heavy robot, shows only in how it keeps to its path."""
+        context = self._context
+        if context.odometry.twist.speed > _MOVING and context.odometry.slip < _SHOVED:
+            eased = max(_EASING * way.launching, context.settings.first_acceleration)
+            self._kept_to = min(self._kept_to, eased)
+
     def _check_progress(self, error: float, overtime: float) -> None:
         context, arm = self._context, self._context.arm
         if not arm.raised:
@@ -168,10 +180,10 @@ class Navigator:
         context, traction = self._context, self._context.chassis.traction
         if traction.pushing:
             return "it is pushing against something"
-        if traction.limit < context.settings.first_acceleration:
+        if context.odometry.slip > _SHOVED:
+            return "it has slipped or been pushed"
+        if math.isfinite(traction.limit):
             return f"the floor is slippery, and the wheels spin at {traction.limit:.1f} m/s²"
-        return (
-            "it has slipped or been pushed"
-            if context.odometry.slip > _SLIPPING
-            else "it may be blocked"
-        )
+        if context.odometry.twist.speed < _MOVING:
+            return "it may be blocked"
+        return "its wheels may slip, or one may turn the wrong way"

@@ -14,6 +14,7 @@ from rm_nav.localisation.landmarks import Landmark, Landmarks
 from rm_nav.localisation.matching import Matcher, Verdict, View
 from rm_nav.localisation.pose_filter import PoseFilter
 from rm_nav.localisation.search import Belief, Clue, Guess, Search
+from rm_nav.paths import start_corner
 from rm_nav.settings import LocaliserSettings
 
 NO_LANDMARK = "the camera sees no grid line, castle or supply brick"
@@ -251,7 +252,7 @@ class Localiser:
 
     def _beliefs(self) -> list[Belief]:
         pose, sigma, yaw_sigma = self.filter.foresee(Pose(), (0.03, 0.1))
-        if math.isfinite(self._blind_distance):
+        if math.isfinite(self._blind_distance) or start_corner(pose) is None:
             return [Belief(_AS_TRACKED, pose, sigma, yaw_sigma)]
         beliefs = [Belief(_AS_TOLD, pose, sigma, yaw_sigma)]
         for _ in range(3):

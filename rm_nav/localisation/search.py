@@ -28,6 +28,7 @@ _ROUGH_HEADINGS = (0.0, -0.1, 0.1)  # rad, tried where no line gives the heading
 _SQUARE = 0.2  # rad by which a clue may miss the others' heading
 _UNEXPLAINED = {None: 0.03, Kind.BRICK: 0.015, Kind.CASTLE: 0.01}  # chance of one off the map
 _PLANNED_SIGMA, _PLANNED_CHANCE = 0.06, 0.5  # of a brick that the plan has in a cell
+_STRAY_CHANCE = 0.1  # of any other brick in a cell
 _NEAR = 3  # steps of the grid; poses within this of a peak are the same answer
 _FAR = 3.0  # m, as the distance of any other place
 _RIVALS = 8  # of the best places, that are also checked for pieces which should be in view
@@ -102,8 +103,9 @@ class Search:
             for clue in clues:
                 offset = Pose(yaw=heading).compose(clue.pose.relative_to(robot))
                 fit = _fit(clue, offset, known)
-                if planned is None and clue.kind:
-                    fit = np.maximum(fit, _PLANNED_CHANCE * _among_cells(offset, -0.2))
+                if clue.kind is Kind.BRICK or (clue.kind and planned is None):
+                    stray = _PLANNED_CHANCE if planned is None else _STRAY_CHANCE
+                    fit = np.maximum(fit, stray * _among_cells(offset, -0.2))
                 score += np.log(fit + _UNEXPLAINED[clue.kind])
                 count += fit > 2 * _UNEXPLAINED[clue.kind]
         chances = np.exp(scores - scores.max()).reshape(4, len(turns), len(_PLACES), len(_PLACES))

@@ -54,6 +54,7 @@ class Edge:
             _COMMANDS: 0.0,
             topics.LOCALISATION: 0.06,
             topics.ARM_STATE: 0.06,
+            topics.GUARD_STATE: 0.1,
             topics.DETECTIONS: sim.image_delay + sim.camera_jitter + pause + overestimate,
         }
         for topic, lag in lags.items():

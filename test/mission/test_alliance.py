@@ -5,17 +5,23 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from ideal_field import IdealField
+from ideal_field import ROBOT, IdealField
 
 from rm_common import topics
 from rm_common.alliance import TeamReport, alliance_starts
+from rm_common.boxes import gaps_to
 from rm_common.errors import InputError
 from rm_common.field import Colour
 from rm_common.geometry import Pose
-from rm_common.messages import FieldPlan, Occupation, Stage
+from rm_common.messages import FieldPlan, Occupation, Replan, Stage
 from rm_common.ros import records
+from rm_common.runtime.lockstep import Lockstep
 from rm_common.supply import START_POSES
+from rm_mission.team.wreck import Wreck
 from rm_planner.board import builtin_board
+from rm_planner.tiling import plan_board, replan
+from rm_robots.bricklayer.components import PLANNER
+from rm_sim.bricklayer.settings import checked
 
 CORNERS = list(START_POSES.values())
 
@@ -163,3 +169,36 @@ def test_a_report_survives_its_message_and_a_bad_one_is_refused():
     for bad in ({"claim": (1.0,)}, {"laid": (64,)}, {"taken": (-1,)}, {"free_in": float("nan")}):
         with pytest.raises(InputError):
             replace(report, **bad)
+
+
+def test_a_wreck_is_found_where_it_stands_and_let_go_when_it_moves():
+    wreck, promised = Wreck(ROBOT), np.array([(3.0 + n / 5, 3.0, 0.0, 0.4, 0.27) for n in range(9)])
+    near_side = np.array([(3.75, y) for y in np.linspace(2.75, 3.25, 20)])
+    for now in np.arange(0.0, 2.0, 0.1).tolist():
+        wreck.watch(now, np.vstack([near_side, near_side + 4.0]), promised)
+    assert gaps_to(wreck.boxes, np.array([(4.23, 3.2), (3.75, 2.75)])).max() <= 0.0
+    assert gaps_to(wreck.boxes, np.array([(4.6, 3.0)])) > 0.2
+    wreck.watch(2.1, near_side + np.array([1.2, 0.0]), promised)
+    assert (len(wreck.boxes), wreck.has_moved) == (0, True)
+
+
+@pytest.mark.parametrize("number", [2, 3, 10])
+def test_roads_are_led_round_a_blocked_cell(number):
+    plan = plan_board(builtin_board(number))
+    road = max(plan.roads, key=lambda road: len(road.cells))
+    blocked, laid = road.cells[len(road.cells) // 2], {road.cells[1]: road.colour}
+    detour = replan(plan, laid, [blocked])
+    assert detour.bricks.keys() == plan.bricks.keys() - {blocked}
+    assert (len(detour.roads) >= 7, laid.items() <= detour.bricks.items()) == (True, True)
+    assert replan(detour, laid, [blocked]) == detour
+    assert replan(detour, laid).full
+
+
+def test_robot_2s_planner_is_silent_until_its_mission_asks():
+    host = Lockstep([PLANNER], checked({"mission.number": 2, "planner.board": 2}))
+    host.step()
+    assert host.latest == {}
+    host.publish(topics.REPLAN, Replan(builtin_board(2).castles, {}, (45,)))
+    host.step()
+    assert set(host.latest) == {topics.REPLAN, topics.OWN_PLAN}
+    assert len(host.latest[topics.OWN_PLAN].bricks) == 47

@@ -3,8 +3,8 @@
 import math
 
 import pytest
+from matches.test_match import TWO_BRICKS, report_of
 from rig import REACH, Rig, brick_at, homed, move_brick
-from sim.test_match import TWO_BRICKS, report_of
 
 from rm_cli.main import main
 from rm_common import topics

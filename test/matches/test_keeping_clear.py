@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from sim.test_events import far_match, match_with, run_to
-from sim.test_match import report_of
+from matches.test_events import far_match, match_with, run_to
+from matches.test_match import report_of
 
 from rm_common import topics
 from rm_common.base import Sensors
