@@ -163,7 +163,7 @@ class Chassis:
             current = max(abs(motor.current) for motor in self.motors.motors)
             push = sample.push if sample else None
             self._traction.update(push, odometer.twist, current, odometer.standing, self._unjudged)
-            self._unjudged = 0.0
+            self._unjudged, odometer.slide = 0.0, self._traction.slide
 
     def _check_tilt(self, dt: float) -> None:
         sample = self._odometer.gyro.latest

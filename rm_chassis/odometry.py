@@ -17,6 +17,7 @@ class Odometer:
     def __init__(self, mecanum: Mecanum) -> None:
         self.gyro = Gyro()
         self.yaw = 0.0  # not wrapped
+        self.slide = 0j  # m/s forward + i left, that the wheels do not feel
         self._mecanum = mecanum
         self._x = self._y = 0.0
         self._angles: Sequence[float] = (0.0,) * 4
@@ -47,7 +48,9 @@ class Odometer:
         if math.dist(angles, self._resting_angles) > _TREMBLING:
             self._resting_angles, self._still_for = angles, 0.0
         turned = self.gyro.turned(now, dt, moved, self.standing)
-        dx, dy = rotate(moved.vx, moved.vy, self.yaw + turned / 2)
+        dx, dy = rotate(
+            moved.vx + self.slide.real * dt, moved.vy + self.slide.imag * dt, self.yaw + turned / 2
+        )
         self._x += dx
         self._y += dy
         self.yaw += turned

@@ -39,14 +39,20 @@ class TractionMonitor:
         self._held, self._limit = known_grip, math.inf
         self._spins = 0  # samples that the limit rests on
         self._bias: complex | None = None
-        self._measured = self._lagging = self._correlation = 0j
+        self._measured = self._lagging = self._correlation = self._slide = 0j
         self._lagging_rate = self._energy = self._current = 0.0
+        self._gripping_for = math.inf
         self._rest = self._spinning_for = self._straining_for = 0.0
 
     @property
     def slip(self) -> float:
         """By how many m/s the robot's speed may differ from its wheels'."""
         return self._slip + self._creep
+
+    @property
+    def slide(self) -> complex:
+        """The robot's velocity less its wheels', where that is large enough to be sure of."""
+        return self._slide if abs(self._slide) > _SLIDING and self._slip > _SLIPPING else 0j
 
     @property
     def traction(self) -> Traction:
@@ -68,7 +74,7 @@ class TractionMonitor:
         if push is not None and standing:
             self._learn_bias(push, dt)
         if push is None or self._bias is None:
-            self._straining_for = 0.0
+            self._straining_for, self._slide = 0.0, 0j
             return
         self._measured *= turned
         self._measured += weight * (push - self._bias - self._measured)
@@ -76,12 +82,16 @@ class TractionMonitor:
         if feigned < _GOING_STRAIGHT and abs(demanded) > _NOISE:
             self._correlation += demanded * self._measured.conjugate() * dt
             self._energy += abs(demanded) ** 2 * dt
-        if (measured := self._in_base_link()) is None:
+        oriented = self._energy >= _EVIDENCE
+        if (measured := self._in_base_link() if oriented else self._along(demanded)) is None:
             return
         excess, doubtful = abs(measured - demanded) - feigned, _WHEEL_ERROR * abs(demanded)
         self._slip += max(excess - _NOISE - doubtful, 0.0) * dt
         self._creep = _SLIP_MEMORY * min(max(excess - _NOISE / 2, 0.0), doubtful)
         self._watch_strain(abs(velocity), abs(demanded) + feigned, dt)
+        if not oriented:
+            return
+        self._follow_slide(measured - demanded, excess > _NOISE + doubtful, turned, dt)
         if feigned < _GOING_STRAIGHT and not self._straining_for and self._slip < _SLIDING:
             self._judge_grip(measured, demanded, dt)
 
@@ -94,11 +104,20 @@ class TractionMonitor:
 
     def _in_base_link(self) -> complex | None:
         """The IMU's axes are found from the first drive, so that no one need state them."""
-        if self._energy < _EVIDENCE:
-            return self._measured if abs(self._lagging) < _PUSHING_SPEED else None
         if not _PLAUSIBLE[0] < abs(self._correlation) / self._energy < _PLAUSIBLE[1]:
             return None
         return self._measured * self._correlation / abs(self._correlation)
+
+    def _along(self, demanded: complex) -> complex:
+        """Until then, only the size of an acceleration can be compared."""
+        return cmath.rect(abs(self._measured), cmath.phase(demanded))
+
+    def _follow_slide(self, surplus: complex, sliding: bool, turned: complex, dt: float) -> None:
+        """The accelerometer is summed only for the length of a slide, since its error adds up."""
+        self._gripping_for = 0.0 if sliding or self._straining_for else self._gripping_for + dt
+        self._slide = self._slide * turned + surplus * dt
+        if self._gripping_for > _SLIP_MEMORY:
+            self._slide *= math.exp(-dt / _SMOOTHING)
 
     def _watch_strain(self, speed: float, acceleration: float, dt: float) -> None:
         """An accelerometer feels the impact, but not the steady pushing that follows it."""

@@ -48,12 +48,14 @@ class CollisionMonitor:
         )
         ahead = np.vstack([astuple(pose), path[apart.argmin() + 1 :]])
         along = np.cumsum([0.0, *np.hypot(*np.diff(ahead[:, :2], axis=0).T)])
-        ahead = ahead[along <= speed * (settings.delay + speed / 2 / settings.braking) + _PROBE]
+        delay = settings.delay + _COMMITMENT
+        stopping = speed * (delay + speed / 2 / settings.braking)
+        ahead = ahead[: np.searchsorted(along, stopping) + 1]
         room = FreeSpace(np.vstack(self._obstacles), base).room_at(ahead)
         if not (touching := room < min(room[0], 0.0) - _NOISE).any():
             return wanted
         free = along[touching.argmax() - 1]
-        lag = settings.braking * settings.delay
+        lag = settings.braking * delay
         share = (math.sqrt(lag**2 + 2 * settings.braking * free) - lag) / max(wanted.speed, _PROBE)
         return wanted if share >= 1.0 else Twist(*(share * part for part in astuple(wanted)))
 

@@ -145,7 +145,8 @@ class LocaliserComponent(Component[LocaliserSettings]):
         self.localiser.matcher.lens = info[1]
 
     def _hear_chassis(self, state: ChassisState) -> None:
-        self.localiser.has_gyro, self.learned.traction = state.has_gyro, state.traction
+        self.localiser.note_gyro(state.has_gyro)
+        self.learned.traction = state.traction
 
     def _hear_arm(self, arm: ArmState) -> None:
         since, until = self.localiser.arm_in_view

@@ -120,7 +120,8 @@ class Guard(Component[GuardSettings]):
             obstacles = self._seen if by_itself else self._known(request)
         # A scanner cannot tell how tall a thing is, and the gripper must pass over piles.
         obstacles = obstacles._replace(low=np.vstack([obstacles.low, self._hits(to_map)]))
-        monitor = CollisionMonitor(self._robot, self._margins(request, by_itself), obstacles)
+        margins = self._margins(request, by_itself and not on_path)
+        monitor = CollisionMonitor(self._robot, margins, obstacles)
         pose, moving = to_map.compose(odometry.pose), odometry.twist
         if not on_path:
             return HELD_BACK, monitor.limit(wish, pose, moving, self._arm, sigma * (not by_itself))
@@ -134,10 +135,10 @@ class Guard(Component[GuardSettings]):
             return False
         return not place.lost or (driver is Driver.PHONE and place.position_sigma < _MOST_SIGMA)
 
-    def _margins(self, request: Guarding, by_itself: bool) -> MonitorSettings:
+    def _margins(self, request: Guarding, lining_up: bool) -> MonitorSettings:
         asked = {name: value for name in _MARGINS if (value := getattr(request, name)) is not None}
         margins = replace(self.settings, **asked)
-        if by_itself:  # these have planned their own room, so only a touch is prevented
+        if lining_up:  # that has its own braking, so only a touch is prevented
             return replace(
                 margins, clearance=_OWN_CLEARANCE, braking=max(margins.braking, 4.0), delay=0.0
             )

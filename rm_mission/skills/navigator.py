@@ -22,6 +22,7 @@ from rm_nav.trajectory import Trajectory
 from rm_nav.trajectory_tracker import TrajectoryTracker
 
 _ON_TRACK = 0.03  # m
+_SCALE_DOUBT = 0.98  # of a speed limit, since the wheels may be larger than they seem
 _STRAINED, _EASING = 0.04, 0.87  # m behind or ahead, and the share of the acceleration then kept
 _MOVING, _SHOVED = 0.3, 0.2  # m/s of speed, and of slip
 _SETTLING_TIMEOUT = 2.0  # s
@@ -109,7 +110,7 @@ class Navigator:
     def follow(self, trajectory: Trajectory, lead: float, halt: Callable[[], bool]) -> Skill[bool]:
         """Set off, and `travel`."""
         blind = not (self._context.settings.field_clear or self._context.robot.scanners)
-        top_speed = CAUTIOUS_SPEED if blind else math.inf
+        top_speed = _SCALE_DOUBT * CAUTIOUS_SPEED if blind else math.inf
         self.tracker = TrajectoryTracker(trajectory, self._context.now, top_speed)
         self._sigma = self._context.localisation.position_sigma
         return (yield from self.travel(lead, halt))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rm_common.field import CELL_SIZE, Colour, cell_centre
+from rm_common.field import CELL_SIZE, FIELD_SIZE, Colour, cell_centre
 from rm_common.geometry import Point, Pose, wrap
 from rm_common.messages import Kind, Piece, Presence
 from rm_common.supply import BRICK_SPACING, supply_slots
@@ -17,6 +17,7 @@ _MISSED = {Presence.EXPECTED: 5, Presence.SEEN: 10}  # images in a row, before a
 _YAW_MEMORY = 20  # sightings
 _NOTICEABLE = 0.006  # m that any corner must move, for the map to be told again
 _SWEEP = 0.65  # m from the middle of the robot to that of a piece which it may have hit
+_SUPPLY_DEPTH = 0.6  # m
 _MOST_LOOSE = 300
 # How far from a landmark a sighting may be, and still be of it.
 _REACH = {Kind.BRICK: 0.42 * BRICK_SPACING, Kind.CASTLE: 0.4 * CELL_SIZE}
@@ -40,6 +41,12 @@ class Landmark:
     def tentative(self) -> bool:
         """Something unexpected, that may yet prove to be a trick of the light."""
         return self.home is None and self.told is None
+
+    @property
+    def out_of_place(self) -> bool:
+        """Bricks come to lie in the cells, but nothing adds a castle or moves a supply."""
+        from_wall = FIELD_SIZE / 2 - max(abs(at - FIELD_SIZE / 2) for at in self.point)
+        return self.home is None and (self.kind is Kind.CASTLE or from_wall < _SUPPLY_DEPTH)
 
 
 class Landmarks:

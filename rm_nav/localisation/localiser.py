@@ -21,6 +21,7 @@ NO_LANDMARK = "the camera sees no grid line, castle or supply brick"
 NOT_PLACED = "what the camera sees fits no one place on the field"
 _SLID = "the robot has slipped or been pushed"
 _CONTRADICTED = "what the camera sees contradicts the map"
+_GYRO_DROPPED = "the gyro has failed"
 _RESTARTED = "the odometry was interrupted"
 
 _LOST_SIGMA, _LOST_YAW_SIGMA = 0.12, 0.15  # m and rad
@@ -37,6 +38,7 @@ _SEARCH_PERIOD = 0.2  # s
 # Images from one spot share their errors, so they would make the filter too sure of itself.
 _SPOT, _SPOT_PERIOD, _FRESH_IMAGES = 0.02, 0.25, 12  # m or rad, s, and images
 _UNEASY, _CONTRADICTION = 6, 24  # sightings that missed, beyond those that fitted
+_MOST_STRANGERS, _RECENT = 2, 3.0  # pieces out of place, that may be found in so many seconds
 _UNEASE = 0.015  # m of sigma that each image then adds
 # The chances that a search begins with: for where the robot seemed to be, and each other corner.
 _AS_TOLD, _OTHER_CORNER, _AS_TRACKED = 0.8, 0.06, 0.98
@@ -55,7 +57,7 @@ class Localiser:
         self.matcher = Matcher(self.filter, self.landmarks, settings)
         self.planned: Mapping[int, Colour] = {}
         self.stamp_sigma = 0.0  # s; how well the time of an exposure is known
-        self.has_gyro = True
+        self._has_gyro = False
         self.arm_in_view = -math.inf, -math.inf  # from when to when, most lately
         self._history = PoseHistory()
         self._odom: tuple[float, Pose] | None = None  # at the filter's time
@@ -66,7 +68,7 @@ class Localiser:
         self._search: Search | None = None
         self._guess: tuple[Guess, Pose] | None = None  # and the `odom` pose that it is of
         self._lost_at = settings.start.point
-        self._strangers: list[Landmark] = []
+        self._newcomers: list[tuple[float, Landmark]] = []
         self.set_pose(settings.start)
 
     @property
@@ -80,7 +82,12 @@ class Localiser:
     def set_out(self, castles: Mapping[int, Colour]) -> None:
         self.landmarks.set_out(castles)
         self.matcher.unseat()
-        self._strangers, self._images_at_spot = [], 0
+        self._newcomers, self._images_at_spot = [], 0
+
+    def note_gyro(self, counts: bool) -> None:
+        if self._has_gyro and not counts:
+            self._distrust(_GYRO_DROPPED, 0.05, 0.3)
+        self._has_gyro = counts
 
     def recall(self, pose: Pose) -> None:
         """Start again from a pose that was right a moment ago."""
@@ -141,12 +148,11 @@ class Localiser:
         pose, sigma, yaw_sigma = self.filter.foresee(motion, self._noise(motion, math.inf))
         if self.found and (sigma > _LOST_SIGMA or yaw_sigma > _LOST_YAW_SIGMA):
             self._lose(_SLID if latest.slip > _SLIDING else f"{NO_LANDMARK} any more")
-        if self._guess is not None and (self._guess[0].on_grid or self._guess[0].sigma < 1.0):
-            guess, then = self._guess
-            pose = guess.pose.compose(latest.pose.relative_to(then))
-            yaw_sigma = max(yaw_sigma, _FOUND_YAW_SIGMA)
         if self._guess is not None:
-            sigma = max(self._guess[0].sigma, _FOUND_SIGMA)
+            guess, then = self._guess
+            sigma, yaw_sigma = max(guess.sigma, _FOUND_SIGMA), max(yaw_sigma, _FOUND_YAW_SIGMA)
+            if guess.on_grid or guess.refutes or guess.sigma < 1.0:
+                pose = guess.pose.compose(latest.pose.relative_to(then))
         return Localisation(
             now,
             pose.compose(latest.pose.inverse()),
@@ -201,7 +207,7 @@ class Localiser:
     def _noise(self, motion: Pose, until: float) -> tuple[float, float]:
         settings, travel = self.settings, math.hypot(motion.x, motion.y) + abs(motion.yaw)
         slipped = sum(variance for stamp, variance in self._slips if stamp <= until)
-        yaw_drift = max(settings.yaw_drift, 0.0 if self.has_gyro else _YAW_DRIFT_OF_WHEELS)
+        yaw_drift = max(settings.yaw_drift, 0.0 if self._has_gyro else _YAW_DRIFT_OF_WHEELS)
         return math.sqrt(settings.drift**2 * travel + slipped), yaw_drift * math.sqrt(travel)
 
     def _twist_at(self, stamp: float) -> Twist:
@@ -215,12 +221,19 @@ class Localiser:
         self._unease = max(self._unease + verdict.misfits - verdict.fits, 0)
         if verdict.misfits and self._unease > _UNEASY:
             self.filter.doubt(_UNEASE, _UNEASE / 2)
-        self._strangers += verdict.strangers
-        if self._unease > _CONTRADICTION or len(self._strangers) > 2:
-            self.landmarks.forget(self._strangers)
-            self._strangers = []
-            self.filter.doubt(0.3, 0.1)
-            self._lose(_CONTRADICTED)
+        now = self._image_stamp
+        self._newcomers = [(then, each) for then, each in self._newcomers if now - then < _RECENT]
+        self._newcomers += [(now, each) for each in verdict.newcomers]
+        strangers = sum(each.out_of_place for _, each in self._newcomers)
+        if self._unease > _CONTRADICTION or strangers > _MOST_STRANGERS:
+            self._distrust(_CONTRADICTED, 0.3, 0.1)
+
+    def _distrust(self, cause: str, sigma: float, yaw_sigma: float) -> None:
+        """The pose has been wrong for a while, and so is what was mapped from it."""
+        self.landmarks.forget(each for _, each in self._newcomers)
+        self._newcomers = []
+        self.filter.doubt(sigma, yaw_sigma)
+        self._lose(cause)
 
     def _gather(self, search: Search, view: View, odom_pose: Pose, partly_hidden: bool) -> None:
         to_odom, stamp = odom_pose.compose(self.filter.pose.inverse()), self._image_stamp

@@ -38,7 +38,7 @@ class Verdict:
 
     fits: int = 0
     misfits: int = 0
-    strangers: list[Landmark] = field(default_factory=list)  # confirmed by it, and out of place
+    newcomers: list[Landmark] = field(default_factory=list)  # that it has put on the map
 
 
 @dataclass
@@ -137,8 +137,8 @@ class Matcher:
             landmark.point, landmark.sigma = filter_.seated(seat)
             landmark.misfits, verdict.fits = 0, verdict.fits + known
             self._landmarks.note_sighting(landmark, seen.yaw)
-            if not known and not landmark.tentative and _is_out_of_place(landmark):
-                verdict.strangers.append(landmark)
+            if not known and not landmark.tentative:
+                verdict.newcomers.append(landmark)
         else:
             landmark.misfits += 1
 
@@ -186,9 +186,3 @@ class Matcher:
         before = (3 * point[0] + eye[0]) / 4, (3 * point[1] + eye[1]) / 4
         castles = (c for c in self._landmarks.near(before, _HIDING) if c.kind is Kind.CASTLE)
         return any(c.point != point and c.presence is not Presence.GONE for c in castles)
-
-
-def _is_out_of_place(landmark: Landmark) -> bool:
-    """Bricks come to lie in the cells, but nothing adds a castle or moves a supply."""
-    in_supply = max(abs(at - FIELD_SIZE / 2) for at in landmark.point) > FIELD_SIZE / 2 - 0.6
-    return landmark.kind is Kind.CASTLE or in_supply

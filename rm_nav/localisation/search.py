@@ -8,6 +8,7 @@ import cmath
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +34,8 @@ _NEAR = 3  # steps of the grid; poses within this of a peak are the same answer
 _FAR = 3.0  # m, as the distance of any other place
 _RIVALS = 8  # of the best places, that are also checked for pieces which should be in view
 _OVERLOOKED = {Presence.EXPECTED: 0.15, Presence.SEEN: 0.03}  # chance that one does not show
-_SURE = 0.96
+_SURE, _REFUTED = 0.96, 0.02
+_BELIEVED = 0.25  # m
 _LEAST_EXPLAINED = 0.5  # share of the clues
 
 
@@ -51,6 +53,7 @@ class Guess(NamedTuple):
     sigma: float  # over every place that is still possible
     sure: bool
     on_grid: bool
+    refutes: bool  # the first belief
 
 
 @dataclass
@@ -124,7 +127,10 @@ class Search:
         directions = {round((c.pose.yaw - askew) / (math.pi / 2)) % 2 for c in clues if not c.kind}
         fitting = bool(explained[best.place] > _LEAST_EXPLAINED * len(clues))
         sure = fitting and max(weights) > _SURE * total
-        return Guess(best.pose, math.sqrt(variance), sure, fitting and len(directions) == 2)
+        believed = (math.dist(peak.pose.point, beliefs[0].pose.point) < _BELIEVED for peak in peaks)
+        refutes = sum(compress(weights, believed)) < _REFUTED * total
+        on_grid = fitting and len(directions) == 2
+        return Guess(best.pose, math.sqrt(variance), sure, on_grid, refutes)
 
 
 class _Peak(NamedTuple):

@@ -79,6 +79,10 @@ class Events:
         self._bricks = reversed(range(len(self._world.scene.bricks)))
         self._scripts = [self._play(event) for event in events]
 
+    def add(self, event: Event) -> None:
+        """Its time counts from now."""
+        self._scripts.append(self._play(event))
+
     def step(self) -> None:
         """Call before each tick."""
         self._scripts = [script for script in self._scripts if next(script, True) is None]

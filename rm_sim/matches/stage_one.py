@@ -43,7 +43,7 @@ class Match:
         self.host, self.world = self.robots[0].host, self.robots[0].hardware.world
         self.referee = Referee(self.world, board)
         self.stopwatches = [Stopwatch() for _ in self.robots]
-        self.cuts, self._events = 0, Events(events, self)
+        self.cuts, self.events = 0, Events(events, self)
         self._dead: set[int] = set()
         if plan is not None:
             self.host.publish(topics.PLAN, plan)
@@ -75,7 +75,7 @@ class Match:
             self.tick()
 
     def tick(self) -> None:
-        self._events.step()
+        self.events.step()
         for robot in self.robots:
             robot.control()
         if self._waiting:

@@ -8,7 +8,7 @@ from matches.test_match import TWO_BRICKS, heard, laid, play_to, report_of
 from rig import move_brick
 
 from rm_common import topics
-from rm_common.field import Colour, cell_centre
+from rm_common.field import Colour, cell_at, cell_centre
 from rm_common.messages import Stage
 from rm_common.parameter_file import read_parameters
 from rm_common.settings import declarations
@@ -34,6 +34,10 @@ def assert_finishes(match, bricks, contacts=0):
     assert (report["outcome"], report["reason"], laid(match)) == ("done", None, bricks)
     assert report["castle_contacts"] + report["brick_contacts"] <= contacts
     return report
+
+
+def happen(match, event):
+    match.events.add(Event.parse(f"0 {event}"))
 
 
 def activity(match):
@@ -116,25 +120,18 @@ def test_a_floor_like_ice_is_named():
 
 
 def test_a_stray_brick_that_comes_into_view_is_driven_round():
-    match = far_match("5 brick", settings={"mission.speed": 1.4})
+    match = far_match("11 brick", settings={"mission.speed": 1.4})
     report = ending(match)
     assert match.world.data.geom_xpos[match.world.brick_geoms[-1], 0] > 0.0
     assert (report["outcome"], report["brick_contacts"]) == ("done", 0)
 
 
 def test_a_brick_that_already_lies_in_its_cell_is_used():
-    match = match_with()
-    far_one = next(
-        n
-        for n, b in enumerate(match.world.scene.bricks)
-        if b.colour is Colour.BLUE and b.pose.x > 7
-    )
-    move_brick(match.world, far_one, *cell_centre(41))
-    report = ending(match)
-    in_cells = [
-        b for b in match.referee.floor_bricks() if math.dist((b.x, b.y), cell_centre(41)) < 0.45
-    ]
-    assert (report["outcome"], laid(match), len(in_cells)) == ("done", TWO_BRICKS, 1)
+    match = far_match()
+    spare = next(n for n, b in enumerate(match.world.scene.bricks) if b.colour is Colour.RED)
+    move_brick(match.world, spare, *cell_centre(5))
+    assert_finishes(match, {5: Colour.RED})
+    assert [cell_at(brick.x, brick.y) for brick in match.referee.floor_bricks()].count(5) == 1
 
 
 def test_a_brick_that_vanishes_as_it_is_laid_is_not_claimed_and_is_laid_again():
@@ -174,7 +171,7 @@ def test_the_walls_of_a_map_are_driven_round(tmp_path):
 def test_a_shoved_robot_stops_finds_itself_and_goes_on():
     match = match_with(bricks={46: Colour.BLUE})
     play_to(match, lambda: "laying" in activity(match) and match.referee.robot_pose().y > 2.2)
-    match._events._scripts.append(match._events._shove(Event.parse("0 shove 0 200 0.3")))
+    happen(match, "shove -200 0 0.3")
     play_to(match, lambda: "stopping" in activity(match))
     assert "pushed" in activity(match)
     assert_finishes(match, {46: Colour.BLUE})
@@ -193,7 +190,7 @@ def test_after_a_restart_play_goes_on_and_no_cell_is_laid_twice(name):
     bricks = TWO_BRICKS | {42: Colour.BLUE}
     match = match_with(bricks=bricks)
     play_to(match, lambda: len(heard(match, topics.MISSION_STATE).laid) == 1)
-    match._events._scripts.append(match._events._restart(Event.parse(f"0 restart {name}")))
+    happen(match, f"restart {name}")
     run_to(match, match.world.time + 2.5)
     report = ending(match)
     assert (report["outcome"], report["castle_contacts"]) == ("done", 0)
@@ -202,10 +199,12 @@ def test_after_a_restart_play_goes_on_and_no_cell_is_laid_twice(name):
 
 
 def test_a_restarted_chassis_waits_until_it_is_enabled():
-    match = match_with("9 restart chassis", bricks=ONE_BRICK)
-    run_to(match, 11.001)
+    match = match_with(bricks=ONE_BRICK)
+    play_to(match, lambda: heard(match, topics.ARM_STATE).phase == "gripping")
+    happen(match, "restart chassis")
+    run_to(match, match.world.time + 2.003)
     match.host.call("chassis/enable", False)
-    run_to(match, 14.0)
+    run_to(match, match.world.time + 2.0)
     assert (activity(match), speed(match) < 0.05) == ("waiting: the chassis is not enabled", True)
     match.host.call("chassis/enable", True)
     assert_finishes(match, ONE_BRICK)

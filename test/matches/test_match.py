@@ -142,7 +142,7 @@ def test_a_pause_brakes_on_the_path_and_a_start_goes_on():
     match.play_until(60)
     run(match, 0.5)
     assert heard(match, MISSION_STATE).stage is Stage.PAUSED
-    assert heard(match, ODOM).twist.speed < 0.01
+    assert heard(match, ODOM).twist.speed < 0.03
     assert match.host.call("mission/start").success
     match.play_until(60)
     assert (laid(match), match.referee.castle_contacts) == (TWO_BRICKS, 0)

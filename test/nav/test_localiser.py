@@ -20,7 +20,7 @@ from rm_planner.board import builtin_board
 from rm_sim.devices.camera import INTRINSICS
 
 MOUNT, CASTLES = CameraMount(), builtin_board(2).castles
-LANE = Pose(2.2, 4 * CELL_SIZE)
+LANE = Pose(3.2, 4 * CELL_SIZE)
 STEP = 0.04
 ALONG = np.arange(CELL_SIZE, FIELD_SIZE - CELL_SIZE, 0.04)
 GRID = np.array(
@@ -36,6 +36,7 @@ class Field:
         settings = LocaliserSettings(start_pose=f"{told.x} {told.y} {told.yaw}")
         self.localiser = Localiser(MOUNT, settings)
         self.localiser.set_out(CASTLES)
+        self.localiser.note_gyro(True)
         self.localiser.matcher.lens = INTRINSICS
         self.pose, self.odom, self.time, self.mount, self.scale = pose, Pose(), 0.0, mount, scale
         self.pieces = [(Kind.BRICK, slot.colour, slot.pose) for slot in supply_slots()]

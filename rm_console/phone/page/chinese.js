@@ -152,6 +152,7 @@ export const CHINESE = {
   "what the camera sees fits no one place on the field": "相机所见无法确定唯一位置",
   "what the camera sees contradicts the map": "相机所见与地图不符",
   "the robot has slipped or been pushed": "机器人打滑或被推动",
+  "the gyro has failed": "陀螺仪失效",
   "the odometry was interrupted": "里程计中断过",
   "no detections arrive from the vision node": "收不到 vision 节点的检测结果",
   "the robot is lost: {}": "定位丢失：{1}",
