@@ -69,6 +69,7 @@ class WorldModel:
         self.state = FieldState.untouched()
         # By cell, with its pose on the map. None is someone else's brick, somewhere in the middle.
         self.laid: dict[int, Laid | None] = {}
+        self.shunned: set[int] = set()  # cells that may hold a brick which no one has told of
         self.placed: dict[int, Laid] = {}  # let go over a cell, but not yet seen to lie in it
 
     @property
@@ -125,7 +126,14 @@ class WorldModel:
     def bricks(self) -> Floats:
         """Those of the supplies and the roads, and every stray piece."""
         # A castle's outline also holds a brick that points either way.
-        boxes = [castle_in(cell) for cell, brick in self.laid.items() if brick is None]
+        others = {cell for cell, brick in self.laid.items() if brick is None}
+        boxes = list(
+            map(
+                castle_in,
+                others
+                | (self.shunned - self.laid.keys() - self.placed.keys() - self.castles.keys()),
+            )
+        )
         boxes += [_brick(brick.pose) for brick in (self.own_bricks | self.placed).values()]
         boxes += [outline(piece) for piece in self.loose if piece.presence is not Presence.GONE]
         return np.vstack([as_rows(boxes), self.supply_boxes()])

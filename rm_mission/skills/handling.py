@@ -17,7 +17,7 @@ from rm_mission.skills.evidence import brick_in, pieces_in, weigh_evidence
 from rm_mission.skills.navigator import Navigator, Traffic
 from rm_mission.skills.stands import stands_at, stands_off_centre
 from rm_mission.skills.stock import Stock
-from rm_mission.team.claims import GAP, gap_between, standing
+from rm_mission.team.claims import GAP, gap_between, standing, sweeping
 from rm_mission.team.teammate import Teammate
 
 _ALIGN_LEAD = 0.16  # s before arriving; the aligner brakes for about so long before it steers
@@ -25,6 +25,7 @@ _PLACE_LEAD = 0.3  # s before arriving; the brick stays above the castles for lo
 _BLOCKED_SLOTS = 6  # in a row, before a supply is given up
 _MOST_UNSEEN = 3  # bricks in a row
 _LOOK = 0.7  # s in which the map learns whether a brick in plain view is there
+_GLANCE = 0.3  # s in which it learns of one that is there
 _PICKING_ROOM = 0.008  # m round the chassis, when it is lined up on a brick
 
 
@@ -54,13 +55,16 @@ class Handling:
         return {cell: b.colour for cell, b in (self._context.world.placed | placing).items()}
 
     def can_reach(self, cell: int, obstacle: Floats) -> bool:
-        """Whether a stand is left at the cell, with these boxes on the floor."""
-        space = self._context.world.free_space().with_traffic(obstacle)
-        return any(
-            space.room(stand.point) > 0.0
-            and gap_between(standing(self._context.robot, stand), obstacle) > GAP
-            for stand in self._stands(cell, None)
+        """Whether a way to the cell goes round these boxes, even once every other cell is laid."""
+        context, robot = self._context, self._context.robot
+        space = context.world.lanes(context.pose.point, into_supply=True).with_traffic(obstacle)
+        stands = (
+            s for s in self._stands(cell, None) if gap_between(standing(robot, s), obstacle) > GAP
         )
+        curves = filter(None, (self._navigator.curve(space, stand) for stand in stands))
+        ways = (sweeping(robot, self._navigator.timed(curve)).boxes for curve in curves)
+        now = gap_between(standing(robot, context.pose), obstacle)
+        return any(gap_between(way, obstacle) >= min(now, GAP) for way in ways)
 
     def get_ready(self) -> Skill[None]:
         self._failures_in_a_row = self._unseen = 0
@@ -82,7 +86,11 @@ class Handling:
         context, arm = self._context, self._arm
         self._require_empty(cell)
         colour = yield from self._fetch()
-        stand = yield from self._go_to_cell(cell, self._stands(cell, following), _PLACE_LEAD)
+        doubtful = cell in context.world.shunned
+        stands = self._stands(cell, following)
+        stand = yield from self._go_to_cell(cell, stands, 0.0 if doubtful else _PLACE_LEAD)
+        if doubtful:
+            yield from context.rest(_GLANCE)
         if pieces_in(context.world, cell):
             yield from self._look()
             if (brick := brick_in(context.world, cell, colour)) is not None:
@@ -123,7 +131,7 @@ class Handling:
     def put_back(self) -> Skill[None]:
         """Return an unwanted brick to a supply, where it is in no one's way."""
         yield from self._fetch()
-        slots = self.stock.emptied(self._context.pose.point)[:_BLOCKED_SLOTS]
+        slots = self.stock.emptied(self._context.pose.point)
         stands = [slot.pose.compose(self._gripper.inverse()) for slot in slots]
         try:
             slot = slots[(yield from self._traffic.go(stands, lead=0.0))]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from rm_common.field import CELL_SIZE, Colour
 from rm_common.geometry import Point, Pose
-from rm_common.supply import BRICK_SPACING, ROWS_FROM_WALL, Slot, supply_slots
+from rm_common.supply import BRICK_SPACING, BRICKS_PER_ROW, ROWS_FROM_WALL, Slot, supply_slots
 from rm_nav.free_space import FreeSpace
 from rm_nav.world_model import WorldModel
 
@@ -78,9 +78,12 @@ class Stock:
             self.take(supply_slots()[number])
 
     def emptied(self, here: Point) -> list[Slot]:
-        """The slots that this robot has emptied, nearest first."""
-        slots = (supply_slots()[number] for number in self.taken)
-        return sorted(slots, key=lambda slot: _blocks(here, slot.pose.point))
+        """The slots that this robot has emptied: the front row's first, and of those the nearest."""
+        slots = supply_slots()
+        order = sorted(
+            self.taken, key=lambda n: (n // BRICKS_PER_ROW % 2, _blocks(here, slots[n].pose.point))
+        )
+        return [slots[number] for number in order]
 
     def put_back(self, slot: Slot) -> None:
         """A brick stands there again, perhaps of another colour, so it stays tried."""

@@ -33,6 +33,7 @@ class Behaviour:
         self.traffic, self.handling = traffic, handling
         self.dispatcher = Dispatcher(context.world, teammate)
         self._context, self._arm, self._teammate = context, arm, teammate
+        self._reachable: set[int] = set()  # of the cells near a dead teammate
         self.kick_off: float | None = None
 
     def play(self) -> Skill[None]:
@@ -65,10 +66,16 @@ class Behaviour:
     def _note_blocked(self) -> Skill[None]:
         """The sooner the planner knows what a dead teammate blocks, the more roads it can save."""
         work, wreck = self.dispatcher, self._teammate.wreck.boxes
+        if not self._teammate.dead:
+            self._reachable.clear()
+            return
         near = (
             c for c in work.unlaid for box in wreck if math.dist(cell_centre(c), box[:2]) < _NEAR
         )
-        if blocked := [cell for cell in near if not self.handling.can_reach(cell, wreck)]:
+        unchecked = set(near) - self._reachable
+        blocked = {cell for cell in unchecked if not self.handling.can_reach(cell, wreck)}
+        self._reachable |= unchecked - blocked
+        if blocked:
             work.out_of_reach.update(blocked)
             yield from self._context.rest(_IDLING)
 

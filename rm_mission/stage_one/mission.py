@@ -6,6 +6,7 @@ from dataclasses import replace
 from rm_common import topics
 from rm_common.alliance import TeamReport
 from rm_common.dimensions import Dimensions
+from rm_common.field import cell_at
 from rm_common.limits import SpeedLimits
 from rm_common.messages import (
     NO_DETECTIONS,
@@ -49,6 +50,7 @@ class Mission(Executive[MissionSettings]):
         self._behaviour: Behaviour | None = None
         self._in_play = False  # the latest goal is the whole match
         self._restarting = False  # it is braking, to go on with a new plan or a lower speed
+        self._given_up = False  # the teammate was, at the last step
         self._news: TeamReport | None = None
         self._told_stamps: deque[float] = deque(maxlen=_ECHOES)
         self._told_laid: tuple[int, ...] | None = None
@@ -85,7 +87,7 @@ class Mission(Executive[MissionSettings]):
                 self._behaviour.handling.stock.note_teammate(report.tried, report.taken)
         if self.context.robot.scanners:
             self._bystanders.update()
-        self._replan_round_wreck()
+        self._allow_for_silence()
         self._replanning.step(self._plan)
         if (kept := self._memory.kept) is not None and kept.castles == self._plan.castles:
             self.halt("going on from before a restart")
@@ -222,12 +224,19 @@ class Mission(Executive[MissionSettings]):
         else:
             behaviour.dispatcher.revise(plan)
 
-    def _replan_round_wreck(self) -> None:
-        given_up = self.teammate.report is not None and not self.teammate.alive
-        if given_up and self._behaviour is not None:
-            blocked = self._replanning.blocked | self._behaviour.dispatcher.out_of_reach
-            if blocked != self._replanning.blocked:
-                self._replanning.ask(blocked)
+    def _allow_for_silence(self) -> None:
+        teammate, context = self.teammate, self.context
+        context.world.shunned = set(teammate.may_have_laid) - {cell_at(*context.pose.point)}
+        if self._behaviour is None:
+            return
+        blocked, out_of_reach = self._replanning.blocked, self._behaviour.dispatcher.out_of_reach
+        if teammate.dead and not out_of_reach <= blocked:
+            self._replanning.ask(blocked | out_of_reach)
+        elif teammate.linked and self._given_up:  # it is back, and will move out of the way
+            out_of_reach.clear()
+            if blocked:
+                self._replanning.ask(frozenset())
+        self._given_up = not teammate.alive
 
     def _brake_and_go_on(self) -> None:
         if not self.context.cancelling:  # a person's pause must last

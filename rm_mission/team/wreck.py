@@ -21,14 +21,18 @@ class Wreck:
     def __init__(self, robot: Dimensions) -> None:
         self.boxes = NO_BOXES  # one, once it is found
         self.has_moved = False  # then it is alive, and may be anywhere
+        self.seen_at = self.stirred_at = -math.inf  # when something was seen there, and elsewhere
         self._side, self._largest = robot.base.width, 2 * robot.base.turning_radius + _ARM
         self._low, self._high, self._since = np.full(2, math.inf), np.full(2, -math.inf), math.inf
 
     def watch(self, now: float, hits: Floats, promised: Floats) -> None:
         """Call for each scan, with its hits on nothing known, and the boxes of the last claim."""
-        hits = hits[gaps_to(promised, hits) < _ASTRAY]
-        if self.has_moved or len(hits) < _LEAST_HITS:
+        near = gaps_to(promised, hits) < _ASTRAY
+        if np.count_nonzero(~near | self.has_moved) >= _LEAST_HITS:
+            self.stirred_at = now
+        if self.has_moved or len(hits := hits[near]) < _LEAST_HITS:
             return
+        self.seen_at = now
         self._low = np.minimum(self._low, hits.min(axis=0) + _NOISE)
         self._high = np.maximum(self._high, hits.max(axis=0) - _NOISE)
         self._since, size = min(self._since, now), self._high - self._low

@@ -63,6 +63,7 @@ class Localiser:
         self._odom: tuple[float, Pose] | None = None  # at the filter's time
         self._slips: deque[tuple[float, float]] = deque()  # stamp and variance, after that time
         self._image_stamp = self._heard = self._used = self._searched = -math.inf
+        self._confirmed_at = -math.inf
         self._spot, self._images_at_spot = Pose(), 0
         self._unease = 0
         self._search: Search | None = None
@@ -223,7 +224,8 @@ class Localiser:
             self.filter.doubt(_UNEASE, _UNEASE / 2)
         now = self._image_stamp
         self._newcomers = [(then, each) for then, each in self._newcomers if now - then < _RECENT]
-        self._newcomers += [(now, each) for each in verdict.newcomers]
+        if now > self._confirmed_at + _RECENT:  # what a search has just weighed is really there
+            self._newcomers += [(now, each) for each in verdict.newcomers]
         strangers = sum(each.out_of_place for _, each in self._newcomers)
         if self._unease > _CONTRADICTION or strangers > _MOST_STRANGERS:
             self._distrust(_CONTRADICTED, 0.3, 0.1)
@@ -259,6 +261,8 @@ class Localiser:
         if guess.sure:
             if self._cause in (_SLID, _RESTARTED):
                 self.landmarks.note_slide(self._lost_at, guess.pose.point)
+            elif self._cause == _CONTRADICTED:
+                self._confirmed_at = stamp
             self.filter.place(guess.pose, _FOUND_SIGMA, _FOUND_YAW_SIGMA)
             self._search, self._guess, self._blind_distance = None, None, 0.0
             self._images_at_spot = 0

@@ -127,7 +127,10 @@ class Search:
         directions = {round((c.pose.yaw - askew) / (math.pi / 2)) % 2 for c in clues if not c.kind}
         fitting = bool(explained[best.place] > _LEAST_EXPLAINED * len(clues))
         sure = fitting and max(weights) > _SURE * total
-        believed = (math.dist(peak.pose.point, beliefs[0].pose.point) < _BELIEVED for peak in peaks)
+        believed = (
+            math.dist(peak.pose.point, beliefs[0].pose.point) < _BELIEVED and explained[peak.place]
+            for peak in peaks
+        )
         refutes = sum(compress(weights, believed)) < _REFUTED * total
         on_grid = fitting and len(directions) == 2
         return Guess(best.pose, math.sqrt(variance), sure, on_grid, refutes)

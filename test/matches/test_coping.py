@@ -119,19 +119,24 @@ def test_a_floor_like_ice_is_named():
     assert ("slippery" in reason, "blocked" in reason) == (True, False)
 
 
+def spare_red_brick(match):
+    bricks = match.world.scene.bricks
+    return max(range(len(bricks)), key=lambda n: (bricks[n].colour is Colour.RED, bricks[n].pose.x))
+
+
 def test_a_stray_brick_that_comes_into_view_is_driven_round():
-    match = far_match("11 brick", settings={"mission.speed": 1.4})
+    match = match_with(bricks={8: Colour.RED}, settings={"mission.speed": 1.4})
+    play_to(match, lambda: heard(match, topics.ODOM).twist.vx > 1.3)
+    move_brick(match.world, spare_red_brick(match), *match.referee.robot_pose().apply((2.5, 0.0)))
     report = ending(match)
-    assert match.world.data.geom_xpos[match.world.brick_geoms[-1], 0] > 0.0
     assert (report["outcome"], report["brick_contacts"]) == ("done", 0)
 
 
 def test_a_brick_that_already_lies_in_its_cell_is_used():
-    match = far_match()
-    spare = next(n for n, b in enumerate(match.world.scene.bricks) if b.colour is Colour.RED)
-    move_brick(match.world, spare, *cell_centre(5))
-    assert_finishes(match, {5: Colour.RED})
-    assert [cell_at(brick.x, brick.y) for brick in match.referee.floor_bricks()].count(5) == 1
+    match = match_with(bricks={8: Colour.RED})
+    move_brick(match.world, spare_red_brick(match), *cell_centre(8))
+    assert_finishes(match, {8: Colour.RED})
+    assert [cell_at(brick.x, brick.y) for brick in match.referee.floor_bricks()].count(8) == 1
 
 
 def test_a_brick_that_vanishes_as_it_is_laid_is_not_claimed_and_is_laid_again():
@@ -177,12 +182,15 @@ def test_a_shoved_robot_stops_finds_itself_and_goes_on():
     assert_finishes(match, {46: Colour.BLUE})
 
 
-def test_a_robot_that_starts_far_from_where_it_is_told_claims_nothing_and_stays():
-    match = match_with(start_error="1.4 1.4 0.5")
+def test_a_robot_that_starts_far_from_where_it_is_told_finds_itself_before_it_drives():
+    assert_finishes(match_with(bricks=ONE_BRICK, start_error="1.4 1.4 0.5"), ONE_BRICK)
+
+
+def test_one_that_sees_that_it_is_in_no_corner_does_not_lower_its_gripper_blindly():
+    match = match_with(start_error="3.27 3.27 0.0")
     report = ending(match)
-    assert (report["outcome"], report["castle_contacts"], report["taken"]) == ("failed", 0, 0)
+    assert (report["castle_contacts"], "home the arm" in report["reason"]) == (0, True)
     assert math.dist(match.referee.tracks[0][0], match.referee.tracks[0][-1]) < 0.01
-    assert "home the arm" in report["reason"]
 
 
 @pytest.mark.parametrize("name", ["vision", "localiser", "mission", "chassis", "arm", "guard"])

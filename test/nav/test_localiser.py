@@ -150,7 +150,7 @@ def test_slip_raises_the_sigma_until_it_is_lost_and_then_it_finds_itself():
     field = Field(LANE)
     before = field.run(0.6).position_sigma
     assert field.run(0.12, slip=0.2, blind=True).position_sigma > 2 * before
-    field.pose = field.pose.compose(Pose(0.3, 0.2))
+    field.pose = field.pose.compose(Pose(0.3, -0.2))
     assert "slipped" in field.run(0.2, slip=0.8, blind=True).lost
     field.assert_found(field.run(1.0))
 
