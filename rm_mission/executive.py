@@ -83,6 +83,7 @@ class Executive(Component[Settings], Generic[Settings]):
         host.listen(topics.SCAN, partial(setattr, context, "scan"), depth=1)
         host.listen(topics.MAP, self._hear_map, depth=1)
         host.listen(topics.CALIBRATION, partial(setattr, context, "calibration"), depth=1)
+        host.listen(topics.GUARD_STATE, partial(setattr, context, "guard"), depth=1)
         host.listen(topics.SKILL_REQUEST, self._request)
 
     def skill(self, request: SkillRequest) -> Skill[object]:

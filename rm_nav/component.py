@@ -1,6 +1,7 @@
 """The `localiser` component."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from rm_common import topics
@@ -16,6 +17,7 @@ from rm_common.messages import (
     Odometry,
     Piece,
     PoseEstimate,
+    Presence,
     StampDelay,
 )
 from rm_common.runtime.component import OK, WARN, Component, Health, Host, Reply, Throttle, reply
@@ -82,7 +84,7 @@ class LocaliserComponent(Component[LocaliserSettings]):
         if not estimate.lost and now >= self._mapped + _MAP_PERIOD:
             self._mapped = now
             if self.localiser.landmarks.changed:
-                self._map(self.localiser.landmarks.pieces())
+                self._tell_map(self.localiser.landmarks.pieces())
             if (calibration := self.learned.news()) is not None:
                 self._calibration(calibration)
 
@@ -102,6 +104,16 @@ class LocaliserComponent(Component[LocaliserSettings]):
         if self._told.blind_distance > _LONG_BLIND:
             return WARN, "the camera sees no landmark", figures
         return OK, "localised", figures
+
+    def _tell_map(self, pieces: tuple[Piece, ...]) -> None:
+        if not self.settings.use_castles:  # both sides move bricks, so a sighting soon goes stale
+            pieces = tuple(
+                replace(piece, presence=Presence.EXPECTED)
+                if piece.presence is Presence.SEEN
+                else piece
+                for piece in pieces
+            )
+        self._map(pieces)
 
     def _save(self) -> Reply:
         if self._told is None or self._told.lost:

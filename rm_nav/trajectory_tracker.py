@@ -3,6 +3,7 @@
 import math
 
 from rm_common.geometry import Pose, Twist, rotate
+from rm_nav.curve import TURN_SCALE
 from rm_nav.trajectory import Trajectory
 
 _LEAD = 0.038  # s by which the chassis lags behind its commands
@@ -42,8 +43,9 @@ class TrajectoryTracker:
         return lag
 
     def error(self, now: float, pose: Pose) -> float:
-        """The distance from where the robot should be."""
-        return math.dist(self.trajectory.at(now - self.start_time)[0].point, pose.point)
+        """The distance from where the robot should be, or that of a corner by its heading."""
+        off = self.trajectory.at(now - self.start_time)[0].relative_to(pose)
+        return max(math.hypot(off.x, off.y), TURN_SCALE * abs(off.yaw))
 
     def arrived(self, now: float, pose: Pose, twist: Twist) -> bool:
         if self.time_left(now) > 0.0 or twist.speed > _RESTING_SPEED:

@@ -27,7 +27,7 @@ _FAULTS = "--set sim.pick_failures=0.1" + "".join(
 _MIXED = [*(f"--board {n}" for n in (2, 3, 10, 13)), "--random 11", "--random 12"]
 _SIX = [*(f"--board {n}" for n in (2, 3, 10)), *(f"--random {n}" for n in (1, 2, 3))]
 _COLUMNS = ["Match", "Seed", "Score", "Seconds", "Bound", "Contacts", "Brick contacts"]
-_COLUMNS += ["False claims", "Failed picks", "Speed", "MB"]
+_COLUMNS += ["False claims", "Failed picks", "Within 3 sigma", "Speed", "MB"]
 # Each series has its layouts, and the options that all of its matches share.
 SERIES = {
     "single": (
@@ -112,7 +112,7 @@ def _row(layout: str, report: Report) -> str:
     return (
         f"| `{layout}` | {report['seed']} | {report['score']}{reason} | {report['seconds']:.0f} | "
         f"{report['lower_bound']:.0f} | {' | '.join(map(str, counts))} | "
-        f"{report['speed']:.1f} | {report['megabytes']:.0f} |"
+        f"{report['within_3_sigma']} | {report['speed']:.1f} | {report['megabytes']:.0f} |"
     )
 
 

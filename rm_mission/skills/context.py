@@ -17,6 +17,7 @@ from rm_common.messages import (
     ArmState,
     Calibration,
     ChassisState,
+    GuardState,
     Localisation,
     Occupation,
     Odometry,
@@ -59,6 +60,7 @@ class Context:
     alignment: Progress
     sighting: Sighting | None = None
     calibration = Calibration()
+    guard = GuardState(-math.inf)
     scan: Scan | None = None
     last_load: tuple[Colour | None, ...] | None = None  # as a homed arm last told it
     cancelling = False

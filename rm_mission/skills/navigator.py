@@ -163,7 +163,8 @@ class Navigator:
     def _ease_off(self, way: Trajectory) -> None:
         """A mild slip, or a heavy robot, shows only in how it keeps to its path."""
         context = self._context
-        if context.odometry.twist.speed > _MOVING and context.odometry.slip < _SHOVED:
+        free = not context.guard.reason and context.odometry.slip < _SHOVED
+        if free and context.odometry.twist.speed > _MOVING:
             eased = max(_EASING * way.launching, context.settings.first_acceleration)
             self._kept_to = min(self._kept_to, eased)
 
@@ -179,6 +180,8 @@ class Navigator:
 
     def _why_off_path(self) -> str:
         context, traction = self._context, self._context.chassis.traction
+        if context.guard.reason:
+            return context.guard.reason
         if traction.pushing:
             return "it is pushing against something"
         if context.odometry.slip > _SHOVED:

@@ -78,7 +78,7 @@ class Stock:
             self.take(supply_slots()[number])
 
     def emptied(self, here: Point) -> list[Slot]:
-        """The slots that this robot has emptied: the front row's first, and of those the nearest."""
+        """The slots that this robot has emptied: the front row first, and nearest first."""
         slots = supply_slots()
         order = sorted(
             self.taken, key=lambda n: (n // BRICKS_PER_ROW % 2, _blocks(here, slots[n].pose.point))

@@ -189,6 +189,7 @@ class Mission(Executive[MissionSettings]):
 
     def _play_on(self) -> Skill[Ending]:
         assert self._behaviour is not None
+        self._behaviour.activity = ""
         return self._play(self._behaviour)
 
     def _take_up_plan(self) -> Behaviour:

@@ -102,7 +102,7 @@ GUARD = Spec(
 
 _EXECUTIVE_INPUTS: tuple[t.Topic[Any], ...] = (
     *(t.ODOM, t.CHASSIS_STATE, t.LOCALISATION, t.ARM_STATE, t.ALIGN_STATE),
-    *(t.MAP, t.CALIBRATION, t.SCAN, t.SKILL_REQUEST),
+    *(t.MAP, t.CALIBRATION, t.SCAN, t.GUARD_STATE, t.SKILL_REQUEST),
 )
 _EXECUTIVE_OUTPUTS: tuple[t.Topic[Any], ...] = (
     *(t.DRIVE[Driver.MISSION], t.ARM_REQUEST, t.ALIGN_REQUEST),

@@ -6,7 +6,7 @@ from functools import partial
 
 from rm_common import topics
 from rm_common.alliance import TeamReport
-from rm_common.messages import FieldPlan, MissionState, Stage
+from rm_common.messages import FieldPlan, Localisation, MissionState, Stage
 from rm_common.settings import with_values
 from rm_planner.board import Board
 from rm_robots.bricklayer.components import PLANNER, bricklayer
@@ -49,6 +49,7 @@ class Match:
             self.host.publish(topics.PLAN, plan)
         for index, robot in enumerate(self.robots):
             robot.host.tap(topics.MISSION_STATE, partial(self._note, index))
+            robot.host.tap(topics.LOCALISATION, partial(self._judge_belief, index))
             if index:
                 self.host.tap(topics.PLAN, partial(robot.host.publish, topics.PLAN))
             if len(self.robots) > 1:
@@ -94,6 +95,12 @@ class Match:
 
     def _note(self, index: int, state: MissionState) -> None:
         self.stopwatches[index].note(self.world.time, state)
+
+    def _judge_belief(self, index: int, belief: Localisation) -> None:
+        if not belief.lost:
+            odometry = self.robots[index].host.latest[topics.ODOM]
+            believed = belief.odom_in_map.apply(odometry.pose.point)
+            self.referee.note_belief(index, believed, belief.position_sigma)
 
     def _relay(self, index: int, report: TeamReport) -> None:
         if report.number == index + 1 and index not in self._dead and not self.cuts:

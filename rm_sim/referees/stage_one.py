@@ -23,6 +23,7 @@ class Referee:
     def __init__(self, world: World, board: Board) -> None:
         self.contacts = Contacts(world)
         self.tracks: list[list[Point]] = [[] for _ in world.robot_bodies]
+        self.misses: list[float] = []  # of the positions that the robots trusted, in sigmas
         self.world, self.board = world, board
         model = world.model
         self._bricks = world.brick_geoms
@@ -53,6 +54,9 @@ class Referee:
             self._thrown = (self._thrown | falling & (self._heights() > THROW_HEIGHT)) & ~gripped
             for number, track in enumerate(self.tracks):
                 track.append(self.robot_pose(number).point)
+
+    def note_belief(self, number: int, believed: Point, sigma: float) -> None:
+        self.misses.append(math.dist(believed, self.robot_pose(number).point) / sigma)
 
     def score(self) -> ScoreSheet:
         return score_field(self.board, int(self._taken.sum()), self.floor_bricks())

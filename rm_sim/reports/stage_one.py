@@ -1,6 +1,7 @@
 """The files that a match leaves behind."""
 
 import json
+import statistics
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
@@ -39,6 +40,7 @@ class MatchReport(Ending):
     brick_contacts: int
     person_contacts: int
     false_claims: int
+    within_3_sigma: float | None
     full_tiling: bool
     seed: int
     taken: int
@@ -63,6 +65,7 @@ def make_report(
     mission = min((robot.state for robot in robots), key=lambda state: ranks.get(state.stage, 1))
     lying = referee.floor_bricks()
     filled = {cell_of(brick) for brick in lying if brick.counts}
+    honest = [miss < 3.0 for miss in referee.misses]
     bricks = plan_board(board).bricks  # the least haul
     bound = least_seconds(board, bricks, settings.truth, settings.wheel_friction, len(robots))
     return {
@@ -73,6 +76,7 @@ def make_report(
         "brick_contacts": referee.contacts.counts["brick"],
         "person_contacts": referee.contacts.counts["person"],
         "false_claims": len({cell for robot in robots for cell in robot.state.laid} - filled),
+        "within_3_sigma": round(statistics.fmean(honest), 4) if honest else None,
         **_ending(mission),
         "full_tiling": is_full_tiling(board, lying),
         "seed": settings.seed,

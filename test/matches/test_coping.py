@@ -48,19 +48,6 @@ def speed(match):
     return match.referee.contacts.top_speed()
 
 
-def watch_honesty(match):
-    """Gives a list that fills with each error of position, in sigmas."""
-    misses = []
-
-    def note(state):
-        pose = state.odom_in_map.compose(match.host.latest[topics.ODOM].pose)
-        error = math.dist(pose.point, match.referee.robot_pose().point)
-        misses.extend([] if state.lost else [error / state.position_sigma])
-
-    match.host.tap(topics.LOCALISATION, note)
-    return misses
-
-
 @pytest.mark.parametrize(
     "world",
     [
@@ -102,9 +89,7 @@ def test_in_the_gym_it_learns_its_mount_and_saves_a_file_that_it_can_read(tmp_pa
     file = tmp_path / "new" / "learned.yaml"
     values = in_world(GYM, {"sim.seed": 7, "localiser.learned_file": str(file)})
     match = far_match(settings=values)
-    misses = watch_honesty(match)
-    assert_finishes(match, {5: Colour.RED}, contacts=1)
-    assert sum(miss < 3.0 for miss in misses) > 0.99 * len(misses)
+    assert assert_finishes(match, {5: Colour.RED}, contacts=1)["within_3_sigma"] > 0.99
     assert match.host.call("localiser/save") == (True, f"wrote {file}")
     learned, sim = checked(read_parameters(file, declarations(AllSettings()))), match.settings.sim
     for name in ("tilt", "yaw", "roll"):

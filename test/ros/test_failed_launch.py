@@ -113,7 +113,7 @@ def test_a_bad_argument_starts_nothing(launch, name, arguments, words):
     ],
 )
 def test_a_process_that_fails_at_its_start_ends_the_launch(launch, name, arguments, culprit):
-    slow = dict.fromkeys(("vision", "planner", "mission"), False)
+    slow = dict.fromkeys(("vision", "planner", "mission", "guard"), False)
     assert_failed(launch(name, **slow, **arguments), rf"{culprit}-\d+ failed to start")
 
 
