@@ -27,6 +27,7 @@ _STEADY = 1.0  # m/s²
 _SLIPPING = 0.02  # m/s
 _SLIDING = 0.25  # m/s; no floor alone makes the wheels miss by more
 _TRUST_RATE = 4.0  # m/s³, so that the jolt of a collision proves little
+_REFUTED = 1.6  # times a limit
 _PUSHING_SPEED = 0.03  # m/s
 
 
@@ -144,4 +145,6 @@ class TractionMonitor:
             known = self._limit if self._spins > 1 else borne
             self._limit = known + (borne - known) / self._spins
         if self._slip < _SLIPPING:  # or it may be a shove that speeds the robot up
+            if not spinning and borne > _REFUTED * self._limit:  # a collision had feigned it
+                self._limit, self._spins = math.inf, 0
             self._held = max(self._held, min(borne, self._held + _TRUST_RATE * dt))

@@ -23,8 +23,9 @@ from rm_common.messages import (
     SkillRequest,
     Stage,
 )
-from rm_common.runtime.component import ERROR, OK, Component, Health, Host, Settings
+from rm_common.runtime.component import ERROR, OK, WARN, Component, Health, Host, Settings
 from rm_mission.fitness import geometry_problem
+from rm_mission.keeper import Keeper
 from rm_mission.settings import MissionSettings
 from rm_mission.skills.clients import AlignClient, ArmClient
 from rm_mission.skills.context import Cancelled, Context, Interrupted, MissionError, Skill
@@ -39,12 +40,12 @@ _INPUTS: dict[str, tuple[topics.Topic[Any], str]] = {
     "alignment": (topics.ALIGN_STATE, "vision"),
     "odometry": (topics.ODOM, "chassis"),
 }
+_NO_CHASSIS = "the chassis has gone silent"
 _STALE = 0.5  # s
 _PATIENCE = 60.0  # s for a node to come back, and for someone to enable it
 _MOST_INTERRUPTIONS, _INTERRUPTION_SPAN = 4, 30.0  # in so many seconds
-_KEEPING, _MAP_EVERY = 0.2, 5  # s between kept places, and places to a kept map
 _AFTERMATH = 10.0  # s
-_STANDING = 0.1  # m/s
+_STANDING, _SLIDING = 0.1, 0.25  # m/s
 _PATH_STEP = 3  # samples of the trajectory to a pose of the published path
 _OUTCOMES = {Stage.FAILED: Outcome.FAILED, Stage.PAUSED: Outcome.CANCELLED}
 
@@ -76,10 +77,7 @@ class Executive(Component[Settings], Generic[Settings]):
         self._progress = host.outlet(topics.SKILL_PROGRESS)
         for name, (topic, _) in _INPUTS.items():
             host.listen(topic, partial(setattr, context, name), depth=1)
-        self._keep_place = host.outlet(topics.KEPT_LOCALISATION)
-        self._keep_map = host.outlet(topics.KEPT_MAP)
-        self._kept_at = -math.inf
-        self._unkept_map: tuple[Piece, ...] = ()
+        self._keeper = Keeper(host)
         host.listen(topics.SCAN, partial(setattr, context, "scan"), depth=1)
         host.listen(topics.MAP, self._hear_map, depth=1)
         host.listen(topics.CALIBRATION, partial(setattr, context, "calibration"), depth=1)
@@ -111,12 +109,19 @@ class Executive(Component[Settings], Generic[Settings]):
         driver = self.context.chassis.driver
         return driver is not None and driver.is_person
 
+    @property
+    def is_stopped(self) -> bool:
+        """By the emergency stop or a fault."""
+        return bool({self.context.chassis.mode, self.context.arm.mode} - {Mode.RUNNING, Mode.OFF})
+
     def step(self) -> None:
         if not self._unheard():
             gap, self.context.now = self.now - self.context.now, self.now
-            if gap > _STALE:
+            if gap > _STALE and self._goal is not None:
                 self.miss_beat()
-            self._keep()
+            if self.context.arm.homed:
+                self.context.last_load = self.context.arm.bricks
+            self._keeper.step(self.context.localisation)
             self.decide()
             self._pursue()
             self.tell()
@@ -140,10 +145,11 @@ class Executive(Component[Settings], Generic[Settings]):
             self.stop(Stage.FAILED, reason)
 
     def miss_beat(self) -> None:
-        if self._goal is not None:
-            self.navigator.release()
-            self.interrupt("the chassis has gone silent")
-            self.tell()
+        self.navigator.release()
+        self.interrupt(_NO_CHASSIS)
+        if self._interrupted and self.host.now() - self._interrupted[0] > _PATIENCE:
+            self.halt(_NO_CHASSIS)
+        self.tell()
 
     def interrupt(self, reason: str) -> None:
         """Brake along the path, and wait. The arm finishes what it has begun."""
@@ -194,7 +200,8 @@ class Executive(Component[Settings], Generic[Settings]):
         summary = (self.obstacle() if self.stage is Stage.WAITING else "") or self.activity
         figures: dict[str, object] = {"field clear": settings.field_clear}
         figures["top speed [m/s]"] = settings.with_sensors(self.context.robot).path_speed
-        return ERROR if self.stage is Stage.FAILED else OK, summary, figures
+        level = ERROR if self.stage is Stage.FAILED else WARN if self.interrupted else OK
+        return level, summary, figures
 
     def tell(self) -> None:
         """Publish what has changed."""
@@ -210,21 +217,8 @@ class Executive(Component[Settings], Generic[Settings]):
             self._path((self.now, [Pose(*pose) for pose in poses]))
 
     def _hear_map(self, pieces: tuple[Piece, ...]) -> None:
-        self._unkept_map = pieces
+        self._keeper.map = pieces
         self.observe(pieces)
-
-    def _keep(self) -> None:
-        """What the localiser and the arm would lose in a restart."""
-        context = self.context
-        if context.arm.homed:
-            context.last_load = context.arm.bricks
-        place = context.localisation
-        if not place.lost and place.stamp >= self._kept_at + _KEEPING:
-            self._kept_at = place.stamp
-            self._keep_place(place)
-            if self._unkept_map and int(place.stamp / _KEEPING) % _MAP_EVERY == 0:
-                self._keep_map(self._unkept_map)
-                self._unkept_map = ()
 
     def _pursue(self) -> None:
         if self._goal is None:
@@ -268,21 +262,19 @@ class Executive(Component[Settings], Generic[Settings]):
         assert self._goal
         assert self._again
         assert self._interrupted
-        context, (since, _) = self.context, self._interrupted
+        context, (since, reason) = self.context, self._interrupted
         problem = self._unreadiness()
-        if {context.chassis.mode, context.arm.mode} - {Mode.RUNNING, Mode.OFF}:
+        if self.is_stopped:
             raise MissionError(problem)
         if context.localisation.lost == NO_DETECTIONS:
             problem = problem or NO_DETECTIONS
-        if problem and self.now - since > _PATIENCE:
-            raise MissionError(problem)
+        if self.now - since > _PATIENCE:
+            raise MissionError(problem or reason)
         tracker = self.navigator.tracker
-        if tracker and (tracker.time_left(self.now) < 0.0 or context.odometry.slip > _STANDING):
+        if tracker and (tracker.time_left(self.now) < 0.0 or context.odometry.slip > _SLIDING):
             self.navigator.release()
-        if (
-            self.navigator.tracker
-            or context.odometry.twist.speed + context.odometry.slip > _STANDING
-        ):
+        moving = context.odometry.twist.speed + context.odometry.slip > _STANDING
+        if self.navigator.tracker or moving:
             return Occupation.DRIVING
         if context.cancelling:
             raise Cancelled

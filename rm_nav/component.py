@@ -30,6 +30,7 @@ _MAP_PERIOD = 0.07  # s, at the least
 _LONG_BLIND = 1.0  # m
 _RECALL = 600.0  # s for which a kept place is worth a try
 _OUT_OF_VIEW = 0.15  # rad below the parked angle, from where a carried brick is not seen
+_EMPTY = 0.8  # share of that angle for empty jaws, which are shorter
 
 
 class LocaliserComponent(Component[LocaliserSettings]):
@@ -40,7 +41,7 @@ class LocaliserComponent(Component[LocaliserSettings]):
         self.localiser = localiser = Localiser(robot.camera, settings)
         self.learned = Learned(localiser)
         loaded = robot.angle_outside_store(holding=True, clearance=0.03) - _OUT_OF_VIEW
-        self._parked = 0.8 * loaded, loaded  # angles from which the camera no longer sees the arm
+        self._parked = _EMPTY * loaded, loaded  # angles from which the camera does not see the arm
         self._plan = FieldPlan({}, {}, ())
         self._told: Localisation | None = None
         self._state = host.outlet(topics.LOCALISATION)
@@ -107,12 +108,8 @@ class LocaliserComponent(Component[LocaliserSettings]):
 
     def _tell_map(self, pieces: tuple[Piece, ...]) -> None:
         if not self.settings.use_castles:  # both sides move bricks, so a sighting soon goes stale
-            pieces = tuple(
-                replace(piece, presence=Presence.EXPECTED)
-                if piece.presence is Presence.SEEN
-                else piece
-                for piece in pieces
-            )
+            stale = {Presence.SEEN: Presence.EXPECTED}
+            pieces = tuple(replace(p, presence=stale.get(p.presence, p.presence)) for p in pieces)
         self._map(pieces)
 
     def _save(self) -> Reply:
@@ -131,6 +128,8 @@ class LocaliserComponent(Component[LocaliserSettings]):
             self.localiser.set_out(plan.castles)
 
     def _hear_mission(self, memory: MissionMemory) -> None:
+        if memory.stamp > self.host.now() + topics.MISSION_MEMORY.period:
+            return  # of a match from before time went back
         before, self._mission = self._mission, memory
         self._keep(memory)
         if before is not None and before.field != memory.field:

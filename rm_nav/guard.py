@@ -37,6 +37,7 @@ from rm_common.wall_map import read_map
 from rm_nav.collision_monitor import CollisionMonitor, Obstacles
 from rm_nav.free_space import NO_BOXES
 from rm_nav.obstacle_tracker import ObstacleTracker
+from rm_nav.pace import RESERVE
 from rm_nav.settings import GuardSettings, MonitorSettings
 from rm_nav.world_model import BORDER, castle_in, outline
 
@@ -45,7 +46,7 @@ NO_POSITION = "the guard does not know where the robot is; switch it off to driv
 _STALE = 0.5  # s
 _PATH_PERIOD = 0.075  # s between looks along a planned path that was found clear
 _MOST_SIGMA = 0.12  # m, up to which a phone may drive by a pose that is not confirmed
-_OWN_CLEARANCE = 0.004  # m, when the robot lines itself up
+_OWN_CLEARANCE, _OWN_BRAKING = 0.004, 4.0  # m and m/s², when the robot lines itself up
 _BRICK_PLAY = 0.03  # m less clearance at a brick, or none could be picked by hand
 _MARGINS = "clearance", "braking", "delay"
 
@@ -139,11 +140,9 @@ class Guard(Component[GuardSettings]):
         asked = {name: value for name in _MARGINS if (value := getattr(request, name)) is not None}
         margins = replace(self.settings, **asked)
         if lining_up:  # that has its own braking, so only a touch is prevented
-            return replace(
-                margins, clearance=_OWN_CLEARANCE, braking=max(margins.braking, 4.0), delay=0.0
-            )
+            return replace(margins, clearance=_OWN_CLEARANCE, braking=_OWN_BRAKING, delay=0.0)
         grip = self._chassis.traction.limit if self._chassis else math.inf
-        return replace(margins, braking=min(margins.braking, 0.8 * grip))
+        return replace(margins, braking=min(margins.braking, RESERVE * grip))
 
     def _known(self, request: Guarding) -> Obstacles:
         marked = as_rows(castle_in(cell) for cell in request.castles if cell not in self._castles)

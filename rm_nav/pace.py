@@ -9,7 +9,7 @@ from rm_common.camera import Floats
 from rm_common.messages import Traction
 
 LEAST_GRIP = 1.0  # m/s²
-_RESERVE = 0.8  # share of a known limit that is used; the rest keeps the robot on its path
+RESERVE = 0.8  # share of a known limit that is used; the rest keeps the robot on its path
 _PROVEN = 0.85  # share of the most that the floor has borne, to brake and corner with
 _PROBE = 1.15  # times that, to gather speed with
 _CRAWL = 0.6  # m/s
@@ -27,7 +27,7 @@ class Accelerations(NamedTuple):
 def accelerations(most: float, first: float, traction: Traction) -> Accelerations:
     """`first` holds until the floor has borne more."""
     if math.isfinite(traction.limit):
-        safe = min(most, _RESERVE * max(traction.limit, LEAST_GRIP))
+        safe = min(most, RESERVE * max(traction.limit, LEAST_GRIP))
         return Accelerations(safe, safe)
     shares = _PROBE, _PROVEN
     return Accelerations(*(min(most, max(first, share * traction.held)) for share in shares))

@@ -23,9 +23,11 @@ from rm_mission.team.teammate import Teammate
 _ALIGN_LEAD = 0.16  # s before arriving; the aligner brakes for about so long before it steers
 _PLACE_LEAD = 0.3  # s before arriving; the brick stays above the castles for longer
 _BLOCKED_SLOTS = 6  # in a row, before a supply is given up
+_STAND_ROOM = 0.8  # of the least clearance, since the robot comes to rest there
 _MOST_UNSEEN = 3  # bricks in a row
 _LOOK = 0.7  # s in which the map learns whether a brick in plain view is there
 _GLANCE = 0.3  # s in which it learns of one that is there
+_JAW_ROOM = 0.03  # m
 _PICKING_ROOM = 0.008  # m round the chassis, when it is lined up on a brick
 
 
@@ -165,7 +167,9 @@ class Handling:
             stand.compose(self._gripper), BRICK_LENGTH, self._context.robot.gripper.open_stop
         )
         pieces = pieces_in(self._context.world, cell)
-        return gap(jaws, (Box(piece.pose, CASTLE_WIDTH, BRICK_WIDTH) for piece in pieces)) > 0.03
+        return (
+            gap(jaws, (Box(piece.pose, CASTLE_WIDTH, BRICK_WIDTH) for piece in pieces)) > _JAW_ROOM
+        )
 
     def _fetch(self) -> Skill[Colour]:
         """Start to bring the next brick into the gripper."""
@@ -184,7 +188,7 @@ class Handling:
             for _ in range(_BLOCKED_SLOTS):
                 # The teammate will stand on the last box of its claim.
                 space = context.world.free_space().with_traffic(self._teammate.claim[-1:])
-                room = context.settings.least_clearance * 0.8
+                room = _STAND_ROOM * context.settings.least_clearance
                 slot = stock.choose(space, colour, count, context.pose.point, onward, room)
                 if slot is None:
                     raise MissionError(f"no {colour.value} brick is left within reach")

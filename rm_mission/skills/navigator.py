@@ -89,16 +89,12 @@ class Navigator:
         context, tracker = self._context, self.tracker
         if tracker is None or (way := tracker.trajectory).room is None:
             return False
-        if (first := int(np.searchsorted(way.times, context.now - tracker.start_time))) >= len(
-            way.times
-        ):
-            return False
+        first = int(np.searchsorted(way.times, context.now - tracker.start_time))
         needed = room_needed(way.speeds[first:], context.localisation.position_sigma)
         # Where the drive was planned with too little room, it only must not get worse.
         planned = way.room[first:] + needed - room_needed(way.speeds[first:], self._sigma)
-        return bool(
-            (space.room_at(way.poses[first:]) < np.minimum(needed, planned) - _LESS_ROOM).any()
-        )
+        least = np.minimum(needed, planned) - _LESS_ROOM
+        return bool((space.room_at(way.poses[first:]) < least).any())
 
     def refuges(self, clear: Callable[[Pose], bool]) -> Iterator[Pose]:
         """The nearest crossings that are out of another robot's way."""
@@ -126,9 +122,8 @@ class Navigator:
             if abs(tracker.wait_for(now, context.pose, topics.ODOM.period)) > _STRAINED:
                 self._ease_off(tracker.trajectory)
             self._check_progress(error, -tracker.time_left(now))
-            slipping = (
-                max(context.chassis.traction.limit, LEAST_GRIP) < tracker.trajectory.launching
-            )
+            grip = max(context.chassis.traction.limit, LEAST_GRIP)
+            slipping = grip < tracker.trajectory.launching
             if not braking and (context.cancelling or slipping or halt()):
                 braking = True
                 tracker.brake(now)

@@ -20,7 +20,7 @@ class Memory:
     """The localiser keeps a copy, which a new mission is given as it starts."""
 
     def __init__(self, host: Host, context: Context) -> None:
-        self.kept: MissionMemory | None = None
+        self._kept: MissionMemory | None = None
         self._context, self._field = context, 0
         self._born, self._spoken, self._resume_until = math.inf, False, -math.inf
         self._outlet = host.outlet(topics.MISSION_MEMORY)
@@ -39,10 +39,15 @@ class Memory:
     def note_fresh_field(self) -> None:
         self._field = goal_id()
 
+    def recalls(self, plan: FieldPlan) -> bool:
+        """Whether there is work on this field to `restore`."""
+        if self._kept is not None and self._kept.stamp > self._context.now:
+            self._kept = None  # time has gone back
+        return self._kept is not None and self._kept.castles == plan.castles
+
     def restore(self, behaviour: Behaviour) -> None:
-        kept, self.kept, world = self.kept, None, self._context.world
-        if kept is None or kept.stamp > self._context.now:
-            return
+        kept, self._kept, world = self._kept, None, self._context.world
+        assert kept is not None
         self._field, behaviour.kick_off = kept.field, kept.kick_off
         for cells, bricks in ((kept.laid, world.laid), (kept.placed, world.placed)):
             bricks.update(
@@ -61,7 +66,7 @@ class Memory:
         playing |= self.resumes
         gist = self._field, playing, len(stock.empty), *world.laid, None, *handling.unconfirmed
         if self._throttle.due(now, gist):
-            self._spoken = True
+            self._spoken, self._kept = True, None
             self._outlet(
                 MissionMemory(
                     now,
@@ -78,7 +83,7 @@ class Memory:
 
     def _hear(self, memory: MissionMemory) -> None:
         if not self._spoken:
-            self.kept = memory
+            self._kept = memory
 
 
 class Replanning:

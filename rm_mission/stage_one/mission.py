@@ -89,9 +89,11 @@ class Mission(Executive[MissionSettings]):
             self._bystanders.update()
         self._allow_for_silence()
         self._replanning.step(self._plan)
-        if (kept := self._memory.kept) is not None and kept.castles == self._plan.castles:
+        if self._memory.recalls(self._plan):
             self.halt("going on from before a restart")
             self._memory.restore(self._take_up_plan())
+        if self.is_stopped or self.by_hand:  # a reset must not set the robot off
+            self._memory.settle()
         unasked = self._memory.resumes or (self.settings.start_when_ready and not self._behaviour)
         if unasked and self.context.localisation.lost != NO_DETECTIONS:
             self._start()
@@ -122,9 +124,8 @@ class Mission(Executive[MissionSettings]):
         return no_plan or super().obstacle() or (NO_SCANS if self._bystanders.blind else "")
 
     def configure(self, settings: MissionSettings) -> None:
-        before, limits = (
-            each.with_sensors(self.context.robot) for each in (self.settings, settings)
-        )
+        robot = self.context.robot
+        before, limits = self.settings.with_sensors(robot), settings.with_sensors(robot)
         self.settings = self.context.settings = settings
         if limits.path_speed < before.path_speed and self.stage is Stage.PLAYING:
             self._brake_and_go_on()
@@ -149,8 +150,8 @@ class Mission(Executive[MissionSettings]):
 
     def health(self) -> Health:
         (level, summary, figures), state = super().health(), self.state
-        figures |= {"laid": len(state.laid)}
-        return level, summary, figures | {"failed picks": state.failed_picks}
+        figures |= {"laid": len(state.laid), "failed picks": state.failed_picks}
+        return level, summary, figures
 
     def tell(self) -> None:
         if self._in_play and self._behaviour is not None and not self.interrupted:

@@ -221,3 +221,13 @@ def test_a_paused_mission_stays_paused_after_a_restart():
     match.host.call("mission/pause")
     run_to(match, 11.0)
     assert (heard(match, topics.MISSION_STATE).stage, speed(match) < 0.05) == (Stage.WAITING, True)
+
+
+def test_a_mission_that_restarts_during_an_emergency_stop_is_not_set_off_by_the_reset():
+    match = match_with("5 restart mission")
+    run_to(match, 6.0)
+    match.host.call("estop")
+    run_to(match, 8.0)
+    match.host.call("estop/reset")
+    run_to(match, 9.5)
+    assert (heard(match, topics.MISSION_STATE).stage, speed(match) < 0.05) == (Stage.WAITING, True)

@@ -81,6 +81,7 @@ def test_a_cell_under_a_dead_robots_gripper_is_named_and_the_rest_is_laid():
     field.play_until(200)
     assert survivor.mission.state.activity == f"there is no path to cell {cell}"
     assert {cell for cell, _ in field.laid} - {None} == plan.bricks.keys() - {cell}
+    assert survivor.host.latest[topics.REPLAN].blocked == (cell,)
     assert (survivor.bricks, field.least_gap > 0.05) == ([], True)
 
 
