@@ -179,7 +179,9 @@ class Odometry:
     slip: float = 0.0  # m/s by which the robot's true speed may differ from its wheels'
 
 
-NO_DETECTIONS = "no detections arrive from the vision node"  # a reason to be lost that may pass
+# Two reasons to be lost that the mission acts on.
+NO_DETECTIONS = "no detections arrive from the vision node"
+ELSEWHERE = "what the camera sees does not fit the place where the robot should be"
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,7 +47,7 @@ _STALE = 0.5  # s
 _PATH_PERIOD = 0.075  # s between looks along a planned path that was found clear
 _MOST_SIGMA = 0.12  # m, up to which a phone may drive by a pose that is not confirmed
 _OWN_CLEARANCE, _OWN_BRAKING = 0.004, 4.0  # m and m/s², when the robot lines itself up
-_BRICK_PLAY = 0.03  # m less clearance at a brick, or none could be picked by hand
+_BRICK_ROOM = 0.012  # m; with more, no one could pick a brick or leave a corner
 _MARGINS = "clearance", "braking", "delay"
 
 
@@ -118,7 +118,7 @@ class Guard(Component[GuardSettings]):
         to_map, sigma, obstacles = Pose(), 0.0, Obstacles()
         if placed and self._localisation is not None:
             to_map, sigma = self._localisation.odom_in_map, self._localisation.position_sigma
-            obstacles = self._seen if by_itself else self._known(request)
+            obstacles = self._seen if by_itself else self._known(request, sigma)
         # A scanner cannot tell how tall a thing is, and the gripper must pass over piles.
         obstacles = obstacles._replace(low=np.vstack([obstacles.low, self._hits(to_map)]))
         margins = self._margins(request, by_itself and not on_path)
@@ -144,9 +144,11 @@ class Guard(Component[GuardSettings]):
         grip = self._chassis.traction.limit if self._chassis else math.inf
         return replace(margins, braking=min(margins.braking, RESERVE * grip))
 
-    def _known(self, request: Guarding) -> Obstacles:
+    def _known(self, request: Guarding, sigma: float) -> Obstacles:
+        tall, low, bricks = self._expected
         marked = as_rows(castle_in(cell) for cell in request.castles if cell not in self._castles)
-        return self._expected._replace(low=np.vstack([self._expected.low, marked]))
+        play = max(self._margins(request, lining_up=False).clearance + sigma - _BRICK_ROOM, 0.0)
+        return Obstacles(tall, np.vstack([low, marked]), bricks - np.array([0, 0, 0, play, play]))
 
     def _hits(self, to_map: Pose) -> Floats:
         if self._strangers.blind:
@@ -159,14 +161,12 @@ class Guard(Component[GuardSettings]):
         there = [piece for piece in pieces if piece.presence is not Presence.GONE]
         seen = [piece for piece in there if piece.presence is Presence.SEEN]
         self._castles = {piece.home for piece in there if piece.kind is Kind.CASTLE}
-        self._seen, self._expected = self._sorted(seen, 0.0), self._sorted(there, _BRICK_PLAY)
+        self._seen, self._expected = self._sorted(seen, False), self._sorted(there, True)
 
-    def _sorted(self, pieces: list[Piece], play: float) -> Obstacles:
-        boxes = {
-            k: as_rows(outline(p, doubt=bool(play)) for p in pieces if p.kind is k) for k in Kind
-        }
-        bricks = boxes[Kind.BRICK] - np.array([0.0, 0.0, 0.0, play, play])
-        return Obstacles(self._walls, np.vstack([BORDER, boxes[Kind.CASTLE]]), bricks)
+    def _sorted(self, pieces: list[Piece], doubt: bool) -> Obstacles:
+        castles = as_rows(outline(piece, doubt) for piece in pieces if piece.kind is Kind.CASTLE)
+        bricks = as_rows(outline(piece, False) for piece in pieces if piece.kind is Kind.BRICK)
+        return Obstacles(self._walls, np.vstack([BORDER, castles]), bricks)
 
     def _set_path(self, path: tuple[float, list[Pose]]) -> None:
         self._path = np.array([(*pose.point, pose.yaw) for pose in path[1]]).reshape(-1, 3)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from rm_common.field import Colour
 from rm_common.geometry import Point
 from rm_common.messages import (
+    ELSEWHERE,
     AlignRequest,
     ArmAction,
     ArmRequest,
@@ -86,7 +87,8 @@ class ArmClient:
         when_idle()
         yield from look_ahead(context)
         if not context.arm.homed:
-            if start_corner(context.pose) is None:  # homing lowers the gripper, onto what is there
+            # Homing lowers the gripper, onto what is there.
+            if start_corner(context.pose) is None or context.localisation.lost == ELSEWHERE:
                 yield from make_room_to_home(context)
             yield from self.start(ArmAction.HOME)
             yield from self._until_raised()

@@ -64,7 +64,9 @@ def look_round(context: Context) -> Skill[None]:
 def make_room_to_home(context: Context) -> Skill[None]:
     """For an arm that was restarted in play. A brick in its jaws will be left where it homes."""
     world, here, robot = context.world, context.pose, context.robot
-    if context.localisation.lost or not world.pieces or context.last_load is None:
+    if lost := context.localisation.lost:
+        raise MissionError(f"{lost}; put it in a corner, or {_NO_ROOM}")
+    if not world.pieces or context.last_load is None:
         raise MissionError(_NO_ROOM)
     space, reach = world.free_space(), Pose(robot.lift.reach)
     things = np.vstack([world.low_obstacles(), world.bricks(), world.walls])

@@ -8,7 +8,14 @@ from dataclasses import replace
 from rm_common.base import CameraMount
 from rm_common.field import FIELD_SIZE, Colour
 from rm_common.geometry import Point, Pose, Twist
-from rm_common.messages import NO_DETECTIONS, Calibration, Localisation, Observation, Odometry
+from rm_common.messages import (
+    ELSEWHERE,
+    NO_DETECTIONS,
+    Calibration,
+    Localisation,
+    Observation,
+    Odometry,
+)
 from rm_common.pose_history import PoseHistory
 from rm_nav.localisation.landmarks import Landmark, Landmarks
 from rm_nav.localisation.matching import Matcher, Verdict, View
@@ -169,6 +176,8 @@ class Localiser:
             return NO_DETECTIONS
         if self.found:
             return ""
+        if self._guess is not None and self._guess[0].baseless:
+            return self._cause or ELSEWHERE
         return self._cause or (NOT_PLACED if self._guess else NO_LANDMARK)
 
     def _lose(self, cause: str) -> None:

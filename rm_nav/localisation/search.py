@@ -54,6 +54,7 @@ class Guess(NamedTuple):
     sure: bool
     on_grid: bool
     refutes: bool  # the first belief
+    baseless: bool  # it explains none of several clues, and rests on a belief alone
 
 
 @dataclass
@@ -133,7 +134,8 @@ class Search:
         )
         refutes = sum(compress(weights, believed)) < _REFUTED * total
         on_grid = fitting and len(directions) == 2
-        return Guess(best.pose, math.sqrt(variance), sure, on_grid, refutes)
+        baseless = len(clues) > 1 and not explained[best.place]
+        return Guess(best.pose, math.sqrt(variance), sure, on_grid, refutes, baseless)
 
 
 class _Peak(NamedTuple):

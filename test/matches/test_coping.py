@@ -9,7 +9,7 @@ from rig import move_brick
 
 from rm_common import topics
 from rm_common.field import Colour, cell_at, cell_centre
-from rm_common.messages import Stage
+from rm_common.messages import ArmAction, ArmRequest, Stage
 from rm_common.parameter_file import read_parameters
 from rm_common.settings import declarations
 from rm_sim.bricklayer.settings import AllSettings, checked, simulated
@@ -167,8 +167,10 @@ def test_a_shoved_robot_stops_finds_itself_and_goes_on():
     assert_finishes(match, {46: Colour.BLUE})
 
 
-def test_a_robot_that_starts_far_from_where_it_is_told_finds_itself_before_it_drives():
-    assert_finishes(match_with(bricks=ONE_BRICK, start_error="1.4 1.4 0.5"), ONE_BRICK)
+def test_a_robot_that_is_started_far_from_where_it_is_told_finds_itself_before_it_drives():
+    match = match_with(bricks=ONE_BRICK, start_error="1.4 1.4 0.5")
+    match.host.publish(topics.ARM_REQUEST, ArmRequest(1, ArmAction.HOME))
+    assert_finishes(match, ONE_BRICK)
 
 
 def test_one_that_sees_that_it_is_in_no_corner_does_not_lower_its_gripper_blindly():

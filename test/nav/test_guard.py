@@ -9,7 +9,7 @@ from rm_common import topics
 from rm_common.field import cell_centre
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import DriveMode, Driver, Guarding
-from rm_common.supply import supply_slots
+from rm_common.supply import START_POSES, supply_slots
 from rm_nav.guard import HELD_BACK, NO_POSITION
 from rm_planner.board import builtin_board
 from rm_robots.bricklayer.components import MISSION, bricklayer
@@ -118,3 +118,12 @@ def test_with_scanners_it_stops_for_a_person_behind_even_when_lost():
     drive = Drive(people=1, **{"robot.scanners": True, "sim.camera_brightness": 0.0})
     drive.world.data.mocap_pos[0, :2] = BEFORE_A_CASTLE.apply((-1.2, 0.0))
     assert (drive.run(2.0, Driver.CMD_VEL, Twist(-1.0)), HELD_BACK in drive.reasons) == (0, True)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_phone_can_leave_the_start_corner_between_the_supplies(seed):
+    drive = Drive(START_POSES["yellow-blue"], **{"sim.seed": seed})
+    drive.host.call("arm/home")
+    drive.run(1.6)
+    drive.run(2.0, Driver.PHONE, Twist(0.4))
+    assert min(drive.referee.robot_pose().point) > 0.9

@@ -153,6 +153,7 @@ export const CHINESE = {
   "what the camera sees contradicts the map": "相机所见与地图不符",
   "the robot has slipped or been pushed": "机器人打滑或被推动",
   "the gyro has failed": "陀螺仪失效",
+  "what the camera sees does not fit the place where the robot should be": "相机所见与机器人应在的位置不符",
   "the odometry was interrupted": "里程计中断过",
   "no detections arrive from the vision node": "收不到 vision 节点的检测结果",
   "the robot is lost: {}": "定位丢失：{1}",
