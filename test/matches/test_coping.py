@@ -169,6 +169,7 @@ def test_a_shoved_robot_stops_finds_itself_and_goes_on():
 
 def test_a_robot_that_is_started_far_from_where_it_is_told_finds_itself_before_it_drives():
     match = match_with(bricks=ONE_BRICK, start_error="1.4 1.4 0.5")
+    run_to(match, 0.03)
     match.host.publish(topics.ARM_REQUEST, ArmRequest(1, ArmAction.HOME))
     assert_finishes(match, ONE_BRICK)
 
