@@ -28,7 +28,7 @@ NO_LANDMARK = "the camera sees no grid line, castle or supply brick"
 NOT_PLACED = "what the camera sees fits no one place on the field"
 _SLID = "the robot has slipped or been pushed"
 _CONTRADICTED = "what the camera sees contradicts the map"
-_GYRO_DROPPED = "the gyro has failed"
+_GYRO_DROPPED = "the gyro and the wheels disagree; check the IMU and the direction of each wheel"
 _RESTARTED = "the odometry was interrupted"
 
 _LOST_SIGMA, _LOST_YAW_SIGMA = 0.12, 0.15  # m and rad

@@ -152,7 +152,7 @@ export const CHINESE = {
   "what the camera sees fits no one place on the field": "相机所见无法确定唯一位置",
   "what the camera sees contradicts the map": "相机所见与地图不符",
   "the robot has slipped or been pushed": "机器人打滑或被推动",
-  "the gyro has failed": "陀螺仪失效",
+  "the gyro and the wheels disagree; check the IMU and the direction of each wheel": "陀螺仪与车轮不一致，请检查 IMU 和各车轮的转向",
   "what the camera sees does not fit the place where the robot should be": "相机所见与机器人应在的位置不符",
   "the odometry was interrupted": "里程计中断过",
   "no detections arrive from the vision node": "收不到 vision 节点的检测结果",
