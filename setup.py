@@ -1,13 +1,6 @@
-"""Package metadata lives here because colcon cannot read a [project] table in pyproject.toml."""
-
-from pathlib import Path
+"""What pip installs. colcon builds from CMakeLists.txt."""
 
 from setuptools import find_packages, setup
-
-
-def files_in(folder: str) -> list[str]:
-    return sorted(str(path) for path in Path(folder).iterdir() if path.is_file())
-
 
 setup(
     name="rm_robot",
@@ -17,15 +10,11 @@ setup(
     zip_safe=False,
     python_requires=">=3.10",
     packages=find_packages(include=["rm_*"]),
-    package_data={"": ["py.typed"], "rm_console.phone": ["page/*"]},
-    data_files=[
-        ("share/ament_index/resource_index/packages", ["resource/rm_robot"]),
-        ("share/rm_robot", ["package.xml"]),
-        ("share/rm_robot/config", files_in("config")),
-        ("share/rm_robot/launch", files_in("launch")),
-        # As data, the nodes land where `ros2 run` looks, and stay off a pip user's PATH.
-        ("lib/rm_robot", files_in("nodes")),
-    ],
+    package_data={
+        "": ["py.typed"],
+        "rm_common": ["interfaces/*/*"],
+        "rm_console.phone": ["page/*"],
+    },
     install_requires=[
         "aiohttp>=3.9",
         "cryptography>=42",
@@ -45,7 +34,6 @@ setup(
         "segno>=1.6",
     ],
     extras_require={
-        # colcon runs pytest only for a package that names it here.
         "test": ["hypothesis", "packaging", "playwright", "pytest", "pytest-xdist"],
         "bench": ["playwright", "pytest", "python-sat"],
         "lint": ["import-linter", "mypy", "ruff", "types-pyserial", "types-PyYAML"],

@@ -9,9 +9,13 @@ find_ros() {
         if [[ -x ${setup%/*}/bin/ros2 ]]; then newest=$setup; fi
     done
     [[ -n $newest ]] || return 1
+    source_ros "$newest"
+}
+
+source_ros() {
     set +u # ROS's scripts read unset variables.
     # shellcheck source=/dev/null
-    source "$newest"
+    source "$1"
     set -u
 }
 
@@ -47,11 +51,19 @@ install_project() {
 }
 
 use_installed_ros() {
-    local env="$PWD/.venv-ros-${ROS_DISTRO:-installed}" shebang python
+    local env="$PWD/.venv-ros-${ROS_DISTRO:-installed}"
     echo "Using the installed ROS 2 ${ROS_DISTRO:-} ($(command -v ros2))"
     RM_ROS_PYTHON="$env/bin/python"
-    if is_current "$env"; then return; fi
+    is_current "$env" || make_ros_venv "$env"
 
+    echo "Building the workspace"
+    PATH="$env/bin:$PATH" colcon --log-base /dev/null build --symlink-install --base-paths . \
+        --build-base "$env/build" --install-base "$env/install"
+    source_ros "$env/install/setup.bash"
+}
+
+make_ros_venv() {
+    local env=$1 shebang python
     # rclpy was built for the interpreter that runs the ros2 command.
     read -ra shebang < <(sed -n '1s/^#!//p' "$(command -v ros2)")
     python=$("${shebang[@]}" -c 'import sys; print(sys.executable)')
@@ -59,10 +71,8 @@ use_installed_ros() {
     # That interpreter may be in a venv, whose packages ROS needs and a new venv does not inherit.
     "$python" -c 'import site; print(*site.getsitepackages(), sep="\n")' \
         >"$("$RM_ROS_PYTHON" -c 'import site; print(site.getsitepackages()[0])')/ros.pth"
-    # From setuptools 80, --symlink-install silently copies.
-    install_project "$env" 'setuptools<80' \
-        colcon-{bash,output,package-selection,recursive-crawl,ros,test-result}
-    # Built nodes run on colcon's interpreter. Make that ours, even if colcon is the system's.
+    install_project "$env" colcon-{bash,output,package-selection,recursive-crawl,ros,test-result}
+    # The system's colcon lacks the extensions above.
     printf '#!/usr/bin/env bash\nexec %q -m colcon "$@"\n' "$RM_ROS_PYTHON" >"$env/bin/colcon"
     chmod +x "$env/bin/colcon"
     echo "$inputs" >"$env/.complete"

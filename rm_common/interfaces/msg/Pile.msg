@@ -1,0 +1,2 @@
+int32 cell
+string[] bricks  # colours, from the floor up
