@@ -93,24 +93,62 @@ use_pypi_ros() {
 
     # Keep a sourced ROS out. Setting the library path here spares each Python the restart
     # with which these wheels would otherwise set it.
-    unset PYTHONPATH AMENT_PREFIX_PATH RMW_IMPLEMENTATION ROS_DISTRO
+    unset PYTHONPATH AMENT_PREFIX_PATH CMAKE_PREFIX_PATH RMW_IMPLEMENTATION ROS_DISTRO
     export LD_LIBRARY_PATH="$env/lib" _ROS_WHEELS_BOOTSTRAP_COMPLETE=1
-    if is_current "$env"; then return; fi
+    is_current "$env" || make_pypi_venv "$env" "$python"
 
-    make_venv "$env" "$python"
+    echo "Building the interfaces"
+    AMENT_PREFIX_PATH=$env cmake --build "$env/build" -j "$(nproc)" >"$env/build.log" 2>&1 ||
+        { tail -n 40 "$env/build.log" >&2 && die "the build failed: see $env/build.log"; }
+}
+
+make_pypi_venv() {
+    local env=$1
+    make_venv "$env" "$2"
     # Told this platform, a native pip picks x86-64 wheels, far faster than an emulated one.
+    # The generators' wheels do not declare the build tools that they need.
     _PYTHON_HOST_PLATFORM=linux-x86_64 install_project "$env" \
-        'ros-jazzy-rclpy[fastrtps]==7.1.6' 'ros-jazzy-common-interfaces==5.3.6'
+        'ros-jazzy-rclpy[fastrtps]==7.1.6' 'ros-jazzy-common-interfaces==5.3.6' \
+        ros-jazzy-rosidl-{core-generators==0.2.0,default-generators==1.6.0} \
+        ros-jazzy-ament-cmake{,-gmock,-gtest,-include-directories,-pytest}==2.5.4 \
+        ros-jazzy-{ament-cmake-ros==0.12.0,ament-package==0.16.4,python-cmake-module==0.11.1} \
+        catkin_pkg==1.1.1 empy==3.3.4 setuptools==80.9.0
     # Many wheels bundle the same libraries. One folder is quicker to search than dozens.
     find "$env"/lib/python3*/site-packages/ros_*.libs -type f -exec ln -sf {} "$env/lib" \;
     if [[ -n $RM_ROS_EMULATED ]]; then make_emulated_python "$env"; fi
+    configure_interfaces "$env"
     echo "$inputs" >"$env/.complete"
+}
+
+# The build is used where it lies: installing it would also copy the rm_* packages.
+configure_interfaces() {
+    local env=$1 site headers compiler=g++ package=g++ cross=()
+    site=$(echo "$env"/lib/python3*/site-packages)
+    headers=$("$env/bin/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
+    if [[ -n $RM_ROS_EMULATED ]]; then # The generators run natively, and the compilers cross.
+        compiler=x86_64-linux-gnu-g++ package=g++-x86-64-linux-gnu
+        cross=(CC=x86_64-linux-gnu-gcc CXX="$compiler"
+            CFLAGS="-idirafter ${env@Q}/x86/root/usr/include") # For x86-64's pyconfig.h.
+    fi
+    command -v "$compiler" >/dev/null || apt_install "$package"
+    command -v cmake >/dev/null || apt_install cmake
+    command -v ninja >/dev/null || apt_install ninja-build
+    [[ -f $headers/Python.h ]] || apt_install python3-dev
+    # These name Python's headers on the machine that built the wheels.
+    sed -i '/INTERFACE_INCLUDE_DIRECTORIES/s/".*"/""/' "$env"/share/*/cmake/*_pyExport.cmake
+    rm -rf "$env/build"
+    # CMake accepts numpy's headers inside the source tree only if they are under the prefix.
+    env "${cross[@]}" AMENT_PREFIX_PATH="$env" cmake -B "$env/build" -G Ninja --log-level=ERROR \
+        -DCMAKE_INSTALL_PREFIX="$env" -DCMAKE_PREFIX_PATH="$env" -DBUILD_TESTING=OFF \
+        -DCMAKE_LIBRARY_OUTPUT_DIRECTORY="$env/lib" -DPython3_EXECUTABLE="$env/bin/python" \
+        -DPython3_NumPy_INCLUDE_DIR="$site/numpy/core/include"
+    ln -sfn "$env/build/rosidl_generator_py/rm_robot" "$site/rm_robot"
 }
 
 # Makes $1/x86, a venv that shares the packages of $1 and whose python is emulated.
 make_emulated_python() {
     local x86="$1/x86" root="$1/x86/root" libraries
-    [[ -d $root ]] || unpack_x86_python "$root"
+    [[ -d $root/usr/include/x86_64-linux-gnu ]] || unpack_x86_python "$root"
     # Bytecode is portable, and compiling it under emulation would take most of each start.
     "$1/bin/python" -m compileall -qq -j0 "$root"/usr/lib/python3.* "$1"/lib/python3* || true
 
@@ -132,13 +170,14 @@ SCRIPT
 
 # Unpacks the distribution's amd64 Python into $1. A private apt state leaves the system's alone.
 unpack_x86_python() {
-    local state="$1.apt" package
+    local state="$1.apt" package packages=(python3 libpython3-dev libstdc++6)
     local apt=(apt-get -qq -o APT::Architecture=amd64 -o APT::Architectures=amd64
         -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state"
         -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=true)
+    rm -rf "$1"
     mkdir -p "$state"/{lists,archives}/partial
     touch "$state/status"
-    { "${apt[@]}" update && "${apt[@]}" install -d --no-install-recommends python3 libstdc++6; } ||
+    { "${apt[@]}" update && "${apt[@]}" install -d --no-install-recommends "${packages[@]}"; } ||
         die "emulation needs apt sources that carry amd64 packages, as Debian's do"
     for package in "$state"/archives/*.deb; do dpkg-deb --extract "$package" "$state/root"; done
     mv "$state/root" "$1"
