@@ -1,24 +1,25 @@
 """Any of the nodes, with a bag in place of the sensors. Nothing reaches a running robot."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import yaml
 from launch.actions import ExecuteProcess, Shutdown, TimerAction
 
 from rm_cli.ros.checks import check_name, require
 from rm_cli.ros.launching import Stack, describe
+from rm_cli.ros.recording import Recording
 from rm_cli.ros.replay_names import ReplayNames, computed_topics
 from rm_cli.ros.supervision import supervised
+from rm_common import topics
 from rm_common.errors import InputError
 from rm_common.settings import parse_number
 from rm_drivers.settings import REPLAY
-from rm_robots.bricklayer.components import bricklayer
+from rm_robots.bricklayer.components import CHASSIS, LOCALISER, bricklayer
 
 ARGUMENTS = {
     "bag": ("", "The bag's folder"),
+    "config": ("", "A parameter file, over the parameters that the bag holds"),
     "remap": ("", "FROM:=TO rules for the bag's topics, with spaces between them"),
     "loop": ("false", "Play it over and over"),
     "paused": ("false", "Start paused"),
@@ -30,8 +31,12 @@ ARGUMENTS = {
 def build(stack: Stack) -> Iterator[Any]:
     if not stack.arguments["bag"]:
         raise InputError("name a bag, with bag:=FOLDER")
+    require("ros2bag")
     path = Path(stack.arguments["bag"]).expanduser()
-    recorded = topics_in(path)
+    recording = Recording(path).migrated(stack.scratch_file("bag"))
+    recorded = recording.reliability
+    as_recorded = recording.parameters(stack.absolute(topics.PARAMETERS.name))
+    stack.values = as_recorded | stack.values
     rules = [rule.split(":=") for rule in stack.arguments["remap"].split()]
     if any(len(rule) != 2 for rule in rules):
         raise InputError("remap:= takes rules of the form FROM:=TO")
@@ -41,8 +46,13 @@ def build(stack: Stack) -> Iterator[Any]:
     if missing := set(renamed) - set(recorded):
         raise InputError(f"{path} has no topic {min(missing)}")
     names = ReplayNames(stack.namespace)
-    running = [spec for spec in bricklayer() if stack.wants(spec.name)]
-    computed = {*computed_topics(bricklayer(), running), "diagnostics"}
+    specs = bricklayer(has_arm=stack.settings.robot.has_arm)
+    running = [spec for spec in specs if stack.wants(spec.name)]
+    computed = computed_topics(specs, running)
+    if (
+        as_recorded and "tf" not in computed
+    ):  # the bag has both transforms, and each needs one source
+        stack.values |= {f"{spec.name}.publish_tf": False for spec in (CHASSIS, LOCALISER)}
     played = {name: names.played(renamed.get(name, name), computed) for name in recorded}
 
     # The frames keep their prefix, as the bag's messages name them.
@@ -55,6 +65,7 @@ def build(stack: Stack) -> Iterator[Any]:
         "chassis.can.channel": "chassis",
         "arm.can.channel": "arm",
         "arm.beam.source": "none" if stack.settings.arm.beam.source == "none" else "topic",
+        "vision.link.port": "",
         "vision.image_transport": "raw" if camera in played.values() else "compressed",
         "vision.reliable_images": all(
             reliable for name, reliable in recorded.items() if played[name].startswith(camera)
@@ -62,26 +73,14 @@ def build(stack: Stack) -> Iterator[Any]:
     }
     yield from stack.model_and_rviz()
     yield from stack.components(running)
+    yield from stack.monitor(spec.name for spec in running)
     wait = parse_number("wait", stack.arguments["wait"], 0.0, 3600.0)
-    yield TimerAction(period=wait, actions=list(supervised([player(stack, path, played)])))
-
-
-def topics_in(bag: Path) -> dict[str, bool]:
-    """Each topic, and whether it was published reliably, as it will then be played."""
-    index = bag / "metadata.yaml"
-    try:
-        information = yaml.safe_load(index.read_bytes())["rosbag2_bagfile_information"]
-        topics = [entry["topic_metadata"] for entry in information["topics_with_message_count"]]
-    except (OSError, yaml.YAMLError, KeyError, TypeError):
-        raise InputError(
-            f"cannot read {index}. `rmbot replay` can read a recording that was cut short"
-        ) from None
-    best_effort = re.compile(r"reliability\W+(2|best_effort)")
-    return {t["name"]: not best_effort.search(str(t.get("offered_qos_profiles"))) for t in topics}
+    yield TimerAction(
+        period=wait, actions=list(supervised([player(stack, recording.path, played)]))
+    )
 
 
 def player(stack: Stack, path: Path, played: dict[str, str]) -> Any:
-    require("ros2bag")
     rate = parse_number("rate", stack.arguments["rate"], 0.001, 1000.0)
     command = ["ros2", "bag", "play", str(path), "--clock", "50", "--disable-keyboard-controls"]
     command += ["--rate", str(rate), "--delay", "1"]

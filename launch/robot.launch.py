@@ -17,6 +17,7 @@ from rm_console.phone.settings import EVERY_ADDRESS
 from rm_robots.bricklayer.components import OPERATORS, bricklayer
 from rm_robots.bricklayer.settings import for_stage_two
 
+_CAMERA, _DEVICE = "v4l2_camera", "/dev/video0"
 NODES = (*(spec.name for spec in bricklayer()), *OPERATORS)
 ARGUMENTS = {
     **LAYOUT_ARGUMENTS,
@@ -26,7 +27,7 @@ ARGUMENTS = {
     "number": ("", "1 or 2, to play in an alliance"),
     "side": ("", "defenders or attackers, to play stage two with the refitted robot"),
     "map": ("", "A ROS map's YAML file, with walls to keep clear of"),
-    "camera_device": ("/dev/video0", "The camera's V4L2 device"),
+    "camera_device": ("", "The camera's V4L2 device; by default /dev/video0"),
     "camera_config": ("", "A parameter file for v4l2_camera"),
 }
 
@@ -42,7 +43,7 @@ def build(stack: Stack) -> Iterator[Any]:
     if stage_two := bool(stack.arguments["side"]):
         stack.take("side", "copilot.side")
         stack.values = for_stage_two(stack.values)
-    yield from stack.robot(bricklayer(2 if stage_two else 1))
+    yield from stack.robot(bricklayer(2 if stage_two else 1, stack.settings.robot.has_arm))
     if stack.wants("camera"):
         yield camera(stack)
 
@@ -53,15 +54,14 @@ def camera(stack: Stack) -> Any:
     files = [Path(name).expanduser() for name in [stack.arguments["camera_config"]] if name]
     if files and not files[0].is_file():  # launch would only warn, and leave the lens uncalibrated
         raise InputError(f"camera_config:={files[0]} is not a file")
+    section = stack.section(_CAMERA)
     parameters = {
-        "video_device": stack.arguments["camera_device"],
-        "image_size": [640, 480],
+        "video_device": stack.arguments["camera_device"] or section.get("video_device", _DEVICE),
+        "image_size": section.get("image_size", [640, 480]),
         "camera_frame_id": stack.frame("camera_optical"),
     }
-    namespace = stack.absolute("camera")
-    return stack.foreign_node(
-        "v4l2_camera", "v4l2_camera_node", parameters, namespace=namespace, files=files
-    )
+    options = {"namespace": stack.absolute("camera"), "files": files, "section": _CAMERA}
+    return stack.foreign_node(_CAMERA, "v4l2_camera_node", parameters, **options)
 
 
 def generate_launch_description() -> Any:

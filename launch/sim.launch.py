@@ -52,15 +52,17 @@ def build(stack: Stack) -> Iterator[Any]:
         values[f"{node}.can.channel"] = f"{stack.namespace}/{bus.channel}".lstrip("/")
     values["vision.reliable_images"] = True
     values["console.resume"] = False  # the simulator sets out a fresh field
-    values["mission.start_when_ready"] = stack.wants("autostart")
+    has_arm = stack.settings.robot.has_arm
+    values["mission.start_when_ready"] = stack.wants("autostart") and has_arm
 
+    specs = bricklayer(has_arm=has_arm)
     if (robots := stack.settings.sim.robots) == 1:
-        yield from stack.robot(bricklayer())
+        yield from stack.robot(specs)
     else:
         for number in range(1, robots + 1):
-            yield from member(stack, number).robot(bricklayer())
+            yield from member(stack, number).robot(specs)
     if stack.wants("sim"):
-        yield stack.node("sim", SHARED_WITH_SIM, on_exit=Shutdown())
+        yield stack.node("sim", SHARED_WITH_SIM, on_exit=Shutdown(), respawn=False)
 
 
 def member(stack: Stack, number: int) -> Stack:

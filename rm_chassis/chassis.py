@@ -14,7 +14,7 @@ from rm_chassis.traction import TractionMonitor
 from rm_chassis.wheels import WheelLoops
 from rm_common.base import Base
 from rm_common.control import TickTimer
-from rm_common.geometry import Twist
+from rm_common.geometry import Pose, Twist
 from rm_common.messages import (
     CanFrame,
     ChassisState,
@@ -64,6 +64,16 @@ class Chassis:
     @property
     def gyro_bias(self) -> float | None:
         return self._odometer.gyro.bias.rate
+
+    @property
+    def gyro_ready(self) -> bool:
+        """False while there is a gyro whose bias is still being learned."""
+        gyro = self._odometer.gyro
+        return gyro.latest is None or gyro.bias.rate is not None or bool(gyro.problem)
+
+    def set_odometry(self, pose: Pose) -> None:
+        """Only for a replay: on a robot, `odom` never jumps."""
+        self._odometer.set_pose(pose)
 
     def configure(self, settings: ChassisSettings) -> None:
         self.settings = settings

@@ -5,13 +5,15 @@ from typing import Any
 
 from rm_chassis.chassis import Chassis
 from rm_chassis.imu_mount import ImuMount
+from rm_chassis.replay_anchor import ReplayAnchor
 from rm_chassis.settings import ChassisSettings
 from rm_common import topics
 from rm_common.base import WHEEL_JOINTS, Base
 from rm_common.geometry import Twist
-from rm_common.messages import CanFrame, DriveCommand, Driver, ImuReading
+from rm_common.messages import CanFrame, DriveCommand, Driver, ImuReading, Joints
 from rm_common.runtime.component import ERROR, WARN, Health, Host, Outlet, Reply, Throttle, reply
 from rm_drivers.component import MotorComponent
+from rm_drivers.settings import REPLAY
 
 
 class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
@@ -22,6 +24,9 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
         self._state = host.outlet(topics.CHASSIS_STATE)
         self._wish = host.outlet(topics.WISH)
         self._throttle = Throttle(topics.CHASSIS_STATE)
+        self._anchor = ReplayAnchor() if settings.can.interface == REPLAY else None
+        if self._anchor is not None:
+            host.listen(topics.RECORDED_ODOM, self._anchor.recorded.append)
         for driver, topic in topics.DRIVE.items():
             host.listen(topic, partial(self._drive, driver), depth=1)
         if settings.stamped:
@@ -47,11 +52,16 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
 
     def report(self) -> None:
         chassis, now = self.controller, self.now
+        if self._anchor is not None:
+            if (pose := self._anchor.pose(now, chassis.gyro_ready)) is not None:
+                chassis.set_odometry(pose)
+            elif self._anchor.is_waiting(now):
+                return
         state, odometry = chassis.state(), chassis.odometry()
         if self._throttle.due(now, (state.mode, state.problem, state.driver)):
             self._state(state)
-            angles = [motor.angle for motor in chassis.motors.motors]
-            self._joints((now, dict(zip(WHEEL_JOINTS, angles, strict=True))))
+            wheels = [(wheel.angle, wheel.speed, wheel.torque) for wheel in chassis.motors.motors]
+            self._joints(Joints(now, WHEEL_JOINTS, *zip(*wheels, strict=True)))
         if chassis.wish is not None and self._wish.wanted:
             self._wish((now, chassis.wish))
         self._odom(odometry)
@@ -61,6 +71,8 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
     def inherit(self, previous: Any) -> None:
         super().inherit(previous)
         self._mount = previous._mount  # static transforms are sent only once
+        if self._anchor is not None:
+            self._anchor.recorded.extend(previous._anchor.recorded)
 
     def health(self) -> Health:
         level, summary, figures = super().health()

@@ -29,6 +29,10 @@ class Odometer:
     def pose(self) -> Pose:
         return Pose(self._x, self._y, wrap(self.yaw))
 
+    def set_pose(self, pose: Pose) -> None:
+        self._x, self._y = pose.point
+        self.yaw += wrap(pose.yaw - self.yaw)
+
     @property
     def standing(self) -> bool:
         return self._still_for >= _SETTLING_TIME

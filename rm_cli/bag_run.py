@@ -55,6 +55,7 @@ class BagRun:
         for topic, value in bag.read({name: topic for topic, name in found.items()}):
             if topic is topics.ODOM:
                 self.recorded.append(value)
+                host.publish(topics.RECORDED_ODOM, value)
             if topic is topics.CHASSIS_CAN:
                 host.runners["chassis"].replay(value)
             elif topic is not topics.ODOM or topics.CHASSIS_CAN not in found:

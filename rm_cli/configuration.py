@@ -8,7 +8,7 @@ from typing import Any
 
 from rm_common.errors import InputError
 from rm_common.parameter_file import read_parameters
-from rm_common.settings import declarations, unknown
+from rm_common.settings import declarations, parse_setting
 from rm_sim.bricklayer.settings import AllSettings, checked
 
 
@@ -45,9 +45,7 @@ def values_from(options: argparse.Namespace) -> dict[str, Any]:
         try:
             if not equals:
                 raise InputError(f"expected NAME=VALUE, not {assignment!r}")
-            if name not in declared:
-                raise unknown("setting", name, declared)
-            values[name] = declared[name].parse(name, text)
+            values[name] = parse_setting(name, text, declared)
         except InputError as error:
             raise InputError(f"--set: {error}") from None
     return values

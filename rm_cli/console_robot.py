@@ -45,10 +45,11 @@ class PracticeField:
         self._castles = layout.castles if layout else {}
         self._laid: Mapping[int, Colour] | None = None  # until the console has spoken
         self._start = settings.sim.start
-        self.robot = SimulatedRobot(set_out(settings, self._castles)[0], bricklayer(), settings)
+        specs = bricklayer(has_arm=settings.robot.has_arm)
+        self.robot = SimulatedRobot(set_out(settings, self._castles)[0], specs, settings)
         host = self.robot.host
         self.planner_link = PlannerLink(port := host.connect())
-        self.robot_link = RobotLink(port, port.now)
+        self.robot_link = RobotLink(port, port.now, settings.robot.has_arm)
         self._stale = False
         host.tap(topics.MARKS, self._note_marks)
         host.tap(topics.INITIAL_POSE, self._note_start)

@@ -14,13 +14,13 @@ WHEEL_SIDES = ((1, -1), (1, 1), (-1, 1), (-1, -1))  # the signs of their x and y
 
 @dataclass(frozen=True)
 class Base:
-    length: float = setting(0.48, "m", "Chassis length, wheels included", (0.3, 0.55))
-    width: float = setting(0.50, "m", "Chassis width, wheels included", (0.3, 0.55))
+    length: float = setting(0.48, "m", "Chassis length, wheels included", (0.3, 0.8))
+    width: float = setting(0.50, "m", "Chassis width, wheels included", (0.3, 0.8))
     height: float = setting(0.14, "m", "Height of the deck", (0.1, 0.2))
     mass: float = setting(15.0, "kg", "Mass of the whole robot, empty", (11.0, 30.0))
     wheel_radius: float = setting(0.07625, "m", "Mecanum wheel radius", (0.04, 0.1))
-    wheelbase: float = setting(0.32, "m", "Front axle to rear axle", (0.2, 0.5))
-    track: float = setting(0.44, "m", "Middle of left wheels to middle of right", (0.2, 0.55))
+    wheelbase: float = setting(0.32, "m", "Front axle to rear axle", (0.2, 0.75))
+    track: float = setting(0.44, "m", "Middle of left wheels to middle of right", (0.2, 0.8))
 
     @property
     def lever(self) -> float:
@@ -41,8 +41,8 @@ class Sensors:
 class CameraMount:
     """On a mast at the front left corner, where the raised gripper is out of view."""
 
-    x: float = setting(0.23, "m", "Lens ahead of the chassis centre", (-0.3, 0.4))
-    y: float = setting(0.18, "m", "Lens left of the chassis centre", (-0.3, 0.3))
+    x: float = setting(0.23, "m", "Lens ahead of the chassis centre", (-0.4, 0.45))
+    y: float = setting(0.18, "m", "Lens left of the chassis centre", (-0.4, 0.4))
     z: float = setting(0.45, "m", "Lens above the floor", (0.25, 1.2))
     tilt: float = setting(0.785, "rad", "Optical axis below the horizontal", (0.2, 1.5))
     yaw: float = setting(0.0, "rad", "Optical axis left of straight ahead", (-0.3, 0.3))

@@ -119,6 +119,7 @@ class StoreGeometry:
 
 @dataclass(frozen=True)
 class Dimensions(Sensors):
+    has_arm: bool = setting(True, "", "Lift, gripper and store are fitted; without, it only drives")
     base: Base = field(default_factory=Base)
     lift: LiftGeometry = field(default_factory=LiftGeometry)
     gripper: GripperGeometry = field(default_factory=GripperGeometry)

@@ -1,7 +1,7 @@
 """The values that components exchange. Stamps are seconds on the clock that all of them share."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 
@@ -88,6 +88,17 @@ class GuardState:
     driver: Driver | None = None
     reason: str = ""
     twist: Twist = field(default_factory=Twist)
+
+
+@dataclass(frozen=True, slots=True)
+class Joints:
+    """One entry for each joint. Velocities and efforts may be left out."""
+
+    stamp: float
+    names: Sequence[str]
+    positions: Sequence[float]
+    velocities: Sequence[float] = ()
+    efforts: Sequence[float] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -307,6 +318,7 @@ class Observation:
     detections: tuple[Detection, ...]
     line_points: tuple[Point, ...]  # on the floor's grid lines, in `base_link`
     mount: CameraMount | None = None  # that the detector assumed, if not `robot.camera`
+    complete: bool = True  # the detector misses nothing in plain view, so an empty place is empty
 
 
 class Presence(IntEnum):
@@ -440,25 +452,6 @@ class PlannerState:
     roads: tuple[Road, ...] = ()
     count: int = 0  # of the board's full tilings
     reason: str | None = None  # why the plan is none of them
-
-
-class SkillKind(Enum):
-    GO_TO = "go_to"
-    PICK = "pick"
-    PLACE = "place"
-    STACK = "stack"
-    CANCEL = "cancel"
-
-
-@dataclass(frozen=True, slots=True)
-class SkillRequest:
-    """A goal for the mission. To cancel one, send its number again."""
-
-    number: int
-    skill: SkillKind
-    pose: Pose = field(default_factory=Pose)  # on the map, to go to
-    colour: Colour | None = None  # to pick
-    cell: int | None = None  # to place or stack in
 
 
 class Stage(Enum):

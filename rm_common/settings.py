@@ -89,6 +89,12 @@ def follow(values: Mapping[str, Any], leader: str, follower: str, *names: str) -
     return {**values, **{f"{follower}.{name}": values[f"{leader}.{name}"] for name in given}}
 
 
+def parse_setting(name: str, text: str, declared: Mapping[str, Declaration]) -> Any:
+    if name not in declared:
+        raise unknown("setting", name, declared)
+    return declared[name].parse(name, text)
+
+
 def parse_number(name: str, text: str, low: float, high: float) -> float:
     """For a number that a user has typed, and that is no setting."""
     try:
@@ -101,7 +107,7 @@ def parse_number(name: str, text: str, low: float, high: float) -> float:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
-    guesses = difflib.get_close_matches(name, list(known), n=1)
+    guesses = difflib.get_close_matches(name.lower(), list(known), n=1)
     hint = f"; did you mean {guesses[0]}?" if guesses else ""
     return InputError(f"unknown {what} {name!r}{hint}")
 

@@ -1,20 +1,24 @@
 """Every topic: the value that it carries, how often, and the ROS message that stands for it."""
 
+import builtins
 import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from rm_common import messages
 from rm_common.alliance import TeamReport
+from rm_common.base import CameraMount
 from rm_common.camera import Image
 from rm_common.geometry import Twist
 from rm_common.limits import SpeedLimits
-from rm_common.ros import convert, markers, tables
+from rm_common.ros import convert, markers, records, tables
 from rm_common.ros.convert import Context, Message
 
 Value = TypeVar("Value")
+_MARKERS = "visualization_msgs/msg/MarkerArray"
 
 
 class Qos(Enum):
@@ -34,6 +38,7 @@ class Topic(Generic[Value]):
     period: float = 0.0  # s between its values while there is no news; 0 if it has no rate
     lasting: bool = False  # its latest value still holds after time has gone back
     recorded: bool = True
+    kind: builtins.type[Value] | None = None  # of a record
 
     def __deepcopy__(self, _: object) -> "Topic[Value]":
         return self  # it is known by its identity
@@ -45,9 +50,12 @@ class Topic(Generic[Value]):
         return message
 
 
-def record(name: str, kind: type[Value], qos: Qos = Qos.RELIABLE, **more: Any) -> Topic[Value]:
-    write, read = convert.write_record, convert.record_reader(kind)
-    return Topic(name, "diagnostic_msgs/msg/DiagnosticArray", write, read, qos, **more)
+def record(
+    name: str, kind: type[Value], qos: Qos = Qos.RELIABLE, frame: str = "", **more: Any
+) -> Topic[Value]:
+    """A topic whose message has the fields of a dataclass."""
+    write, read = partial(records.write, frame=frame), partial(records.read, kind)
+    return Topic(name, records.type_name(kind), write, read, qos, kind=kind, **more)
 
 
 def _plain(name: str, kind: str, qos: Qos, **more: Any) -> Topic[Any]:
@@ -57,8 +65,8 @@ def _plain(name: str, kind: str, qos: Qos, **more: Any) -> Topic[Any]:
     return Topic(name, f"std_msgs/msg/{kind}", write, lambda message: message.data, qos, **more)
 
 
-def _markers(name: str) -> Topic[Sequence[markers.Cuboid]]:
-    return Topic(name, "visualization_msgs/msg/MarkerArray", markers.write, qos=Qos.LATCHED)
+def _markers(name: str, **more: Any) -> Topic[Sequence[markers.Cuboid]]:
+    return Topic(name, _MARKERS, markers.write, qos=Qos.LATCHED, **more)
 
 
 def _pictures(name: str, kind: str, form: str, **more: Any) -> Topic[tuple[float, Image]]:
@@ -71,15 +79,17 @@ def _pictures(name: str, kind: str, form: str, **more: Any) -> Topic[tuple[float
 
 def _kept(topic: Topic[Value]) -> Topic[Value]:
     """A copy that another component publishes, and so that outlasts a restart of the owner."""
-    return replace(topic, name=f"{topic.name}/kept", qos=Qos.LATCHED, period=0.0, recorded=False)
+    return replace(topic, name=f"{topic.name}/kept", qos=Qos.LATCHED, period=0.0)
 
 
 CLOCK: Topic[float] = Topic(
     "/clock", "rosgraph_msgs/msg/Clock", lambda m, now, _: convert.write_time(m.clock, now)
 )
-TF = Topic("/tf", "tf2_msgs/msg/TFMessage", convert.write_transform, recorded=False)
+TF = Topic("/tf", "tf2_msgs/msg/TFMessage", convert.write_transform)
 TF_STATIC = Topic("/tf_static", TF.type, read=convert.read_static_transforms, qos=Qos.LATCHED)
 JOINT_STATES = Topic("joint_states", "sensor_msgs/msg/JointState", convert.write_joints)
+DESCRIPTION: Topic[str] = _plain("robot_description", "String", Qos.LATCHED)
+PARAMETERS: Topic[str] = _plain("parameters", "String", Qos.LATCHED)  # as a parameter file
 ESTOP: Topic[bool] = _plain("estop", "Bool", Qos.BOTH)
 RESET: Topic[None] = Topic("estop/reset", "std_msgs/msg/Empty", lambda *_: None)
 
@@ -98,11 +108,12 @@ DRIVE = {
         (messages.Driver.PHONE, "phone"),
         (messages.Driver.ALIGNMENT, "align"),
         (messages.Driver.MISSION, "mission"),
+        (messages.Driver.CMD_VEL, "api"),
     )
 }
 WISH = replace(CMD_VEL_STAMPED, name="chassis/wish", qos=Qos.RELIABLE)
 GUARDING = record("guard/request", messages.Guarding)
-GUARD_STATE = record("guard/state", messages.GuardState, period=0.1)
+GUARD_STATE = record("guard/state", messages.GuardState, frame="base_link", period=0.1)
 DRIVE_MODE = record("chassis/mode", messages.DriveMode)
 ENERGY = record("chassis/energy", messages.EnergyReading, Qos.SENSOR, period=0.1)
 CHASSIS_STATE = record("chassis/state", messages.ChassisState, period=0.1)
@@ -112,6 +123,7 @@ CHASSIS_CAN: Topic[list[messages.CanFrame]] = Topic(
 ODOM = Topic(
     "odom", "nav_msgs/msg/Odometry", convert.write_odometry, convert.read_odometry, period=0.02
 )
+RECORDED_ODOM = replace(ODOM, name="recorded/odom", recorded=False)  # in a replay
 IMU = Topic(
     "imu/data", "sensor_msgs/msg/Imu", convert.write_imu, convert.read_imu, Qos.SENSOR, period=0.01
 )
@@ -137,13 +149,18 @@ CAMERA_INFO = Topic(
     lasting=True,
 )
 DETECTIONS = Topic(
-    "detections", "sensor_msgs/msg/PointCloud2", tables.write_observation, tables.read_observation
+    "detections", "rm_robot/msg/Observation", tables.write_observation, tables.read_observation
 )
+GIVEN_DETECTIONS = replace(DETECTIONS, name="detector/detections", qos=Qos.SENSOR)
+DETECTION_MARKERS = Topic(
+    "detections/markers", _MARKERS, markers.write_observation, period=0.1, recorded=False
+)
+MOUNT = record("vision/mount", CameraMount, Qos.LATCHED)
 STAMP_DELAY = record("vision/stamp_delay", messages.StampDelay)
 ALIGN_REQUEST = record("align/request", messages.AlignRequest)
 ALIGN_STATE = record("align/state", messages.Progress, Qos.LATCHED)
 PILE_REQUEST = record("pile/request", messages.LookRequest)
-PILE_POSE = record("pile/pose", messages.Sighting)
+PILE_POSE = record("pile/pose", messages.Sighting, frame="odom")
 SCAN = Topic(
     "scan",
     "sensor_msgs/msg/LaserScan",
@@ -157,7 +174,7 @@ LAYOUT: Topic[list[int]] = Topic(
     "layout", "std_msgs/msg/Int32MultiArray", read=lambda message: list(message.data)
 )
 MARKS = record("console/marks", messages.Marks)
-PLAN = Topic("plan", DETECTIONS.type, tables.write_plan, tables.read_plan, Qos.LATCHED)
+PLAN = Topic("plan", "rm_robot/msg/FieldPlan", tables.write_plan, tables.read_plan, Qos.LATCHED)
 GIVEN_PLAN = replace(PLAN, name="console/plan", qos=Qos.RELIABLE)
 REPLAN = record("planner/request", messages.Replan)
 OWN_PLAN = replace(PLAN, name="planner/own_plan", qos=Qos.RELIABLE)
@@ -172,18 +189,22 @@ INITIAL_POSE = Topic(
     lasting=True,
 )
 POSE = replace(INITIAL_POSE, name="pose")
-LOCALISATION = record("localiser/state", messages.Localisation, period=0.04)
+LOCALISATION = record("localiser/state", messages.Localisation, frame="map", period=0.04)
 CALIBRATION = record("localiser/calibration", messages.Calibration, Qos.LATCHED)
-MAP = Topic("localiser/map", DETECTIONS.type, tables.write_map, tables.read_map, Qos.LATCHED)
+MAP = Topic(
+    "localiser/map", "rm_robot/msg/FieldMap", tables.write_map, tables.read_map, Qos.LATCHED
+)
+MAP_MARKERS = _markers("localiser/markers", period=1.0, recorded=False)
 KEPT_LOCALISATION, KEPT_MAP = _kept(LOCALISATION), _kept(MAP)
 
-SKILL_REQUEST = record("mission/request", messages.SkillRequest)
-SKILL_PROGRESS = record("mission/progress", messages.Progress)
+GOAL_POSE = Topic(
+    "goal_pose", "geometry_msgs/msg/PoseStamped", convert.write_goal_pose, convert.read_goal_pose
+)
 MISSION_STATE = record("mission/state", messages.MissionState, Qos.LATCHED)
 MISSION_MEMORY = record("mission/memory", messages.MissionMemory, Qos.LATCHED, period=1.0)
-KEPT_MEMORY = _kept(MISSION_MEMORY)
+KEPT_MEMORY = replace(_kept(MISSION_MEMORY), recorded=False)
 SPEED_LIMITS = record("mission/limits", SpeedLimits, Qos.LATCHED)
-ALLIANCE = record("alliance", TeamReport, period=0.1)
+ALLIANCE = record("alliance", TeamReport, frame="map", period=0.1)
 PATH = Topic(
     "mission/path", "nav_msgs/msg/Path", convert.write_path, convert.read_path, Qos.LATCHED
 )

@@ -11,6 +11,7 @@ import can
 
 from rm_common.errors import InputError
 from rm_common.messages import CanFrame
+from rm_drivers.local_bus import LocalBus
 from rm_drivers.settings import BITRATE, LOCAL, BusSettings
 
 BUS_ERRORS = (can.CanError, OSError)
@@ -42,6 +43,8 @@ def interface_refusal(settings: BusSettings) -> str:
 
 def open_bus(settings: BusSettings) -> can.BusABC:
     """Raises one of BUS_ERRORS."""
+    if settings.interface == LOCAL:  # a colcon build has no entry points for python-can to find
+        return LocalBus(settings.channel)
     try:
         return can.Bus(settings.channel, settings.interface, ignore_config=True, bitrate=BITRATE)
     except (ImportError, NotImplementedError, TypeError, ValueError) as error:

@@ -28,6 +28,10 @@ class Motor:
         self._speed_per_rpm = wiring.sign * dji.RAD_PER_S_PER_RPM / wiring.model.gear_ratio
         self._amps_per_raw = wiring.sign / wiring.model.raw_per_amp
 
+    @property
+    def torque(self) -> float:
+        return self.current * self.wiring.model.torque_constant
+
     def read(self, frame: CanFrame) -> None:
         counts, rpm, raw_current, self.temperature = dji.FEEDBACK.unpack(frame.data)
         elapsed = max(frame.stamp - self.stamp, 0.0)

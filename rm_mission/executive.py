@@ -6,9 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Generic
 
-from rm_common import topics
+from rm_common import actions, topics
+from rm_common.actions import Goal, Home, Pick, Place, SkillFeedback, SkillRequest, Stack
 from rm_common.dimensions import Dimensions
-from rm_common.field import FIELD_SIZE, SIDE
+from rm_common.errors import InputError
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import (
     NO_DETECTIONS,
@@ -18,14 +19,12 @@ from rm_common.messages import (
     Occupation,
     Outcome,
     Piece,
-    Progress,
-    SkillKind,
-    SkillRequest,
     Stage,
 )
 from rm_common.runtime.component import ERROR, OK, WARN, Component, Health, Host, Settings
 from rm_mission.fitness import geometry_problem
 from rm_mission.keeper import Keeper
+from rm_mission.refusals import wrong_load
 from rm_mission.settings import MissionSettings
 from rm_mission.skills.clients import AlignClient, ArmClient
 from rm_mission.skills.context import Cancelled, Context, Interrupted, MissionError, Skill
@@ -41,6 +40,7 @@ _INPUTS: dict[str, tuple[topics.Topic[Any], str]] = {
     "odometry": (topics.ODOM, "chassis"),
 }
 _NO_CHASSIS = "the chassis has gone silent"
+_PAUSED, _REPLACED = "paused", "a new goal took its place"
 _STALE = 0.5  # s
 _PATIENCE = 60.0  # s for a node to come back, and for someone to enable it
 _MOST_INTERRUPTIONS, _INTERRUPTION_SPAN = 4, 30.0  # in so many seconds
@@ -64,7 +64,8 @@ class Executive(Component[Settings], Generic[Settings]):
         self.arm = ArmClient(context, host.outlet(topics.ARM_REQUEST))
         self.aligner = AlignClient(context, host.outlet(topics.ALIGN_REQUEST))
         self.stage, self.activity = Stage.WAITING, "waiting for a start"
-        self._goal: tuple[int, Skill[Ending]] | None = None
+        self._goal: tuple[Goal[Any], Skill[Ending]] | None = None
+        self._next: Goal[Any] | None = None  # a drive that takes the place of the present one
         self._again: Callable[[], Skill[Ending]] | None = None  # makes the goal anew
         self._interrupted: tuple[float, str] | None = None  # when and why
         self._interruptions: deque[tuple[float, str]] = deque(maxlen=_MOST_INTERRUPTIONS)
@@ -74,18 +75,24 @@ class Executive(Component[Settings], Generic[Settings]):
         self._drive = host.outlet(topics.DRIVE[Driver.MISSION])
         self._path = host.outlet(topics.PATH)
         self._state = host.outlet(topics.MISSION_STATE)
-        self._progress = host.outlet(topics.SKILL_PROGRESS)
         for name, (topic, _) in _INPUTS.items():
-            host.listen(topic, partial(setattr, context, name), depth=1)
+            if robot.has_arm or name != "arm":
+                host.listen(topic, partial(setattr, context, name), depth=1)
         self._keeper = Keeper(host)
         host.listen(topics.SCAN, partial(setattr, context, "scan"), depth=1)
         host.listen(topics.MAP, self._hear_map, depth=1)
         host.listen(topics.CALIBRATION, partial(setattr, context, "calibration"), depth=1)
         host.listen(topics.GUARD_STATE, partial(setattr, context, "guard"), depth=1)
-        host.listen(topics.SKILL_REQUEST, self._request)
+        host.listen(topics.GOAL_POSE, self._hear_goal_pose)
+        for action in actions.SKILLS:
+            host.offer(action, self.accept)
 
     def skill(self, request: SkillRequest) -> Skill[object]:
         """Carry out a request whose fields have been checked."""
+        raise NotImplementedError
+
+    def mistake(self, request: SkillRequest) -> str:
+        """What is wrong with a request, on this stage's field."""
         raise NotImplementedError
 
     def decide(self) -> None:
@@ -124,20 +131,41 @@ class Executive(Component[Settings], Generic[Settings]):
             self._keeper.step(self.context.localisation)
             self.decide()
             self._pursue()
+            if self._next is not None and self._goal is None:
+                waiting, self._next = self._next, None
+                self.accept(waiting)
             self.tell()
 
+    def accept(self, goal: Goal[Any]) -> None:
+        """Begin a single skill, or refuse it."""
+        request, present = goal.request, self._goal and self._goal[0].request
+        refusal = self.mistake(request)
+        if not refusal and isinstance(request, Pose) and isinstance(present, Pose):
+            self._drop_next(_REPLACED)
+            self._next, self.context.cancelling = goal, True
+            return
+        refusal = refusal or self.obstacle(handling=not isinstance(request, Home | Pose))
+        if refusal := refusal or wrong_load(request, self.context):
+            goal.end(Outcome.REFUSED, refusal)
+        else:
+            self.begin(goal, self._single(request))
+
     def begin(
-        self, number: int, skill: Skill[Ending], again: Callable[[], Skill[Ending]] | None = None
+        self,
+        goal: Goal[Any],
+        skill: Skill[Ending],
+        again: Callable[[], Skill[Ending]] | None = None,
     ) -> None:
         """A goal that can be made `again` goes on by itself after an interruption."""
         self.navigator.release()
         self.context.cancelling, self.context.may_be_lost, self._again = False, True, again
         self._interruptions.clear()
-        self._goal, self.stage, self.activity = (number, skill), Stage.PLAYING, "getting ready"
-        self._progress(Progress(number, Outcome.RUNNING))
+        self._goal, self.stage, self.activity = (goal, skill), Stage.PLAYING, "getting ready"
+        goal.outcome, goal.reason = Outcome.RUNNING, ""
 
     def cancel(self) -> None:
         """Brake along the path. A pick or a placing that has begun is finished first."""
+        self._drop_next(_PAUSED)
         self.context.cancelling = True
 
     def halt(self, reason: str) -> None:
@@ -167,6 +195,7 @@ class Executive(Component[Settings], Generic[Settings]):
 
     def stop(self, stage: Stage, reason: str) -> None:
         """At once, the arm and the aligner too."""
+        self._drop_next(reason)
         self.navigator.release()
         self._drive((self.now, Twist()))
         self.arm.cancel()
@@ -176,28 +205,37 @@ class Executive(Component[Settings], Generic[Settings]):
 
     def end(self, stage: Stage, words: str) -> None:
         if self._goal is not None:
-            (number, skill), outcome = self._goal, _OUTCOMES.get(stage, Outcome.SUCCEEDED)
+            (goal, skill), outcome = self._goal, _OUTCOMES.get(stage, Outcome.SUCCEEDED)
             skill.close()
-            self._progress(Progress(number, outcome, words if stage in _OUTCOMES else ""))
+            goal.end(outcome, words if stage in _OUTCOMES else "")
         self._goal, self.stage, self.activity, self._interrupted = None, stage, words, None
 
-    def obstacle(self) -> str:
-        """Why no goal can begin now, if none can."""
+    def obstacle(self, handling: bool = True) -> str:
+        """Why no goal can begin now, if none can. `handling` is for one that moves bricks."""
+        robot, settings = self.context.robot, self.context.settings
         if self._goal is not None:
-            return "the mission is already playing"
-        if misfit := geometry_problem(self.context.robot, self.context.settings.clearance):
+            return (
+                "the mission is already playing"
+                if self._again
+                else f"the robot is busy {self.activity}"
+            )
+        if (handling or robot.has_arm) and (misfit := geometry_problem(robot, settings.clearance)):
             return misfit
-        heeded = self._drive.wanted, self.arm.send.wanted, self.aligner.send.wanted
-        deaf = [
-            name for name, ok in zip(("chassis", "arm", "vision"), heeded, strict=True) if not ok
-        ]
-        if deaf := self._unheard() or deaf:
-            return f"nothing is heard from the {deaf[0]} node"
+        heeded = {
+            "chassis": self._drive.wanted,
+            "arm": self.arm.send.wanted or not robot.has_arm,
+            "vision": self.aligner.send.wanted,
+        }
+        if deaf := self._unheard() or [name for name, wanted in heeded.items() if not wanted]:
+            hint = "; without an arm, set robot.has_arm to false" * (deaf == ["arm"])
+            return f"nothing is heard from the {deaf[0]} node{hint}"
         return self._unreadiness() if self.has_beat else "no odometry arrives from the chassis"
 
     def health(self) -> Health:
         settings = self.context.settings
-        summary = (self.obstacle() if self.stage is Stage.WAITING else "") or self.activity
+        summary = (
+            self.obstacle(self.context.robot.has_arm) if self.stage is Stage.WAITING else ""
+        ) or self.activity
         figures: dict[str, object] = {"field clear": settings.field_clear}
         figures["top speed [m/s]"] = settings.with_sensors(self.context.robot).path_speed
         level = ERROR if self.stage is Stage.FAILED else WARN if self.interrupted else OK
@@ -211,6 +249,8 @@ class Executive(Component[Settings], Generic[Settings]):
                 self.host.log(state.activity)
             self._told = state
             self._state(state)
+        if self._goal is not None:
+            self._goal[0].feedback = SkillFeedback(state.activity, self.context.pose, state.laid)
         if (tracker := self.navigator.tracker) is not self._told_tracker:
             self._told_tracker = tracker
             poses = tracker.trajectory.poses[::-_PATH_STEP][::-1].tolist() if tracker else []
@@ -223,6 +263,8 @@ class Executive(Component[Settings], Generic[Settings]):
     def _pursue(self) -> None:
         if self._goal is None:
             return
+        if (self._next or self._goal[0]).cancelling:
+            self.cancel()
         try:
             if self.by_hand and not self._unreadiness():
                 self.stop(Stage.PAUSED, "a person took over")
@@ -231,7 +273,7 @@ class Executive(Component[Settings], Generic[Settings]):
         except StopIteration as finish:
             self.end(*finish.value)
         except Cancelled:
-            self.end(Stage.PAUSED, "paused")
+            self.end(Stage.PAUSED, _REPLACED if self._next else _PAUSED)
         except Interrupted as error:
             self.interrupt(str(error))
             self._drive((self.now, self.navigator.twist()))
@@ -285,26 +327,29 @@ class Executive(Component[Settings], Generic[Settings]):
             context.may_be_lost, self.activity = True, "getting ready"
         return Occupation.WAITING
 
-    def _request(self, request: SkillRequest) -> None:
-        if request.skill is SkillKind.CANCEL:
-            if self._goal is not None and self._goal[0] == request.number:
-                self.cancel()
-        elif refusal := _mistake(request, self.context.robot) or self.obstacle():
-            self._progress(Progress(request.number, Outcome.REFUSED, refusal))
-        else:
-            self.begin(request.number, self._single(request))
+    def _hear_goal_pose(self, pose: Pose) -> None:
+        """It has no way to answer, so a refusal goes to the diagnostics."""
+        self.accept(goal := Goal(pose))
+        if not goal.running:
+            raise InputError(goal.reason)
+
+    def _drop_next(self, reason: str) -> None:
+        if self._next is not None:
+            self._next.end(Outcome.CANCELLED, reason)
+            self._next = None
 
     def _single(self, request: SkillRequest) -> Skill[Ending]:
         yield from self.skill(request)
         yield from self.arm.require()
-        return Stage.WAITING, f"{request.skill.value} is done"
+        return Stage.WAITING, "waiting for a goal"
 
     def _unheard(self) -> list[str]:
         return [source for name, (_, source) in _INPUTS.items() if not hasattr(self.context, name)]
 
     def _silence(self) -> str:
         context = self.context
-        for name, stamp in (("localiser", context.localisation.stamp), ("arm", context.arm.stamp)):
+        arm = [("arm", context.arm.stamp)] * context.robot.has_arm
+        for name, stamp in (("localiser", context.localisation.stamp), *arm):
             if abs(self.now - stamp) > _STALE:
                 return f"the {name} has gone silent"
         return ""
@@ -322,14 +367,12 @@ class Executive(Component[Settings], Generic[Settings]):
         return ""
 
 
-def _mistake(request: SkillRequest, robot: Dimensions) -> str:
-    if request.skill is SkillKind.GO_TO:
-        pose, room = request.pose, robot.base.turning_radius
-        inside = all(room < at < FIELD_SIZE - room for at in pose.point) and abs(pose.yaw) < 100
-        return "" if inside else f"go_to needs a pose at least {room:.2f} m inside the field"
-    if request.skill is SkillKind.PICK:
-        return "" if request.colour else "pick needs a colour"
-    cells = range(SIDE * SIDE)
-    return (
-        "" if request.cell in cells else f"{request.skill.value} needs a cell from 0 to {cells[-1]}"
-    )
+def activity_of(request: SkillRequest) -> str:
+    match request:
+        case Pose(x, y):
+            return f"driving to {x:.2f}, {y:.2f}"
+        case Pick(colour):
+            return f"picking {colour.value}"
+        case Place(cell) | Stack(cell):
+            return f"laying a brick in cell {cell}"
+    return "getting ready"

@@ -8,12 +8,14 @@ from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH, CASTLE_WIDTH, CELL_SIZE
 
 _LANE = CELL_SIZE - CASTLE_WIDTH
 _BRICK_ROOM = 0.02  # m between the chassis and a brick on the floor in its jaws
-_MAST_ROOM = 0.04  # m beside an open jaw, for the lift's link and the camera's mast
+MAST_ROOM = 0.04  # m beside an open jaw, for the lift's link and the camera's mast
 _WIDEST_VIEW = math.radians(60)  # from the optical axis
 
 
 def geometry_problem(robot: Dimensions, clearance: float) -> str:
     """The first reason why it cannot, or "" if there is none."""
+    if not robot.has_arm:
+        return "the robot has no arm, so it can only drive"
     base, camera, reach = robot.base, robot.camera, robot.lift.reach
     side, size = max(("length", base.length), ("width", base.width), key=lambda pair: pair[1])
     near_end, front = reach - BRICK_LENGTH / 2, base.length / 2
@@ -27,7 +29,7 @@ def geometry_problem(robot: Dimensions, clearance: float) -> str:
             f"the lift reaches {reach:.3f} m ahead, so a brick in its jaws would hit the chassis; "
             "check robot.lift.length, robot.lift.pivot_x and robot.base.length"
         )
-    if abs(camera.y) < (least := robot.gripper.open_stop / 2 + _MAST_ROOM):
+    if abs(camera.y) < (least := robot.gripper.open_stop / 2 + MAST_ROOM):
         return (
             f"robot.camera.y is {camera.y:g} m, so the camera stands in the way of the arm or "
             f"behind it; mount it at least {least:.3f} m to one side"

@@ -96,15 +96,15 @@ class CollisionMonitor:
     def _parts(self, arm: ArmState | None) -> list[tuple[Box, Floats]]:
         """Each part of the outline in `base_link`, with the obstacles that it can touch."""
         robot, (tall, low, _) = self._robot, self._obstacles
+        chassis = Box(Pose(), robot.base.length, robot.base.width), np.vstack(self._obstacles)
+        if not robot.has_arm:
+            return [chassis]
         known = arm is not None and arm.homed
         ahead = robot.lift.gripper_x(arm.lift_angle if arm and known else 0.0)
         ahead += (BRICK_LENGTH if arm is None or arm.holding else robot.gripper.jaw_length) / 2
         ahead = max(ahead, 0.0)
         gripper = Box(Pose(ahead / 2), ahead, robot.gripper.open_stop + _JAW_BULK)
-        return [
-            (Box(Pose(), robot.base.length, robot.base.width), np.vstack(self._obstacles)),
-            (gripper, tall if arm and arm.raised else np.vstack([tall, low])),
-        ]
+        return [chassis, (gripper, tall if arm and arm.raised else np.vstack([tall, low]))]
 
     def _forecast(self, velocity: Floats, twists: Floats) -> Floats:
         """Poses relative to now, by twist and step: a delay, the twist, then braking to rest."""

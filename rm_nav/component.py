@@ -20,6 +20,7 @@ from rm_common.messages import (
     Presence,
     StampDelay,
 )
+from rm_common.ros import markers
 from rm_common.runtime.component import OK, WARN, Component, Health, Host, Reply, Throttle, reply
 from rm_nav.localisation.learned import Learned
 from rm_nav.localisation.localiser import Localiser
@@ -47,6 +48,8 @@ class LocaliserComponent(Component[LocaliserSettings]):
         self._state = host.outlet(topics.LOCALISATION)
         self._throttle, self._mapped = Throttle(topics.LOCALISATION), -math.inf
         self._pose, self._map = host.outlet(topics.POSE), host.outlet(topics.MAP)
+        self._markers, self._drawing = host.outlet(topics.MAP_MARKERS), Throttle(topics.MAP_MARKERS)
+        self._undrawn: tuple[Piece, ...] = ()
         self._calibration = host.outlet(topics.CALIBRATION)
         self._keep = host.outlet(topics.KEPT_MEMORY)
         self._mission: MissionMemory | None = None
@@ -88,6 +91,9 @@ class LocaliserComponent(Component[LocaliserSettings]):
                 self._tell_map(self.localiser.landmarks.pieces())
             if (calibration := self.learned.news()) is not None:
                 self._calibration(calibration)
+        if self._undrawn and self._drawing.due(now) and self._markers.wanted:
+            self._markers(markers.piece_boxes(self._undrawn))
+            self._undrawn = ()
 
     def configure(self, settings: LocaliserSettings) -> None:
         self.localiser.matcher.settings = settings
@@ -111,6 +117,7 @@ class LocaliserComponent(Component[LocaliserSettings]):
             stale = {Presence.SEEN: Presence.EXPECTED}
             pieces = tuple(replace(p, presence=stale.get(p.presence, p.presence)) for p in pieces)
         self._map(pieces)
+        self._undrawn = pieces
 
     def _save(self) -> Reply:
         if self._told is None or self._told.lost:
@@ -141,7 +148,8 @@ class LocaliserComponent(Component[LocaliserSettings]):
     def _recall(self, now: float) -> None:
         """After a restart `odom` has run on, so its old place on the map is still a good guess."""
         if (place := self._kept_place) is None or not 0.0 <= now - place.stamp < _RECALL:
-            self._kept_place = None
+            if place is not None:  # its map is no better
+                self._kept_place, self._kept_map = None, ()
             return
         if self._kept_map:
             self.localiser.landmarks.restore(self._kept_map)

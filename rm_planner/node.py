@@ -3,10 +3,9 @@
 import time
 from typing import Any
 
-from rcl_interfaces.srv import SetParametersAtomically
-
 from rm_common.errors import InputError
 from rm_common.ros.host import ComponentNode
+from rm_common.ros.node import interface
 from rm_common.runtime.component import Spec
 from rm_planner import adviser
 from rm_planner.adviser import ros, words
@@ -20,19 +19,19 @@ class PlannerNode(ComponentNode):
         super().__init__(spec)
         adviser.warm_up()
         self._advice = self.outlet(ros.ADVICE)
-        self.create_service(SetParametersAtomically, "planner/advise", self._advise)
+        self.create_service(interface("rm_robot/srv/Advise"), "planner/advise", self._advise)
 
     def _advise(self, request: Any, response: Any) -> Any:
         try:
-            fields = ros.read_request(request.parameters)
+            fields = ros.read_request(request)
             planned = self._as_planned() if fields.get("position") is None else None
             advice = Question.read(fields, time.monotonic, planned).answer()
         except InputError as error:
-            response.result.successful, response.result.reason = False, str(error)
+            response.success, response.message = False, str(error)
         else:
-            self._advice(ros.AdviceRecord.of(advice))
-            response.result.successful = True
-            response.result.reason = " ".join(words.sentences(advice))
+            self._advice(record := ros.AdviceRecord.of(advice))
+            response.success, response.message = True, " ".join(words.sentences(advice))
+            response.advice = ros.ADVICE.encode(record, self.conversion)
         return response
 
     def _as_planned(self) -> Position:

@@ -9,7 +9,7 @@ import cv2
 from rm_common.messages import Offset
 from rm_common.ros.host import ComponentNode
 from rm_common.runtime.component import Listener, Spec, Value
-from rm_common.topics import Topic
+from rm_common.topics import GIVEN_DETECTIONS, Topic
 from rm_drivers.serial_link import SerialLink, Status
 from rm_vision.detection.detector import warm_up
 
@@ -29,13 +29,14 @@ class VisionNode(ComponentNode):
     def listen(
         self, topic: Topic[Value], callback: Listener[Value], depth: int = 20, lossy: bool = True
     ) -> None:
-        def see(picture: Value) -> None:
-            callback(picture)
+        def see(value: Value) -> None:
+            callback(value)
             vision: Any = self.runner.component
             self._last_image = time.monotonic()
             self._send(vision.offset or Status.NO_BRICK)
 
-        super().listen(topic, see if topic is self.settings.images else callback, depth, lossy)
+        source = self.settings.images if self.settings.detector else GIVEN_DETECTIONS
+        super().listen(topic, see if topic is source else callback, depth, lossy)
 
     def destroy_node(self) -> None:
         if self._link:

@@ -64,6 +64,9 @@ class VisionSettings:
     stamp_delay: float = setting(
         0.06, "s", "First guess at how late images are stamped", (-0.02, 0.22), live=False
     )
+    detector: bool = setting(
+        True, "", "Find bricks and castles; if false, read `detector/detections`", live=False
+    )
     colours: ColourSettings = field(default_factory=ColourSettings)
     align: AlignSettings = field(default_factory=AlignSettings)
     link: LinkSettings = field(default_factory=LinkSettings)

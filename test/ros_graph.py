@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -59,6 +60,12 @@ class Process:
         lines = subprocess.run(listing, capture_output=True, text=True).stdout.splitlines()
         return [line for line in lines if not line.startswith("Z")]
 
+    def pid_of(self, node):
+        """Of the latest process that a launch has started for this node."""
+        return int(
+            re.findall(rf"\[{node}-\d+\]: process started with pid \[(\d+)", self.output)[-1]
+        )
+
     def interrupt(self):
         """Ctrl-C, which a terminal sends to the whole process group."""
         with contextlib.suppress(ProcessLookupError):  # the group may outlive its leader
@@ -74,7 +81,7 @@ class Graph:
     def __init__(self, namespace, folder):
         self.namespace, self.folder = namespace, folder
         self.node = _Probe("probe", RemoteSettings(), namespace=namespace)
-        self.processes, self.diagnostics = [], {}
+        self.processes, self.diagnostics, self.stale = [], {}, {}
         self._heard, self._outlets, self._clients = defaultdict(list), {}, {}
         self.node.create_subscription(DiagnosticArray, "/diagnostics", self._note_health, 50)
         self._executor = SingleThreadedExecutor()
@@ -165,4 +172,5 @@ class Graph:
             self._executor.spin_once(0.05)
 
     def _note_health(self, message):
-        self.diagnostics.update({status.name: status for status in message.status})
+        for status in message.status:
+            (self.stale if status.level == status.STALE else self.diagnostics)[status.name] = status

@@ -32,11 +32,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     settings = settings_from(options)
     buses = settings.buses
+    beam = map(check_beam, [settings.arm.beam] * settings.robot.has_arm)
     sound = {node: _show(survey_bus(bus, node, _LISTENING_TIME)) for node, bus in buses.items()}
     verdicts = [
         *sound.values(),
         _show([check_remote(settings.remote.port, _LISTENING_TIME)]),
-        _show([check_beam(settings.arm.beam), check_camera(options.camera)]),
+        _show([*beam, check_camera(options.camera)]),
     ]
     if options.move:
         verdicts += [_check_directions(node, buses[node]) for node in buses if sound[node]]

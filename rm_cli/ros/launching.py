@@ -1,5 +1,6 @@
 """The arguments and actions that the three launch files have in common."""
 
+import atexit
 import copy
 import tempfile
 import time
@@ -8,13 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ament_index_python.packages import get_package_share_directory
-from launch.actions import (
-    DeclareLaunchArgument,
-    ExecuteProcess,
-    OpaqueFunction,
-    RegisterEventHandler,
-)
-from launch.event_handlers import OnShutdown
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
@@ -23,7 +18,8 @@ from rm_cli.ros.checks import check_name, require
 from rm_cli.ros.supervision import supervised
 from rm_common.alliance import MOST_ROBOTS, robot_name
 from rm_common.errors import InputError
-from rm_common.parameter_file import read_parameters
+from rm_common.parameter_file import foreign_parameters, read_parameters
+from rm_common.ros import restart_file
 from rm_common.runtime.component import Spec
 from rm_common.settings import declarations
 from rm_common.supply import START
@@ -35,6 +31,15 @@ from rm_sim.bricklayer.settings import AllSettings, checked, overridden
 
 PACKAGE = "rm_robot"
 _DECLARED = declarations(AllSettings())
+_OURS = {name.partition(".")[0] for name in _DECLARED}
+_RESPAWN_DELAY = 1.0  # s
+# A node that comes back moves nothing that was not moving, and forgets nothing that it has stored.
+_ON_RESPAWN = {
+    "chassis": {"enable_at_start": False},
+    "arm": {"enable_at_start": False},
+    "mission": {"start_when_ready": False},
+    "console": {"resume": True},
+}
 _SHARED_BY_ALLIES = ("alliance", "plan", "plan/markers", "planner/state")
 LAYOUT_ARGUMENTS = {
     "board": ("", "A built-in board, 1 to 14"),
@@ -58,6 +63,9 @@ def describe(
     everything = {
         **{name: (str(on).lower(), f"Start the {name} node") for name, on in nodes.items()},
         "rviz": ("false", "Open rviz"),
+        "detector": ("", "false if a node of yours publishes detector/detections"),
+        "monitor": ("true", "Show silent nodes as stale in the diagnostics"),
+        "respawn": ("true", "Start a node again when it has died"),
         "config": (str(_shared_file("robot.yaml")), "A parameter file"),
         "namespace": ("", "The namespace of every node"),
         "frame_prefix": ("", "Put before every frame but map; by default the namespace"),
@@ -85,7 +93,15 @@ class Stack:
         self.frame_prefix = arguments["frame_prefix"].strip("/") or self.namespace
         self.use_sim_time = False
         self.remappings: list[tuple[str, str]] = []
-        self.values = read_parameters(Path(arguments["config"]).expanduser(), _DECLARED)
+        self._config = Path(arguments["config"]).expanduser() if arguments["config"] else None
+        self.values = read_parameters(self._config, _DECLARED) if self._config else {}
+        self.take("detector", "vision.detector")
+        self._scratch = tempfile.TemporaryDirectory(prefix="rm_robot-")
+        atexit.register(self._scratch.cleanup)
+
+    def scratch_file(self, name: str) -> Path:
+        """A new path that lasts as long as the launch."""
+        return Path(tempfile.mkdtemp(dir=self._scratch.name), name)
 
     @property
     def settings(self) -> AllSettings:
@@ -137,14 +153,16 @@ class Stack:
     def robot(self, specs: Sequence[Spec]) -> list[Any]:
         """The components that are switched on, the operators' nodes, and the tools around them."""
         operators = [self.node(name, own) for name, own in OPERATORS.items() if self.wants(name)]
-        tools = *self.model_and_rviz(), *self.gamepad(), *self.recorder(specs)
+        names = [*(spec.name for spec in specs), *OPERATORS]
+        tools = *self.monitor(names), *self.model_and_rviz(), *self.gamepad(), *self.recorder(specs)
         return [*self.components(specs), *operators, *tools]
 
     def components(self, specs: Sequence[Spec]) -> list[Any]:
-        wanted = (
-            spec for spec in specs if spec.name not in self.arguments or self.wants(spec.name)
-        )
-        return [self.node(spec.name, spec.shared) for spec in wanted]
+        return [self.node(spec.name, spec.shared) for spec in specs if self._runs(spec.name)]
+
+    def monitor(self, names: Iterable[str]) -> list[Any]:
+        watched = {"nodes": " ".join(filter(self._runs, names))}
+        return [self.foreign_node(PACKAGE, "monitor", watched)] * self.wants("monitor")
 
     def node(self, name: str, shared: Mapping[str, type], **options: Any) -> Any:
         """One of ours, with its own settings and those that it shares with others."""
@@ -157,26 +175,48 @@ class Stack:
             if key.startswith(f"{name}.") or key in others
         }
         parameters["frame_prefix"] = self.frame_prefix
+        changes = self.scratch_file(f"{name}.yaml")
+        restart_file.update(changes, {"use_sim_time": self.use_sim_time})
+        options = {
+            "files": [changes],
+            "additional_env": {restart_file.VARIABLE: str(changes)},
+            "on_exit": lambda *_: restart_file.update(changes, _ON_RESPAWN.get(name, {})),
+            **options,
+        }
         return self.foreign_node(PACKAGE, name, parameters, **options)
 
     def foreign_node(
         self, package: str, executable: str, parameters: Mapping[str, Any], **options: Any
     ) -> Any:
+        """`parameters` override the node's section of the config, and `files` override both."""
         require(package, executable)
         # Without a stated type, launch would read text such as "1" or "" as YAML.
         typed = {
             key: ParameterValue(value, value_type=str) if isinstance(value, str) else value
             for key, value in {"use_sim_time": self.use_sim_time, **parameters}.items()
         }
-        options = {"namespace": self.namespace, "remappings": self.remappings, **options}
-        files = options.pop("files", [])
+        options = {
+            "namespace": self.namespace,
+            "remappings": self.remappings,
+            "respawn": self.wants("respawn"),
+            "respawn_delay": _RESPAWN_DELAY,
+            **options,
+        }
+        name, sections = options.pop("section", executable), []
+        if name not in _OURS and (section := self.section(name)):
+            restart_file.update(file := self.scratch_file(f"{name}.yaml"), section)
+            sections.append(file)
         return Node(
             package=package,
             executable=executable,
-            parameters=[typed, *files],
+            parameters=[*sections, typed, *options.pop("files", [])],
             output="screen",
             **options,
         )
+
+    def section(self, node: str) -> dict[str, Any]:
+        """What the config says to a node that is not ours."""
+        return foreign_parameters(self._config, node) if self._config else {}
 
     def gamepad(self) -> list[Any]:
         if not (self.wants("remote") and self.wants("gamepad")):
@@ -194,14 +234,11 @@ class Stack:
         actions = [self.foreign_node("robot_state_publisher", "robot_state_publisher", model)]
         if self.wants("rviz"):
             # The robot model's TF prefix can only be set in the file.
-            folder = tempfile.TemporaryDirectory()
-            view = Path(folder.name, "robot.rviz")
+            view = self.scratch_file("robot.rviz")
             text = _shared_file("robot.rviz").read_text()
             view.write_text(text.replace('TF Prefix: ""', f'TF Prefix: "{self.frame_prefix}"'))
-            actions += [
-                self.foreign_node("rviz2", "rviz2", {}, arguments=["-d", str(view)]),
-                RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: folder.cleanup())),
-            ]
+            options = {"arguments": ["-d", str(view)], "respawn": False}
+            actions.append(self.foreign_node("rviz2", "rviz2", {}, **options))
         return actions
 
     def recorder(self, specs: Sequence[Spec]) -> list[Any]:
@@ -222,6 +259,9 @@ class Stack:
                 cmd=[*command, *map(self.absolute, names)], output="screen", sigterm_timeout="30"
             )
         ]
+
+    def _runs(self, name: str) -> bool:
+        return name not in self.arguments or self.wants(name)
 
 
 def _shared_file(name: str) -> Path:

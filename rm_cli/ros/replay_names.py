@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from rm_common import topics
 from rm_common.runtime.component import Spec
 
 # The topics that nodes use whatever their namespace.
@@ -31,4 +32,5 @@ def computed_topics(specs: Sequence[Spec], running: Sequence[Spec]) -> set[str]:
     """Those that only the running components publish, and that none needs from the bag."""
     made = {t for spec in running for t in spec.outputs if t not in (*spec.inputs, spec.can)}
     played = {topic for spec in specs if spec not in running for topic in spec.outputs}
-    return {topic.name for topic in made - played}
+    own = (*(made - played), topics.DESCRIPTION, topics.PARAMETERS)
+    return {"diagnostics", *(topic.name.lstrip("/") for topic in own)}

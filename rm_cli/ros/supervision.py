@@ -36,7 +36,8 @@ def _end_launch_on_failed_start(_context: Any, process: Any) -> list[Any]:
                 f"The reason is in the lines above that begin with [{event.process_name}]"
             )
 
-    return [RegisterEventHandler(OnProcessExit(target_action=process, on_exit=on_exit))]
+    first_exit = OnProcessExit(target_action=process, on_exit=on_exit, handle_once=True)
+    return [RegisterEventHandler(first_exit)]
 
 
 def _wait_for_exit(context: Any, process: Any) -> None:

@@ -1,25 +1,21 @@
 """Reading and writing ROS 2 bags without ROS, through the `rosbags` library."""
 
-import array
 import struct
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from rosbags import interfaces
-from rosbags.interfaces import Nodetype
 from rosbags.rosbag2 import Reader, StoragePlugin, Writer
-from rosbags.typesys import Stores, get_typestore
 
 from rm_common.errors import InputError
-from rm_common.ros.convert import Context, Message
+from rm_common.ros.old_messages import OLD_TYPES, old_reader
+from rm_common.ros.typestore import TYPES, serialise
 from rm_common.topics import Qos, Topic
 
-_TYPES = get_typestore(Stores.ROS2_JAZZY)
-_BLANKS: dict[str, Any] = {"bool": False, "string": "", "float32": 0.0, "float64": 0.0}
+_NO_HASH = "RIHS01_" + "0" * 64
 _MCAP_MAGIC = b"\x89MCAP0\r\n"
 _MCAP_RECORD = struct.Struct("<BQ")  # opcode and length
 _MCAP_DATA_END = 0x0F
@@ -36,42 +32,57 @@ class Bag:
 
     def find(self, topic: Topic[Any], remap: Mapping[str, str]) -> str | None:
         """The bag's name for one of our topics, in whichever namespace it was recorded."""
-        ours = topic.name.lstrip("/")
+        ours, kinds = topic.name.lstrip("/"), (topic.type, OLD_TYPES.get(topic.name, topic.type))
         if (name := remap.get(ours)) is not None:
-            if self.types.get(name) != topic.type:
+            if self.types.get(name) not in kinds:
                 raise InputError(f"{self.path} has no topic {name} of type {topic.type}")
             return name
         names = [
             name
             for name, kind in sorted(self.types.items())
-            if kind == topic.type and f"/{name}".endswith(f"/{ours}")
+            if kind in kinds and f"/{name}".endswith(f"/{ours}")
         ]
+        # `detector/detections` is no namespace's `detections`.
+        names = [name for name in names if not _within(name, names)]
         if len(names) > 1 and f"/{ours}" not in names:
             raise InputError(f"{self.path} has both {names[0]} and {names[1]}; remap one to {ours}")
         return min(names, key=len, default=None)
 
     def read(self, topics: Mapping[str, Topic[Any]]) -> Iterator[tuple[Topic[Any], Any]]:
         """The values on these topics, given by the bag's names, in the order of recording."""
-        for link, raw in self._raw_messages(topics):
+        for link, _, raw in self.raw_messages(topics):
             try:
-                message = _TYPES.deserialize_cdr(raw, link.msgtype)
-            except Exception as error:  # whatever damaged bytes make the decoder run into
-                self.damage = f"a message on {link.topic} cannot be decoded ({error})"
-                continue
-            topic = topics[link.topic]
-            try:
-                yield topic, topic.read(message)
+                yield topics[link.topic], decode(link, raw, topics[link.topic])
             except InputError as error:
-                self.damage = f"{link.topic}: {error}"
+                self.damage = str(error)
 
-    def _raw_messages(self, names: Iterable[str]) -> Iterator[tuple[Any, bytes]]:
+    def raw_messages(self, names: Iterable[str]) -> Iterator[tuple[Any, int, bytes]]:
+        """Each with its connection, and the nanosecond at which it was recorded."""
         for reader in self._readers:
             links = [link for link in reader.connections if link.topic in names]
             try:
-                for link, _, raw in reader.messages(links) if links else ():
-                    yield link, raw
+                yield from reader.messages(links) if links else ()
             except Exception as error:
                 self.damage = f"reading stopped early ({error})"
+
+
+def _within(name: str, others: list[str]) -> bool:
+    """Whether it lies below the namespace of another."""
+    spaces = (other.rpartition("/")[0] + "/" for other in others if len(other) < len(name))
+    return name.startswith(tuple(spaces))
+
+
+def decode(link: interfaces.Connection, raw: bytes, topic: Topic[Any]) -> Any:
+    """A message's value, also if it has the type that release 0.1.0 gave that topic."""
+    try:
+        message = TYPES.deserialize_cdr(raw, link.msgtype)
+    except Exception as error:  # whatever damaged bytes make the decoder run into
+        raise InputError(f"a message on {link.topic} cannot be decoded ({error})") from None
+    read: Callable[[Any], Any] = topic.read if link.msgtype == topic.type else old_reader(topic)
+    try:
+        return read(message)
+    except InputError as error:
+        raise InputError(f"{link.topic}: {error}") from None
 
 
 @contextmanager
@@ -128,22 +139,27 @@ class BagWriter:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
         self._links: dict[str, interfaces.Connection] = {}
-        self._context = Context(_blank)
 
     def write(self, topic: Topic[Any], now: float, value: Any) -> None:
-        if topic.name not in self._links:
-            self._links[topic.name] = self._writer.add_connection(
-                "/" + topic.name.lstrip("/"),
-                topic.type,
-                typestore=_TYPES,
-                offered_qos_profiles=[_offered(topic)],
+        name = "/" + topic.name.lstrip("/")
+        if name not in self._links:
+            self._links[name] = self._writer.add_connection(
+                name, topic.type, typestore=TYPES, offered_qos_profiles=[_offered(topic)]
             )
-        message = topic.encode(value, self._context)
-        for name, field in vars(message).items():
-            if isinstance(field, array.array):
-                setattr(message, name, np.asarray(field))
-        raw = _TYPES.serialize_cdr(message, topic.type)
-        self._writer.write(self._links[topic.name], round(now * 1e9), raw)
+        self._writer.write(self._links[name], round(now * 1e9), serialise(topic, value))
+
+    def copy(self, link: Any, nanosecond: int, raw: bytes | memoryview, type_name: str) -> None:
+        """A message from a connection of another bag, which keeps its name and its QoS."""
+        if link.topic not in self._links:
+            # A type that we do not know keeps whatever definition the other bag had.
+            own = {"msgdef": link.msgdef.data, "rihs01": link.digest or _NO_HASH}
+            self._links[link.topic] = self._writer.add_connection(
+                link.topic,
+                type_name,
+                offered_qos_profiles=link.ext.offered_qos_profiles,
+                **({"typestore": TYPES} if type_name in TYPES.types else own),
+            )
+        self._writer.write(self._links[link.topic], nanosecond, raw)
 
 
 @contextmanager
@@ -173,24 +189,3 @@ def _offered(topic: Topic[Any]) -> interfaces.Qos:
         liveliness_lease_duration=for_ever,
         avoid_ros_namespace_conventions=False,
     )
-
-
-def _blank(type_name: str) -> Message:
-    """The library's classes have no defaults, unlike rclpy's."""
-    _, fields = _TYPES.fielddefs[type_name]
-    message = _TYPES.types[type_name](*(_blank_field(*definition) for _, definition in fields))
-    if type_name == "geometry_msgs/msg/Quaternion":
-        message.w = 1.0  # type: ignore[attr-defined]
-    return message
-
-
-def _blank_field(kind: Nodetype, detail: Any) -> Any:
-    if kind is Nodetype.BASE:
-        return _BLANKS.get(detail[0], 0)
-    if kind is Nodetype.NAME:
-        return _blank(detail)
-    (item_kind, item), length = detail
-    length = length if kind is Nodetype.ARRAY else 0
-    if item_kind is Nodetype.BASE and item[0] != "string":
-        return np.zeros(length, item[0])
-    return [_blank_field(item_kind, item) for _ in range(length)]

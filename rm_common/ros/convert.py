@@ -22,12 +22,12 @@ from rm_common.messages import (
     ImuReading,
     Intrinsics,
     Jog,
+    Joints,
     Odometry,
     PoseEstimate,
     Scan,
     StaticTransform,
 )
-from rm_common.ros import records
 
 Message = Any
 _UNKNOWN = 1e6  # a variance
@@ -119,10 +119,24 @@ def write_estimate(message: Message, estimate: PoseEstimate, context: Context) -
 
 
 def read_estimate(message: Message) -> PoseEstimate:
-    if message.header.frame_id not in ("", "map"):
-        raise InputError(f"the pose is in {message.header.frame_id}, not in map")
+    _require_map(message)
     sigmas = (math.sqrt(abs(message.pose.covariance[n])) for n in (0, -1))
     return PoseEstimate(read_stamp(message), read_pose(message.pose.pose), *sigmas)
+
+
+def write_goal_pose(message: Message, pose: Pose, context: Context) -> None:
+    context.stamp(message, 0.0, "map")
+    write_pose(message.pose.position, message.pose.orientation, pose)
+
+
+def read_goal_pose(message: Message) -> Pose:
+    _require_map(message)
+    return read_pose(message.pose)
+
+
+def _require_map(message: Message) -> None:
+    if message.header.frame_id not in ("", "map"):
+        raise InputError(f"the pose is in {message.header.frame_id}, not in map")
 
 
 def write_transform(
@@ -194,9 +208,11 @@ def read_attitude(message: Message) -> Attitude:
     return Attitude(read_stamp(message), up, tuple(filter(math.isfinite, raw)))
 
 
-def write_joints(message: Message, value: tuple[float, dict[str, float]], context: Context) -> None:
-    context.stamp(message, value[0])
-    message.name, message.position = list(value[1]), array.array("d", value[1].values())
+def write_joints(message: Message, joints: Joints, context: Context) -> None:
+    context.stamp(message, joints.stamp)
+    message.name, message.position = list(joints.names), array.array("d", joints.positions)
+    message.velocity = array.array("d", joints.velocities)
+    message.effort = array.array("d", joints.efforts)
 
 
 def write_jog(message: Message, jog: Jog, _: Context) -> None:
@@ -258,29 +274,6 @@ def write_can(message: Message, frames: Sequence[CanFrame], context: Context) ->
 
 def read_can(message: Message) -> list[CanFrame]:
     return can_records.unpack_frames(bytes(message.data))
-
-
-def write_record(message: Message, record: Any, context: Context) -> None:
-    context.stamp(message, getattr(record, "stamp", 0.0))
-    status = context.new("diagnostic_msgs/msg/DiagnosticStatus")
-    status.name = type(record).__name__
-    status.values = key_values(records.flatten(record), context)
-    message.status = [status]
-
-
-def record_reader(kind: type[records.Record]) -> Callable[[Message], records.Record]:
-    def read(message: Message) -> records.Record:
-        pairs = {pair.key: pair.value for status in message.status for pair in status.values}
-        return records.restore(kind, pairs, read_stamp(message))
-
-    return read
-
-
-def key_values(pairs: dict[str, str], context: Context) -> list[Message]:
-    messages = [context.new("diagnostic_msgs/msg/KeyValue") for _ in pairs]
-    for message, (key, value) in zip(messages, pairs.items(), strict=True):
-        message.key, message.value = key, value
-    return messages
 
 
 def _covariance(position_sigma: float, yaw_sigma: float) -> np.ndarray:

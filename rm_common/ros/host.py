@@ -4,6 +4,9 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from rm_common import topics
+from rm_common.actions import Action, Goal, Request
+from rm_common.parameter_file import parameter_text
 from rm_common.ros.node import RobotNode
 from rm_common.runtime.component import SILENCE, Health, Listener, Reply, Spec, Value
 from rm_common.runtime.runner import Runner
@@ -18,6 +21,8 @@ class ComponentNode(RobotNode[Any]):
         self.lock = threading.Lock()
         shared = [self.declare_group(kind(), f"{name}.") for name, kind in spec.shared.items()]
         self.runner = Runner(spec, self, self.settings, shared)
+        self._tell_parameters = RobotNode.outlet(self, topics.PARAMETERS)
+        self._tell_parameters(parameter_text(self.runner.parameters()))
         if spec.beat is not None:
             self.every(SILENCE, self.runner.check_beat)
 
@@ -38,9 +43,17 @@ class ComponentNode(RobotNode[Any]):
 
         super().serve(name, answer, switch)
 
+    def offer(self, action: Action[Request], accept: Listener[Goal[Request]]) -> None:
+        def take(goal: Goal[Request]) -> None:
+            with self.lock:
+                accept(goal)
+
+        super().offer(action, take)
+
     def configure(self, settings: Any) -> None:
         with self.lock:
             self.runner.component.configure(settings)
+        self._tell_parameters(parameter_text(self.runner.parameters()))
 
     def health(self) -> Health:
         with self.lock:

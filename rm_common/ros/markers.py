@@ -1,4 +1,4 @@
-"""The field, the plan and laid bricks as boxes for rviz."""
+"""The field, the plan, the map and detections as boxes for rviz."""
 
 import itertools
 import math
@@ -7,14 +7,20 @@ from dataclasses import dataclass
 
 from rm_common import field
 from rm_common.field import CELL_SIZE, FIELD_SIZE, PAINT, SIDE, Colour, cell_centre
-from rm_common.geometry import Pose
-from rm_common.messages import FieldPlan
+from rm_common.geometry import Point, Pose
+from rm_common.messages import FieldPlan, Kind, Observation, Piece, Presence
 from rm_common.ros.convert import Context, Message, write_pose
+from rm_common.ros.records import codec
 from rm_common.supply import supply_pose
 
-_CUBE, _DELETE_ALL = 1, 3  # Marker's constants
+_CUBE, _CUBE_LIST, _DELETE_ALL = 1, 6, 3  # Marker's constants
 _PAINT_DEPTH = 0.004
 _ROAD_WIDTH = 0.07
+_HALO, _DOT = 0.02, 0.02  # m
+_SIZES = {
+    Kind.BRICK: (field.BRICK_LENGTH, field.BRICK_WIDTH, field.BRICK_HEIGHT),
+    Kind.CASTLE: (field.CASTLE_WIDTH, field.CASTLE_WIDTH, field.CASTLE_HEIGHT),
+}
 
 
 @dataclass(frozen=True)
@@ -24,29 +30,65 @@ class Cuboid:
     size: tuple[float, float, float]
     rgb: tuple[float, float, float]
     bottom: float = 0.0
+    opacity: float = 1.0
 
 
-def write(message: Message, boxes: Iterable[Cuboid], context: Context) -> None:
+def write(
+    message: Message,
+    boxes: Iterable[Cuboid],
+    context: Context,
+    stamp: float = 0.0,
+    frame: str = "map",
+) -> None:
     """The boxes replace all earlier ones on the topic."""
     clearing = context.new("visualization_msgs/msg/Marker")
     clearing.action = _DELETE_ALL
-    context.stamp(clearing, 0.0, "map")
+    context.stamp(clearing, stamp, frame)
     message.markers = [clearing]
     for number, box in enumerate(boxes):
         marker = context.new("visualization_msgs/msg/Marker")
-        context.stamp(marker, 0.0, "map")
+        marker.header = clearing.header
         marker.ns, marker.id, marker.type = box.group, number, _CUBE
         write_pose(marker.pose.position, marker.pose.orientation, box.pose)
         marker.pose.position.z = box.bottom + box.size[2] / 2
         marker.scale.x, marker.scale.y, marker.scale.z = box.size
         marker.color.r, marker.color.g, marker.color.b = box.rgb
-        marker.color.a = 1.0
+        marker.color.a = box.opacity
         message.markers.append(marker)
 
 
+def write_observation(message: Message, observation: Observation, context: Context) -> None:
+    """Each detection is a little larger than life, so that it shows through the map's piece."""
+    boxes = [
+        Cuboid("detections", found.pose, _grown(found.kind, _HALO), PAINT[found.colour], 0.0, 0.6)
+        for found in observation.detections
+    ]
+    if observation.line_points:
+        boxes.append(Cuboid("grid lines", Pose(), (_DOT, _DOT, _DOT), (1.0, 1.0, 1.0)))
+    write(message, boxes, context, observation.stamp, "base_link")
+    if observation.line_points:
+        dots = message.markers[-1]
+        dots.type = _CUBE_LIST
+        dots.points = codec(tuple[Point, ...]).write(observation.line_points, context)
+
+
+def piece_boxes(pieces: Iterable[Piece]) -> list[Cuboid]:
+    """What the camera has not seen yet is faint."""
+    return [
+        Cuboid(
+            piece.presence.name.lower(),
+            piece.pose,
+            _SIZES[piece.kind],
+            PAINT[piece.colour],
+            opacity=1.0 if piece.presence is Presence.SEEN else 0.3,
+        )
+        for piece in pieces
+        if piece.presence is not Presence.GONE
+    ]
+
+
 def plan_boxes(plan: FieldPlan) -> list[Cuboid]:
-    boxes = _field_boxes()
-    castle = (field.CASTLE_WIDTH, field.CASTLE_WIDTH, field.CASTLE_HEIGHT)
+    boxes, castle = _field_boxes(), _SIZES[Kind.CASTLE]
     for cell, colour in plan.castles.items():
         boxes.append(Cuboid("castles", Pose(*cell_centre(cell)), castle, PAINT[colour]))
     for road in plan.roads:
@@ -58,8 +100,13 @@ def plan_boxes(plan: FieldPlan) -> list[Cuboid]:
 
 
 def brick_boxes(bricks: Mapping[Pose, Colour]) -> list[Cuboid]:
-    size = (field.BRICK_LENGTH, field.BRICK_WIDTH, field.BRICK_HEIGHT)
+    size = _SIZES[Kind.BRICK]
     return [Cuboid("bricks", pose, size, PAINT[colour]) for pose, colour in bricks.items()]
+
+
+def _grown(kind: Kind, more: float) -> tuple[float, float, float]:
+    length, width, height = _SIZES[kind]
+    return length + more, width + more, height + more
 
 
 def _field_boxes() -> list[Cuboid]:

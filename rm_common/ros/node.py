@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import (
     FloatingPointRange,
     IntegerRange,
@@ -18,8 +18,10 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_srvs.srv import SetBool, Trigger
 
+from rm_common.actions import Action, Goal, Request
 from rm_common.errors import InputError
-from rm_common.ros import convert
+from rm_common.ros import convert, restart_file
+from rm_common.ros.goal_server import POLL_PERIOD, GoalServer
 from rm_common.runtime.component import ERROR, OK, WARN, Health, Listener, Outlet, Reply, Value
 from rm_common.settings import Declaration, declarations, value_of, with_values
 from rm_common.steady_clock import StampConverter, SteadyClock
@@ -60,6 +62,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         self._timer_clock = Clock(clock_type=ClockType.STEADY_TIME)
         self._complaints: dict[str, tuple[float, str]] = {}
         self._logged_health = (OK, "")
+        self._goals: GoalServer | None = None
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.every(1.0, self._publish_diagnostics)
 
@@ -94,8 +97,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
     def outlet(self, topic: Topic[Value], frames: str = "") -> Outlet[Value]:
         """`frames` names another robot, whose frames are under ours."""
         qos = _profile(topic, depth=1 if topic.qos is Qos.LATCHED else 20, best_effort=False)
-        publisher = self.create_publisher(_message_class(topic.type), topic.name, qos)
-        self._drop_qos_warnings(publisher)
+        publisher = self.create_publisher(interface(topic.type), topic.name, qos)
         prefix = self.conversion.frame_prefix + (frames and f"{frames}/")
         return _Publisher(
             publisher, topic, dataclasses.replace(self.conversion, frame_prefix=prefix)
@@ -118,12 +120,10 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
             except InputError as error:
                 self.complain(topic.name, str(error))
 
-        usual, kind = lossy and topic.qos is Qos.SENSOR, _message_class(topic.type)
+        usual, kind = lossy and topic.qos is Qos.SENSOR, interface(topic.type)
         for best_effort in (False, True) if topic.qos is Qos.BOTH else (usual,):
             qos = _profile(topic, depth, best_effort)
-            subscription = self.create_subscription(kind, topic.name, receive, qos)
-            if best_effort:
-                self._drop_qos_warnings(subscription)
+            self.create_subscription(kind, topic.name, receive, qos)
 
     def serve(self, name: str, action: Callable[..., Reply], switch: bool = False) -> None:
         def answer(request: Any, response: Any) -> Any:
@@ -131,6 +131,12 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
             return response
 
         self.create_service(SetBool if switch else Trigger, name, answer)
+
+    def offer(self, action: Action[Request], accept: Listener[Goal[Request]]) -> None:
+        if self._goals is None:
+            self._goals = GoalServer(self, self.conversion)
+            self.every(POLL_PERIOD, self._goals.poll)
+        self._goals.offer(action, interface(action.type), accept)
 
     def every(self, seconds: float, callback: Callable[[], None]) -> None:
         """A timer on wall time, which goes on while a simulator or a bag is paused."""
@@ -151,11 +157,6 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
     def _clock_lead(self) -> float:
         return self.sim_time_lead if self.on_sim_time else self.steady_clock.lead().seconds
 
-    def _drop_qos_warnings(self, endpoint: Any) -> None:
-        """For an endpoint that suits any peer. The executor pays for each handler on every wake."""
-        while endpoint.event_handlers:
-            self.remove_waitable(endpoint.event_handlers.pop())
-
     def _set_parameters(self, parameters: list[Any]) -> Any:
         values = {p.name: p.value for p in parameters if p.name in self._declared}
         try:
@@ -165,6 +166,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
                 settings = with_values(self.settings, values)
                 self.configure(settings)
                 self.settings = settings
+                restart_file.note(values)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
         return SetParametersResult(successful=True)
@@ -179,13 +181,16 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         if level == ERROR and (level, summary) != self._logged_health:
             self.get_logger().error(summary)
         self._logged_health = level, summary
+        self.diagnose(self.get_fully_qualified_name(), level, summary, figures)
+
+    def diagnose(self, name: str, level: int, summary: str, figures: dict[str, object]) -> None:
         texts = {key: f"{v:.4g}" if isinstance(v, float) else str(v) for key, v in figures.items()}
         status = DiagnosticStatus(
             level=bytes([level]),
-            name=self.get_fully_qualified_name(),
+            name=name,
             message=summary,
             hardware_id="rm_robot",
-            values=convert.key_values(texts, self.conversion),
+            values=[KeyValue(key=key, value=text) for key, text in texts.items()],
         )
         message = DiagnosticArray(status=[status])
         self.conversion.stamp(message, self.now())
@@ -193,13 +198,14 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
 
 
 @cache
-def _message_class(name: str) -> Any:
+def interface(name: str) -> Any:
+    """The class of a message, service or action, such as `rm_robot/msg/ArmState`."""
     package, kind, short_name = name.split("/")
     return getattr(importlib.import_module(f"{package}.{kind}"), short_name)
 
 
 def _blank_message(name: str) -> Any:
-    return _message_class(name)()
+    return interface(name)()
 
 
 def _profile(topic: Topic[Any], depth: int, best_effort: bool) -> Any:

@@ -1,87 +1,167 @@
-"""Small dataclasses as flat pairs of text, which `ros2 topic echo` shows and `pub` can type."""
+"""Our dataclasses to and from the messages of `rm_common/interfaces`, field by field.
+
+| In Python              | In the message                                 |
+|------------------------|------------------------------------------------|
+| `stamp`                | `header.stamp`                                 |
+| an enum                | its name in lower case, and "" for None        |
+| any other `X or None`  | `X[<=1]`                                       |
+| `Mapping[int, Colour]` | `Cell[]`                                       |
+| a dataclass            | the message of the same name, but for `_NAMES` |
+"""
 
 import dataclasses
+import math
+import reprlib
 import types
 import typing
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from rm_common.errors import InputError
+from rm_common.field import Colour
+from rm_common.geometry import Point, Pose, Twist
+from rm_common.ros.convert import Context, Message, read_stamp, read_twist, write_twist
 
 Record = TypeVar("Record")
-_NONE = "none"
+_NAMES = {"Pose": "PlanarPose", "Laid": "Brick", "AdviceRecord": "Advice", "StepRecord": "Move"}
 
 
-def flatten(record: Any, prefix: str = "") -> dict[str, str]:
-    """Every field but the stamp, which travels in the header. Inner records get dotted keys."""
-    pairs: dict[str, str] = {}
-    for name in _fields(record.__class__):
-        value = getattr(record, name)
-        if dataclasses.is_dataclass(value):
-            pairs |= flatten(value, f"{prefix}{name}.")
-        elif isinstance(value, tuple) and value and dataclasses.is_dataclass(value[0]):
-            for index, item in enumerate(value):
-                pairs |= flatten(item, f"{prefix}{name}.{index}.")
-        elif name != "stamp":
-            pairs[prefix + name] = _text(value)
-    return pairs
+class Codec(NamedTuple):
+    """Between the value of one field and what a message holds for it."""
+
+    write: Callable[[Any, Context], Any]
+    read: Callable[[Any], Any]
 
 
-def restore(kind: type[Record], pairs: dict[str, str], stamp: float, prefix: str = "") -> Record:
-    """A missing key takes the field's default, and an unknown key is passed over."""
-    values: dict[str, Any] = {}
-    for name, (field_type, required) in _fields(kind).items():  # type: ignore[arg-type]
-        key = prefix + name
-        if name == "stamp":
-            values[name] = stamp
-        elif dataclasses.is_dataclass(field_type):
-            values[name] = restore(field_type, pairs, stamp, f"{key}.")  # type: ignore[arg-type]
-        elif dataclasses.is_dataclass(item := next(iter(typing.get_args(field_type)), None)):
-            indices = {k[len(key) :].split(".")[1] for k in pairs if k.startswith(f"{key}.")}
-            prefixes = (f"{key}.{index}." for index in range(len(indices)))
-            values[name] = tuple(restore(item, pairs, stamp, each) for each in prefixes)  # type: ignore[arg-type]
-        elif key in pairs:
-            try:
-                values[name] = _value(field_type, pairs[key].strip())
-            except (KeyError, ValueError):
-                raise InputError(f"{key} cannot be {pairs[key]!r}") from None
-        elif required:
-            raise InputError(f"the key {key} is missing")
-    return kind(**values)
+@dataclasses.dataclass(frozen=True)
+class Cell:
+    cell: int
+    colour: Colour
+
+
+def type_name(kind: type) -> str:
+    return f"rm_robot/msg/{_NAMES.get(kind.__name__, kind.__name__)}"
+
+
+def write(message: Message, record: Any, context: Context, frame: str = "") -> None:
+    for name, field in _fields(record.__class__).items():
+        if field is None:
+            context.stamp(message, record.stamp, frame)
+        else:
+            setattr(message, name, field.write(getattr(record, name), context))
+
+
+def read(kind: type[Record], message: Message) -> Record:
+    values = []
+    for name, field in _fields(kind).items():  # type: ignore[arg-type]
+        try:
+            values.append(field.read(getattr(message, name)) if field else read_stamp(message))
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    if kind is Pose and not math.isfinite(sum(values)):
+        raise InputError("x, y and yaw must be finite")
+    return kind(*values)
 
 
 @cache
-def _fields(kind: type) -> dict[str, tuple[Any, bool]]:
-    """Each field's type, and whether it lacks a default."""
-    hints = typing.get_type_hints(kind)
-    return {
-        f.name: (hints[f.name], f.default is f.default_factory) for f in dataclasses.fields(kind)
-    }
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, tuple):
-        return " ".join(map(_text, value))
-    if isinstance(value, Mapping):
-        return " ".join(f"{key}:{_text(item)}" for key, item in value.items())
-    if isinstance(value, Enum):
-        return value.name.lower()
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
-
-
-def _value(kind: Any, text: str) -> Any:
-    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+def codec(hint: Any) -> Codec:
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if hint in _STANDARD:
+        return _STANDARD[hint]
     if origin in (types.UnionType, typing.Union):
-        return None if text == _NONE else _value(arguments[0], text)
-    if origin is tuple:
-        words = text.split()
-        kinds = [arguments[0]] * len(words) if arguments[-1] is ... else arguments
-        return tuple(_value(inner, word) for inner, word in zip(kinds, words, strict=True))
+        return _optional(arguments[0])
+    if origin in (tuple, frozenset):
+        item, order = codec(arguments[0]), sorted if origin is frozenset else iter
+        return Codec(
+            lambda values, context: [item.write(value, context) for value in order(values)],
+            lambda held: origin(map(item.read, held)),
+        )
     if origin is Mapping:
-        entries = (word.split(":") for word in text.split())
-        return {int(key): _value(arguments[1], item) for key, item in entries}
-    if kind is bool:
-        return {"true": True, "false": False}[text.lower()]
-    return kind[text.upper()] if issubclass(kind, Enum) else kind(text)
+        return Codec(_write_cells, _read_cells)
+    if dataclasses.is_dataclass(hint):
+        kind = typing.cast(type, hint)
+        return _nested(type_name(kind), write, lambda message: read(kind, message))
+    if issubclass(hint, Enum):
+        return _enum(hint)
+    return Codec(lambda value, _: hint(value), hint)  # rclpy aborts on an int for a float
+
+
+@cache
+def _fields(kind: type) -> dict[str, Codec | None]:
+    """The stamp has no codec."""
+    hints = typing.get_type_hints(kind)
+    names = (field.name for field in dataclasses.fields(kind))
+    return {name: None if name == "stamp" else codec(hints[name]) for name in names}
+
+
+def _nested(
+    name: str, fill: Callable[[Message, Any, Context], None], take: Callable[[Message], Any]
+) -> Codec:
+    def make(value: Any, context: Context) -> Message:
+        fill(message := context.new(name), value, context)
+        return message
+
+    return Codec(make, take)
+
+
+def _enum(kind: type[Enum]) -> Codec:
+    members = {member.name.lower(): member for member in kind}
+    words = {member: word for word, member in members.items()}
+
+    def member(word: str) -> Enum:
+        if (found := members.get(word, members.get(word.strip().lower()))) is None:
+            raise InputError(f"{reprlib.repr(word)} is not one of {', '.join(members)}")
+        return found
+
+    return Codec(lambda value, _: words[value], member)
+
+
+def _optional(hint: Any) -> Codec:
+    inner = codec(hint)
+    if hint is str or isinstance(hint, type(Enum)):
+        return Codec(
+            lambda value, context: "" if value is None else inner.write(value, context),
+            lambda text: inner.read(text) if text else None,
+        )
+    return Codec(
+        lambda value, context: [] if value is None else [inner.write(value, context)],
+        lambda held: inner.read(held[0]) if len(held) else None,
+    )
+
+
+def _write_cells(cells: Mapping[int, Colour], context: Context) -> list[Message]:
+    return [codec(Cell).write(Cell(*entry), context) for entry in cells.items()]
+
+
+def _read_cells(held: list[Message]) -> dict[int, Colour]:
+    cells: dict[int, Colour] = {}
+    for entry in map(codec(Cell).read, held):
+        if entry.cell in cells:
+            raise InputError(f"cell {entry.cell} is given twice")
+        cells[entry.cell] = entry.colour
+    return cells
+
+
+def _write_point(message: Message, point: Point, _: Context) -> None:
+    message.x, message.y = map(float, point)
+
+
+def _write_box(message: Message, box: tuple[int, ...], _: Context) -> None:
+    message.x_offset, message.y_offset, message.width, message.height = (
+        max(int(pixels), 0) for pixels in box
+    )
+
+
+_STANDARD: dict[Any, Codec] = {
+    Twist: _nested(
+        "geometry_msgs/msg/Twist", lambda m, twist, _: write_twist(m, twist), read_twist
+    ),
+    Point: _nested("geometry_msgs/msg/Point", _write_point, lambda m: (m.x, m.y)),
+    tuple[int, int, int, int]: _nested(
+        "sensor_msgs/msg/RegionOfInterest",
+        _write_box,
+        lambda m: (m.x_offset, m.y_offset, m.width, m.height),
+    ),
+}

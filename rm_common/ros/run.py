@@ -12,7 +12,6 @@ from typing import NoReturn
 from rm_common.errors import InputError
 
 _ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_WAKE_INTERVAL = 0.1  # s; Python handles a signal only between two waits
 
 
 def run(node_class: str, *arguments: str) -> NoReturn:
@@ -30,8 +29,9 @@ def run(node_class: str, *arguments: str) -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import rclpy
     from rclpy.exceptions import ParameterException
-    from rclpy.executors import SingleThreadedExecutor
     from rclpy.signals import SignalHandlerOptions
+
+    from rm_common.ros.spinner import Spinner
 
     make, *given = map(pkgutil.resolve_name, (node_class, *arguments))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
@@ -41,12 +41,9 @@ def run(node_class: str, *arguments: str) -> NoReturn:
         print(f"{Path(sys.argv[0]).name}: {error}", file=sys.stderr)
         sys.exit(2)
     gc.freeze()  # a full collection of all that was imported would hold up the motor loop
-    executor = SingleThreadedExecutor()
-    executor.add_node(node)
     try:
         node.start()
-        while not ending and node.running():
-            executor.spin_once(_WAKE_INTERVAL)
+        Spinner(node).spin(lambda: not ending and node.running())
     finally:
         node.destroy_node()
         rclpy.shutdown()

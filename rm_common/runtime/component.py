@@ -1,7 +1,7 @@
 """A component: one part of a robot's software, with no ROS, no clock and no device of its own.
 
-It meets the other parts only on topics and services, through the `Host` that it is given. So the
-same code runs in the simulator, in a ROS node, in a replay and in a test.
+It meets the other parts only on topics, services and actions, through the `Host` that it is given.
+So the same code runs in the simulator, in a ROS node, in a replay and in a test.
 """
 
 import math
@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from rm_common.actions import Action, Goal, Request
 from rm_common.messages import CanFrame
 from rm_common.topics import Topic
 
@@ -33,6 +34,7 @@ class Spec:
     inputs: tuple[Topic[Any], ...] = ()
     outputs: tuple[Topic[Any], ...] = ()
     services: tuple[str, ...] = ()
+    actions: tuple[Action[Any], ...] = ()
     beat: Topic[Any] | None = None  # each of its values is followed by a `step`
     can: Topic[list[CanFrame]] | None = None  # if it drives motors: their feedback, for bags
 
@@ -84,6 +86,9 @@ class Host(Protocol):
 
     def serve(self, name: str, action: Callable[..., Reply], switch: bool = False) -> None:
         """Offer a service. The action of a `switch` is given true or false."""
+
+    def offer(self, action: Action[Request], accept: Listener[Goal[Request]]) -> None:
+        """Offer an action. `accept` refuses the goal, or keeps it and ends it later."""
 
     def log(self, text: str) -> None: ...
 

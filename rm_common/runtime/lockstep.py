@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol
 
+from rm_common.actions import Action, Goal, Request
 from rm_common.errors import InputError
-from rm_common.messages import CanFrame
+from rm_common.messages import CanFrame, Outcome
 from rm_common.runtime.component import Listener, Outlet, Reply, Spec, Value
 from rm_common.runtime.runner import Runner
 from rm_common.settings import value_of
@@ -38,6 +39,7 @@ class Lockstep:
         self.latest: dict[Topic[Any], Any] = {}
         self.complaints = Counter[str]()  # why values were refused
         self.services: dict[str, Callable[..., Reply]] = {}
+        self.actions: dict[Action[Any], Listener[Goal[Any]]] = {}
         self.listeners: dict[Topic[Any], list[tuple[Port, Listener[Any]]]] = defaultdict(list)
         self.runners: dict[str, Runner] = {}
         self._taps: dict[Topic[Any], list[Listener[Any]]] = defaultdict(list)
@@ -64,6 +66,8 @@ class Lockstep:
         spec = self.runners.pop(name).spec
         for service in spec.services:
             self.services.pop(service, None)
+        for action in spec.actions:
+            self.actions.pop(action, None)
         for topic in port.published:  # a latched value dies with its publisher
             if topic.qos is Qos.LATCHED:
                 self.latest.pop(topic, None)
@@ -99,6 +103,14 @@ class Lockstep:
         if name not in self.services:
             return Reply(False, f"the {name} service does not answer")
         return self.services[name](*data)
+
+    def send_goal(self, action: Action[Request], request: Request) -> Goal[Request]:
+        goal = Goal(request)
+        if action in self.actions:
+            self.actions[action](goal)
+        else:
+            goal.end(Outcome.REFUSED, f"no node offers {action.name}")
+        return goal
 
     def advance(self, now: float) -> None:
         went_back, self.time = now < self.time, now
@@ -148,6 +160,9 @@ class Port:
 
     def serve(self, name: str, action: Callable[..., Reply], switch: bool = False) -> None:
         self._lockstep.services[name] = action
+
+    def offer(self, action: Action[Request], accept: Listener[Goal[Request]]) -> None:
+        self._lockstep.actions[action] = accept
 
     async def request(self, name: str, *data: bool) -> Reply:
         return self._lockstep.call(name, *data)

@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from rm_common.actions import Action, Goal, Request
 from rm_common.can_records import split_ticks
 from rm_common.messages import CanFrame
 from rm_common.runtime.component import Component, Host, Listener, Outlet, Reply, Spec, Value
+from rm_common.settings import declarations, value_of
 from rm_common.topics import Qos, Topic
 
 
@@ -21,7 +23,7 @@ class Runner:
     def __init__(self, spec: Spec, host: Host, settings: Any, shared: Sequence[Any]) -> None:
         self.spec, self._host, self._shared = spec, host, shared
         self.now, self.log = host.now, host.log
-        self._handlers: dict[Topic[Any] | str, Callable[..., Any]] = {}
+        self._handlers: dict[Topic[Any] | Action[Any] | str, Callable[..., Any]] = {}
         self._outlets: dict[Topic[Any], Outlet[Any]] = {}
         self._lasting: dict[Topic[Any], Any] = {}
         self._beaten = False
@@ -46,6 +48,23 @@ class Runner:
         if name not in self._handlers:
             self._host.serve(name, lambda *data: self._handlers[name](*data), switch)
         self._handlers[name] = action
+
+    def offer(self, action: Action[Request], accept: Listener[Goal[Request]]) -> None:
+        assert action in self.spec.actions, f"{self.spec.name} does not declare {action.name}"
+        if action not in self._handlers:
+            self._host.offer(action, lambda goal: self._handlers[action](goal))
+        self._handlers[action] = accept
+
+    def parameters(self) -> dict[str, Any]:
+        """The component's settings and the robot's dimensions, by their names in a file."""
+        shared = zip(self.spec.shared, self._shared, strict=True)
+        groups = {name: group for name, group in shared if name.startswith("robot")}
+        groups[self.spec.name] = self.component.settings
+        return {
+            f"{prefix}.{name}": value_of(group, name)
+            for prefix, group in groups.items()
+            for name in declarations(group)
+        }
 
     def settle(self) -> None:
         """Call once all that has arrived is delivered."""

@@ -117,13 +117,13 @@ class PlannerLink:
 class RobotLink:
     """Use it on the console's event loop. Coroutines return the reason for a refusal, or ""."""
 
-    def __init__(self, host: Connection, clock: Callable[[], float]) -> None:
+    def __init__(self, host: Connection, clock: Callable[[], float], has_arm: bool) -> None:
         """`clock` tells how old a state is."""
         self.ready = asyncio.Event()  # a simulator clears it while it sets out a new field
         self.ready.set()
         self._host, self._clock = host, clock
         self._heard: dict[str, tuple[float, Any]] = {}
-        self._stops = 0
+        self._stops, self._motor_nodes = 0, ("chassis", "arm") if has_arm else ("chassis",)
         self._align = host.outlet(topics.ALIGN_REQUEST)
         self._drive = host.outlet(topics.DRIVE[Driver.PHONE])
         self.guard: Callable[[Guarding], None] = host.outlet(topics.GUARDING)
@@ -159,7 +159,7 @@ class RobotLink:
         await asyncio.sleep(_RESET_TIME)
         if stops != self._stops:
             return "reset first: emergency stop"
-        calls = (self.call(f"{name}/enable", True) for name in ("chassis", "arm"))
+        calls = (self.call(f"{name}/enable", True) for name in self._motor_nodes)
         return next(filter(None, await asyncio.gather(*calls)), "")
 
     async def set_start(self, pose: Pose) -> str:

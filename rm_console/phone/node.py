@@ -36,7 +36,7 @@ class ConsoleNode(RobotNode[ConsoleSettings]):
         robot = self.declare_group(Dimensions(), "robot.")
         self._simulated: bool = self.get_parameter("use_sim_time").value
         self._callers = {name: self.create_client(kind, name) for name, kind in _SERVICES.items()}
-        links = PlannerLink(self), RobotLink(self, time.monotonic)
+        links = PlannerLink(self), RobotLink(self, time.monotonic, robot.has_arm)
         self._console = Console(self.settings, robot, *links, self._simulated)
         self._server = Server(self._console)
         self._loop, self._ending = asyncio.new_event_loop(), asyncio.Event()

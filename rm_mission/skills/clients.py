@@ -94,8 +94,11 @@ class ArmClient:
             yield from self._until_raised()
             if context.arm.raised:  # the chain is still homing
                 yield from survey_corner(context)
-        yield from self.start(ArmAction.PARK)
-        yield from self.require()
+        if context.robot.has_arm:
+            yield from self.start(ArmAction.PARK)
+            yield from self.require()
+        else:
+            yield from survey_corner(context)
         yield from look_round(context)
         context.may_be_lost = False
         if None in context.arm.bricks:

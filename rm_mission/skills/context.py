@@ -19,6 +19,7 @@ from rm_common.messages import (
     ChassisState,
     GuardState,
     Localisation,
+    Mode,
     Occupation,
     Odometry,
     Progress,
@@ -31,6 +32,9 @@ from rm_nav.world_model import WorldModel
 
 Result = TypeVar("Result")
 Skill = Generator[Occupation | Twist, None, Result]
+
+# Without an arm, the robot is always as fit to drive as with one that is parked.
+_NO_ARM = ArmState(0.0, Mode.RUNNING, "", True, "", Progress(), True, False, (), 0.0, 0.0, 0.0)
 
 
 class MissionError(Exception):
@@ -69,6 +73,8 @@ class Context:
     def __init__(self, robot: Dimensions, settings: MissionSettings) -> None:
         walls = read_map(Path(settings.map)) if settings.map else ()
         self.robot, self.settings, self.world = robot, settings, WorldModel(robot, walls)
+        if not robot.has_arm:
+            self.arm = _NO_ARM
 
     @property
     def pose(self) -> Pose:

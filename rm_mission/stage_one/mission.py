@@ -3,23 +3,25 @@
 from collections import deque
 from dataclasses import replace
 
-from rm_common import topics
+from rm_common import actions, topics
+from rm_common.actions import Goal, Pick, Place, Play, SkillRequest
 from rm_common.alliance import TeamReport
 from rm_common.dimensions import Dimensions
 from rm_common.field import cell_at
+from rm_common.geometry import Pose
 from rm_common.limits import SpeedLimits
 from rm_common.messages import (
     NO_DETECTIONS,
     FieldPlan,
     MissionState,
+    Outcome,
     Piece,
-    SkillKind,
-    SkillRequest,
     Stage,
 )
 from rm_common.ros import markers
-from rm_common.runtime.component import Health, Host, Reply, Throttle, goal_id, reply
-from rm_mission.executive import Ending, Executive
+from rm_common.runtime.component import Health, Host, Reply, Throttle, reply
+from rm_mission.executive import Ending, Executive, activity_of
+from rm_mission.refusals import mistake
 from rm_mission.settings import MissionSettings
 from rm_mission.skills.bystanders import NO_SCANS, Bystanders
 from rm_mission.skills.context import Blocked, Skill
@@ -63,6 +65,7 @@ class Mission(Executive[MissionSettings]):
         host.serve("mission/start", self._start)
         host.serve("mission/pause", self._pause)
         host.serve("mission/abort", self._abort)
+        host.offer(actions.PLAY, self._begin_play)
         trips.warm_up()
         self.tell()
 
@@ -105,23 +108,30 @@ class Mission(Executive[MissionSettings]):
     def skill(self, request: SkillRequest) -> Skill[object]:
         behaviour, self._in_play = self._take_up_plan(), False
         yield from behaviour.handling.get_ready()
-        self.activity = request.skill.value
-        if request.skill is SkillKind.GO_TO:
-            yield from behaviour.traffic.go([request.pose], lead=0.0)
-        elif request.skill is SkillKind.PICK and request.colour is not None:
-            yield from behaviour.handling.pick(request.colour, 1, self.context.pose.point)
-        elif request.skill is SkillKind.PLACE and request.cell is not None:
-            yield from behaviour.handling.place(request.cell)
-            yield from behaviour.handling.watch_for(request.cell)
-            if self.context.world.placed.pop(request.cell, None):
-                raise Blocked(f"the camera does not see the brick in cell {request.cell}")
-        else:
-            raise Blocked("only the copilot of stage two can stack")
+        self.activity = activity_of(request)
+        match request:
+            case Pose():
+                yield from behaviour.traffic.go([request], lead=0.0)
+            case Pick(colour):
+                yield from behaviour.handling.pick(colour, 1, self.context.pose.point)
+            case Place(cell):
+                yield from behaviour.handling.place(cell)
+                yield from behaviour.handling.watch_for(cell)
+                if self.context.world.placed.pop(cell, None):
+                    raise Blocked(f"the camera does not see the brick in cell {cell}")
         return None
 
-    def obstacle(self) -> str:
+    def mistake(self, request: SkillRequest) -> str:
+        world = self.context.world
+        laid = self._plan.laid.union(world.laid if world.castles == self._plan.castles else ())
+        if isinstance(request, Place) and request.cell in laid:
+            return f"cell {request.cell} holds a brick already"
+        return mistake(request, self.context, self._plan.castles)
+
+    def obstacle(self, handling: bool = True) -> str:
         no_plan = "" if self._plan.castles else "there is no plan; give the planner a layout"
-        return no_plan or super().obstacle() or (NO_SCANS if self._bystanders.blind else "")
+        blind = NO_SCANS if self._bystanders.blind else ""
+        return no_plan or super().obstacle(handling) or blind
 
     def configure(self, settings: MissionSettings) -> None:
         robot = self.context.robot
@@ -143,10 +153,11 @@ class Mission(Executive[MissionSettings]):
     def end(self, stage: Stage, words: str) -> None:
         if stage is Stage.FAILED and self._goal is not None and self.context.localisation.lost:
             doubt_near(self.context.world, self.context.pose.point)
+        goal = self._goal[0] if self._goal else Goal(Play())
         super().end(stage, words)
         self._in_play = False
         if self._restarting:
-            self._start()
+            self._begin_play(goal)
 
     def health(self) -> Health:
         (level, summary, figures), state = super().health(), self.state
@@ -166,13 +177,18 @@ class Mission(Executive[MissionSettings]):
             self._markers(markers.brick_boxes({brick.pose: brick.colour for brick in own.values()}))
 
     def _start(self) -> Reply:
+        self._begin_play(goal := Goal(Play()))
+        return reply(goal.reason, "started")
+
+    def _begin_play(self, goal: Goal[Play]) -> None:
         self._restarting &= self.stage is Stage.PLAYING
-        if not (refusal := self.obstacle()):
-            self.begin(goal_id(), self._play(self._take_up_plan()), self._play_on)
-            self._in_play = True
-            self._memory.settle()
-            self.tell()
-        return reply(refusal, "started")
+        if refusal := self.obstacle():
+            goal.end(Outcome.REFUSED, refusal)
+            return
+        self.begin(goal, self._play(self._take_up_plan()), self._play_on)
+        self._in_play = True
+        self._memory.settle()
+        self.tell()
 
     def _pause(self) -> Reply:
         self._memory.settle()

@@ -5,14 +5,17 @@ from collections import deque
 from dataclasses import dataclass
 from functools import partial
 
-from rm_common import topics
+from rm_common import actions, topics
+from rm_common.actions import Goal, Pick, Place, Play, SkillRequest, Stack
 from rm_common.dimensions import STAGE_TWO_REFIT, Dimensions
 from rm_common.errors import InputError
 from rm_common.field import BRICK_LENGTH, FIELD_SIZE
 from rm_common.geometry import Pose
-from rm_common.messages import FieldBricks, Laid, SkillKind, SkillRequest, Stage
-from rm_common.runtime.component import Health, Host, Reply, goal_id, reply
-from rm_mission.executive import Ending, Executive
+from rm_common.messages import FieldBricks, Laid, Stage
+from rm_common.runtime.component import Health, Host, Reply, reply
+from rm_mission.executive import Ending, Executive, activity_of
+from rm_mission.fitness import MAST_ROOM
+from rm_mission.refusals import mistake
 from rm_mission.settings import CopilotSettings, MissionSettings
 from rm_mission.skills.context import Blocked, Cancelled, MissionError, Skill
 from rm_mission.skills.docking import Dock
@@ -30,7 +33,6 @@ from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS, Side
 from rm_planner.rules.stage_two import ALL_BRICKS
 
 _JAW_PLAY = 0.01  # m
-_MAST_ROOM = 0.04  # m beside an open jaw, for the lift's link and the camera's mast
 _TICK = 0.01  # s
 _BREATHER = 0.2  # s after a move has failed
 
@@ -70,6 +72,7 @@ class Copilot(Executive[CopilotSettings]):
         host.serve("copilot/start_clock", self.start_clock)
         host.serve("copilot/carry_on", self._carry_on)
         host.serve("copilot/abort", self._abort)
+        host.offer(actions.STACK, self.accept)
         self.tell()
 
     @property
@@ -101,16 +104,21 @@ class Copilot(Executive[CopilotSettings]):
     def skill(self, request: SkillRequest) -> Skill[object]:
         yield from self._get_ready()
         self.context.world.catch_up()
-        self.activity, stacking = request.skill.value, self._stacking
-        if request.skill is SkillKind.GO_TO:
-            yield from self._traffic.go([request.pose], lead=0.0)
-        elif request.skill is SkillKind.PICK and request.colour is not None:
-            yield from stacking.load(request.colour, 1, self.context.pose.point)
-        elif request.cell is not None:
-            if request.skill is SkillKind.PLACE and request.cell in self.context.world.state.piles:
-                raise Blocked(f"cell {request.cell} is not empty")
-            yield from stacking.stack(request.cell)
+        self.activity = activity_of(request)
+        match request:
+            case Pose():
+                yield from self._traffic.go([request], lead=0.0)
+            case Pick(colour):
+                yield from self._stacking.load(colour, 1, self.context.pose.point)
+            case Place(cell) | Stack(cell):
+                yield from self._stacking.stack(cell)
         return None
+
+    def mistake(self, request: SkillRequest) -> str:
+        piles = self.context.world.latest.piles
+        if isinstance(request, Place) and request.cell in piles:
+            return f"cell {request.cell} is not empty"
+        return mistake(request, self.context, [cell for cell in piles if piles[cell][-1].layer])
 
     def configure(self, settings: CopilotSettings) -> None:
         super().configure(settings)
@@ -135,7 +143,7 @@ class Copilot(Executive[CopilotSettings]):
         if self._kick_off is None:
             return reply("call copilot/start_clock first")
         if self.stage is not Stage.PLAYING:
-            self.begin(goal_id(), self._play(), self._play)
+            self.begin(Goal(Play()), self._play(), self._play)
         self.context.cancelling = False
         return reply(accepted="carrying on")
 
@@ -200,7 +208,7 @@ def _require_refit(robot: Dimensions) -> None:
         "gripper.open_stop": jaws >= BRICK_LENGTH + 2 * JAW_ROOM + _JAW_PLAY,
         "lift.crank": robot.lift.crank >= robot.lift.layer_angle(robot.lift.most_layers - 1),
         "store.crosswise": robot.store.crosswise,
-        "camera.y": abs(robot.camera.y) >= jaws / 2 + _MAST_ROOM,
+        "camera.y": abs(robot.camera.y) >= jaws / 2 + MAST_ROOM,
     }
     if lacking := [f"robot.{name}" for name, met in needs.items() if not met]:
         wanted = ", ".join(f"{name}={STAGE_TWO_REFIT[name]}".lower() for name in lacking)

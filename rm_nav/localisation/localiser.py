@@ -142,10 +142,11 @@ class Localiser:
         if partly_hidden := self.arm_in_view[0] <= stamp <= self.arm_in_view[1]:
             observation = _beside_the_arm(observation, self.given.mount)
         view = self.matcher.view(observation, self.given.mount, self._twist_at(stamp))
+        partial = partly_hidden or not observation.complete
         if self._search is None:
-            self._judge(self.matcher.match(view, partly_hidden, self._images_at_spot))
+            self._judge(self.matcher.match(view, partial, self._images_at_spot))
         else:
-            self._gather(self._search, view, odom_pose, partly_hidden)
+            self._gather(self._search, view, odom_pose, partial)
 
     def localisation(self, now: float) -> Localisation:
         """Call only once there is odometry."""
@@ -246,7 +247,7 @@ class Localiser:
         self.filter.doubt(sigma, yaw_sigma)
         self._lose(cause)
 
-    def _gather(self, search: Search, view: View, odom_pose: Pose, partly_hidden: bool) -> None:
+    def _gather(self, search: Search, view: View, odom_pose: Pose, partial: bool) -> None:
         to_odom, stamp = odom_pose.compose(self.filter.pose.inverse()), self._image_stamp
         points = [to_odom.apply(point) for point in view.sights.points.tolist()]
         sigmas = (0.04 + 0.08 * view.sights.ranges**2).tolist()
@@ -261,7 +262,7 @@ class Localiser:
             return
         planned = self.planned if self.settings.use_castles else None
         # A piece that is not seen counts against a place only if it would be, and the map is true.
-        telling = self.settings.use_castles and not partly_hidden
+        telling = self.settings.use_castles and not partial
         in_view = self.matcher.in_plain_view if telling else None
         guess = search.guess(odom_pose, self._beliefs(), self.landmarks, planned, in_view)
         if guess is None:

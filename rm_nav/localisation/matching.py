@@ -68,10 +68,11 @@ class Matcher:
     def unseat(self) -> None:
         self._seats.clear()
 
-    def match(self, view: View, partly_hidden: bool, repeats: int) -> Verdict:
+    def match(self, view: View, partial: bool, repeats: int) -> Verdict:
         """Lines come first, and then the nearest pieces, so that each sharpens the next match.
 
         `repeats` counts the images from this spot. They share their errors, so each counts less.
+        A `partial` view says nothing of what it does not show.
         """
         verdict, sights, self._weight = Verdict(), view.sights, 1 / min(repeats, _MOST_REPEATS) ** 2
         for number, line in enumerate(view.lines):
@@ -83,7 +84,7 @@ class Matcher:
         for landmark, seat in self._seats.items():
             landmark.point, sigma = self._filter.seated(seat)
             landmark.sigma = max(sigma, _LEAST_SIGMA)
-        if verdict.fits and not (verdict.misfits or partly_hidden):
+        if verdict.fits and not (verdict.misfits or partial):
             self._note_misses([each for each in nearby if each in unseen], sights.points[first:])
         return verdict
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from rm_arm.settings import ArmSettings
 from rm_chassis.settings import ChassisSettings
+from rm_common import actions
 from rm_common import topics as t
 from rm_common.base import Base, Sensors
 from rm_common.dimensions import Dimensions
@@ -24,7 +25,7 @@ CHASSIS = Spec(
     inputs=(
         *t.DRIVE.values(),
         *(t.CMD_VEL, t.CMD_VEL_STAMPED, t.DRIVE_MODE, t.ESTOP, t.RESET),
-        *(t.IMU, t.IMU_RAW, t.TF_STATIC, t.ENERGY, t.GUARD_STATE),
+        *(t.IMU, t.IMU_RAW, t.TF_STATIC, t.ENERGY, t.GUARD_STATE, t.RECORDED_ODOM),
     ),
     outputs=(
         t.ODOM,
@@ -47,6 +48,7 @@ ARM = Spec(
     inputs=(t.ARM_REQUEST, t.JOG, t.BEAM, t.ESTOP, t.RESET),
     outputs=(t.ARM_STATE, t.JOINT_STATES, t.ARM_CAN),
     services=("arm/enable", *(f"arm/{action.value}" for action in ArmAction)),
+    actions=(actions.MOVE_ARM,),
     can=t.ARM_CAN,
 )
 VISION = Spec(
@@ -56,10 +58,10 @@ VISION = Spec(
     {"robot": Dimensions},
     inputs=(
         *(t.IMAGE, t.COMPRESSED_IMAGE, t.CAMERA_INFO, t.ODOM, t.CALIBRATION),
-        *(t.ALIGN_REQUEST, t.PILE_REQUEST, t.ESTOP),
+        *(t.ALIGN_REQUEST, t.PILE_REQUEST, t.ESTOP, t.GIVEN_DETECTIONS),
     ),
     outputs=(
-        *(t.DETECTIONS, t.STAMP_DELAY, t.DEBUG_IMAGE),
+        *(t.DETECTIONS, t.STAMP_DELAY, t.DEBUG_IMAGE, t.DETECTION_MARKERS, t.MOUNT),
         *(t.DRIVE[Driver.ALIGNMENT], t.ALIGN_STATE, t.PILE_POSE),
     ),
     services=("align/start", "align/cancel"),
@@ -83,7 +85,7 @@ LOCALISER = Spec(
         *(t.ODOM, t.DETECTIONS, t.STAMP_DELAY, t.CAMERA_INFO, t.CHASSIS_STATE, t.ARM_STATE),
         *(t.PLAN, t.INITIAL_POSE, t.MISSION_MEMORY, t.KEPT_LOCALISATION, t.KEPT_MAP),
     ),
-    outputs=(t.LOCALISATION, t.POSE, t.TF, t.MAP, t.CALIBRATION, t.KEPT_MEMORY),
+    outputs=(t.LOCALISATION, t.POSE, t.TF, t.MAP, t.MAP_MARKERS, t.CALIBRATION, t.KEPT_MEMORY),
     services=("localiser/save",),
     beat=t.ODOM,
 )
@@ -102,11 +104,11 @@ GUARD = Spec(
 
 _EXECUTIVE_INPUTS: tuple[t.Topic[Any], ...] = (
     *(t.ODOM, t.CHASSIS_STATE, t.LOCALISATION, t.ARM_STATE, t.ALIGN_STATE),
-    *(t.MAP, t.CALIBRATION, t.SCAN, t.GUARD_STATE, t.SKILL_REQUEST),
+    *(t.MAP, t.CALIBRATION, t.SCAN, t.GUARD_STATE, t.GOAL_POSE),
 )
 _EXECUTIVE_OUTPUTS: tuple[t.Topic[Any], ...] = (
     *(t.DRIVE[Driver.MISSION], t.ARM_REQUEST, t.ALIGN_REQUEST),
-    *(t.MISSION_STATE, t.SKILL_PROGRESS, t.PATH, t.KEPT_LOCALISATION, t.KEPT_MAP),
+    *(t.MISSION_STATE, t.PATH, t.KEPT_LOCALISATION, t.KEPT_MAP),
 )
 MISSION = Spec(
     "mission",
@@ -123,6 +125,7 @@ MISSION = Spec(
         t.REPLAN,
     ),
     services=("mission/start", "mission/pause", "mission/abort"),
+    actions=(*actions.SKILLS, actions.PLAY),
     beat=t.ODOM,
 )
 COPILOT = Spec(
@@ -133,6 +136,7 @@ COPILOT = Spec(
     inputs=(*_EXECUTIVE_INPUTS, t.PILE_POSE, t.FIELD),
     outputs=(*_EXECUTIVE_OUTPUTS, t.PILE_REQUEST),
     services=("copilot/start_clock", "copilot/carry_on", "copilot/abort"),
+    actions=(*actions.SKILLS, actions.STACK),
     beat=t.ODOM,
 )
 # The nodes that people drive it through keep to wall time, so no lockstep runs them. Each is given
@@ -140,13 +144,15 @@ COPILOT = Spec(
 OPERATORS: dict[str, dict[str, type]] = {"remote": {}, "console": {"robot": Dimensions}}
 
 
-def bricklayer(stage: int = 1) -> list[Spec]:
+def bricklayer(stage: int = 1, has_arm: bool = True) -> list[Spec]:
     """In the order that values flow."""
-    return [CHASSIS, ARM, VISION, PLANNER, LOCALISER, MISSION if stage == 1 else COPILOT, GUARD]
+    executive = MISSION if stage == 1 else COPILOT
+    return [CHASSIS, *[ARM] * has_arm, VISION, PLANNER, LOCALISER, executive, GUARD]
 
 
 def recorded_topics(specs: Iterable[Spec], images: t.Topic[Any]) -> list[t.Topic[Any]]:
     """What a bag keeps: the sensors, what the robot was told, and what it made of them."""
     every = dict.fromkeys(topic for spec in specs for topic in (*spec.inputs, *spec.outputs))
     other_images = {t.IMAGE, t.COMPRESSED_IMAGE} - {images}
-    return [topic for topic in every if topic.recorded and topic not in other_images]
+    own = [topic for topic in every if topic.recorded and topic not in other_images]
+    return [*own, t.DESCRIPTION, t.PARAMETERS]

@@ -41,7 +41,7 @@ class BricklayerSettings:
 
     @property
     def buses(self) -> dict[str, BusSettings]:
-        return {"chassis": self.chassis.can, "arm": self.arm.can}
+        return {"chassis": self.chassis.can} | ({"arm": self.arm.can} if self.robot.has_arm else {})
 
 
 def completed(values: Values) -> dict[str, Any]:

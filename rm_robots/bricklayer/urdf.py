@@ -20,8 +20,9 @@ def urdf(robot: Dimensions) -> str:
     for name, rgba in _MATERIALS.items():
         SubElement(SubElement(root, "material", name=name), "color", rgba=rgba)
     _add_base(root, robot)
-    _add_arm(root, robot)
-    _add_store(root, robot)
+    if robot.has_arm:
+        _add_arm(root, robot)
+        _add_store(root, robot)
     _add_camera(root, robot)
     indent(root)
     return tostring(root, encoding="unicode")
@@ -32,9 +33,9 @@ def _add_base(root: Element, robot: Dimensions) -> None:
     link = SubElement(root, "link", name="base_link")
     deck = (base.length, base.track - _WHEEL_WIDTH, base.height - 0.03)
     _box(link, "dark", (0, 0, base.height - deck[2] / 2), deck)
-    _box(
-        link, "metal", (robot.shelf_x - BRICK_LENGTH / 2 - 0.035, 0, 0.54), (0.02, BRICK_WIDTH, 0.8)
-    )
+    if robot.has_arm:
+        store_frame = robot.shelf_x - BRICK_LENGTH / 2 - 0.035, 0, 0.54
+        _box(link, "metal", store_frame, (0.02, BRICK_WIDTH, 0.8))
     mast = camera.z - base.height
     _box(link, "metal", (camera.x - 0.03, camera.y, camera.z - mast / 2), (0.02, 0.02, mast))
     for name, (ahead, left) in zip(WHEEL_JOINTS, WHEEL_SIDES, strict=True):

@@ -8,6 +8,8 @@ import numpy as np
 
 from rm_common import topics
 from rm_common.alliance import alliance_starts
+from rm_common.base import Base
+from rm_common.boxes import Box, as_rows, gaps
 from rm_common.errors import InputError
 from rm_common.field import Colour, cell_centre
 from rm_common.geometry import Pose
@@ -15,6 +17,8 @@ from rm_common.runtime.component import Spec, Throttle
 from rm_common.runtime.lockstep import Lockstep
 from rm_common.supply import Slot
 from rm_drivers.dji import Wiring
+from rm_drivers.settings import BusSettings
+from rm_nav.world_model import BORDER
 from rm_sim.bricklayer.arm import ArmTrain
 from rm_sim.bricklayer.beam import Beam
 from rm_sim.bricklayer.model import BricklayerModel
@@ -55,13 +59,16 @@ class Hardware:
         if settings.sim.pick_failures:
             Slips(world, number, settings.sim, random)
         self.imu = Imu(world, number, random)
-        self.arm_train = ArmTrain(world, number, truth, random)
+        trains: dict[str, Any] = {"chassis": Wheels(world, number)}
+        self.beam: Beam | None = None
+        if truth.has_arm:
+            trains["arm"] = self.arm_train = ArmTrain(world, number, truth, random)
+            self.beam = Beam(world, world.robot_bodies[number], truth)
         self.motors = {
             name: MotorBank(world, train, _true_wiring(settings, name), random)
-            for name, train in (("chassis", Wheels(world, number)), ("arm", self.arm_train))
+            for name, train in trains.items()
         }
         self.meter = PowerMeter(world, self.motors["chassis"], settings.chassis.power)
-        self.beam = Beam(world, world.robot_bodies[number], truth)
         self._throttle = Throttle(topics.BEAM)
         self.camera = None if pixels is None else Camera(world, pixels, number)
         self.scanner = Scanner(world, number, random) if truth.scanners else None
@@ -72,7 +79,7 @@ class Hardware:
             yield topics.IMU, reading
         if (energy := self.meter.poll()) is not None:
             yield topics.ENERGY, energy
-        if self._throttle.due(self.world.time, broken := self.beam.broken()):
+        if self.beam and self._throttle.due(self.world.time, broken := self.beam.broken()):
             yield topics.BEAM, broken
         if self.scanner is not None and (scan := self.scanner.poll()) is not None:
             yield topics.SCAN, scan
@@ -125,6 +132,7 @@ def set_out(
     sim = settings.sim
     layout, random, pixels = random_streams(sim.seed)
     first, *others = alliance_starts(start or sim.start, sim.robots)
+    _require_room(first, sim.truth.base)
     scene = match_scene(castles, first, sim, layout, others)
     bricks = (Slot(laid[cell], Pose(*cell_centre(cell))) for cell in sorted(laid))
     spares = (Slot(Colour.RED, Pose(OFF_STAGE[0], float(n))) for n in range(spare_bricks))
@@ -133,9 +141,18 @@ def set_out(
     return [Hardware(world, number, settings, random, pixels) for number in range(sim.robots)]
 
 
+def _require_room(start: Pose, base: Base) -> None:
+    if gaps(as_rows([Box(start, base.length, base.width)]), BORDER).min() < 0.0:
+        raise InputError(
+            f"a chassis of {base.length:g} x {base.width:g} m would start in the field's wall; "
+            "give it a start pose with more room"
+        )
+
+
 def _true_wiring(settings: AllSettings, name: str) -> list[Wiring]:
+    believed: BusSettings = getattr(settings, name).can
     true = getattr(settings.sim.truth, name).can
     try:
-        return replace(settings.buses[name], ids=true.ids, reversed=true.reversed).wiring()
+        return replace(believed, ids=true.ids, reversed=true.reversed).wiring()
     except InputError as error:
         raise InputError(f"{TRUTH}{name}.{error}") from None

@@ -27,12 +27,14 @@ class BricklayerModel:
     def __init__(self, settings: SimSettings) -> None:
         self._settings, robot = settings, settings.truth
         self.base, self.camera, store = robot.base, robot.camera, robot.store
-        self.parts_mass = (
+        self.parts_mass = robot.has_arm * (
             store.frame_mass + store.shelves_mass + robot.lift.link_mass + robot.gripper.mass
         )
 
     def add_parts(self, root: Element, body: Element, prefix: str) -> None:
         settings, robot = self._settings, self._settings.truth
+        if not robot.has_arm:
+            return
         add_box(
             body, HULL, METAL,
             (robot.shelf_x - BRICK_LENGTH / 2 - 0.035, 0, robot.base.height + _FRAME_HEIGHT / 2),

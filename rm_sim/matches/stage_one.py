@@ -22,7 +22,7 @@ _START_TIMEOUT = 3.0  # s for which a robot may refuse to start
 
 
 class Match:
-    """It tells each robot to start, as an operator would. A given `plan` replaces the planner."""
+    """With `autostart` it tells each robot to play. A given `plan` replaces the planner."""
 
     def __init__(
         self,
@@ -30,6 +30,7 @@ class Match:
         settings: AllSettings,
         plan: FieldPlan | None = None,
         events: Sequence[Event] = (),
+        autostart: bool = True,
     ) -> None:
         self.settings, self.robots = settings, list[SimulatedRobot]()
         laid = {cell: plan.bricks[cell] for cell in plan.laid} if plan else {}
@@ -38,7 +39,8 @@ class Match:
         for number, hardware in enumerate(field, 1):
             alone = settings.sim.robots == 1
             own = settings if alone else with_values(settings, alliance_member(settings, number))
-            specs = [spec for spec in bricklayer() if not plan or spec is not PLANNER]
+            specs = bricklayer(has_arm=settings.robot.has_arm)
+            specs = [spec for spec in specs if not plan or spec is not PLANNER]
             self.robots.append(SimulatedRobot(hardware, specs, own))
         self.host, self.world = self.robots[0].host, self.robots[0].hardware.world
         self.referee = Referee(self.world, board)
@@ -54,7 +56,7 @@ class Match:
                 self.host.tap(topics.PLAN, partial(robot.host.publish, topics.PLAN))
             if len(self.robots) > 1:
                 robot.host.tap(topics.ALLIANCE, partial(self._relay, index))
-        self._waiting = list(range(len(self.robots)))
+        self._waiting = list(range(len(self.robots))) if autostart else []
 
     @property
     def playing(self) -> bool:

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from rm_common import topics
-from rm_common.messages import PoseEstimate
+from rm_common.parameter_file import parameter_text
 from rm_common.ros.bags import new_bag
 from rm_robots.bricklayer.components import bricklayer, recorded_topics
+from rm_robots.bricklayer.urdf import urdf
 from rm_sim.matches.stage_one import Match
 
 
@@ -20,8 +21,9 @@ def recording(match: Match, folder: Path) -> Iterator[None]:
         def write(topic: topics.Topic[Any], value: Any) -> None:
             bag.write(topic, match.world.time, value)
 
-        # A replay is not told the match's corner in any other way.
-        write(topics.INITIAL_POSE, PoseEstimate(0.0, match.settings.localiser.start))
+        write(topics.DESCRIPTION, urdf(match.settings.robot))
+        for runner in match.host.runners.values():
+            write(topics.PARAMETERS, parameter_text(runner.parameters()))
         for topic in recorded_topics(bricklayer(), topics.COMPRESSED_IMAGE):
             match.host.tap(topic, partial(write, topic))
         yield

@@ -35,14 +35,14 @@ class Edge:
         self.mission = MissionState(Stage.WAITING, "", (), 0)
         self._name, self._hardware, self._pacer = name, hardware, pacer
         # These compile on the first run. A node that had found its bus would report dead motors.
-        hardware.beam.broken()
+        if hardware.beam is not None:
+            hardware.beam.broken()
         if hardware.camera is not None:
             hardware.camera.expose()
         channels: dict[str, list[MotorBank]] = {}
-        for part, bus in settings.buses.items():
-            channels.setdefault(f"{bus.channel}/{name}".rstrip("/"), []).append(
-                hardware.motors[part]
-            )
+        for part, bank in hardware.motors.items():
+            channel = getattr(settings, part).can.channel
+            channels.setdefault(f"{channel}/{name}".rstrip("/"), []).append(bank)
         self._servers = {BusServer(channel): banks for channel, banks in channels.items()}
         fitted = (topic for topic in SENSORS if topic is not topics.SCAN or hardware.scanner)
         self._outlets = {topic: node.outlet(self._own(topic), frames=name) for topic in fitted}

@@ -1,5 +1,6 @@
 """The `sim` node: the world, behind CAN buses and the sensors' topics."""
 
+import json
 import threading
 import time
 from pathlib import Path
@@ -12,7 +13,7 @@ from rm_common import topics
 from rm_common.alliance import robot_name
 from rm_common.messages import Stage
 from rm_common.ros.node import RobotNode
-from rm_common.runtime.component import OK, Health
+from rm_common.runtime.component import OK, Health, Reply, reply
 from rm_planner.board import DEFAULT_BOARD, builtin_board
 from rm_sim.bricklayer.hardware import set_out
 from rm_sim.bricklayer.settings import (
@@ -43,6 +44,8 @@ class SimNode(RobotNode[MatchSettings]):
         self._match_over = False
         self._score, self._rate_since = 0, (0.0, time.monotonic())
         self._tell_time, self._tell_score = self.outlet(topics.CLOCK), self.outlet(topics.SCORE)
+        self._stepping = threading.Lock()
+        self.serve("sim/report", self._report)
         self._ending = threading.Event()
         self._thread = threading.Thread(target=self._run, name="physics", daemon=True)
 
@@ -96,13 +99,25 @@ class SimNode(RobotNode[MatchSettings]):
             if world.ticks % _TICKS_PER_CLOCK == 0:
                 self._pacer.wait(world.time)
                 self._tell_time(world.time)
-                self._judge()
+                with self._stepping:
+                    self._judge()
             for edge in self._edges:
                 edge.send()
             for edge in self._edges:
                 edge.receive(self._ending.is_set)
-            world.step()
-            self.referee.watch()
+            with self._stepping:
+                world.step()
+                self.referee.watch()
+
+    @property
+    def _seconds(self) -> float:
+        return 0.0 if self._kick_off is None else self.world.time - self._kick_off
+
+    def _report(self) -> Reply:
+        """Of the field as it stands now."""
+        with self._stepping:
+            report = make_report(self.referee, self._stopwatches, self._seconds, self._sim)
+        return reply(accepted=json.dumps(report))
 
     def _judge(self) -> None:
         """The match clock starts when a mission does."""
@@ -110,7 +125,7 @@ class SimNode(RobotNode[MatchSettings]):
         stages = {state.stage for state in states}
         if self._kick_off is None and Stage.PLAYING in stages:
             self._kick_off = self.world.time
-        seconds = 0.0 if self._kick_off is None else self.world.time - self._kick_off
+        seconds = self._seconds
         for stopwatch, state in zip(self._stopwatches, states, strict=True):
             stopwatch.note(seconds, state)
         # A mission that has failed can be started again, unless nobody stays to do so.

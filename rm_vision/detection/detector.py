@@ -9,7 +9,7 @@ import numpy as np
 from rm_common.base import CameraMount
 from rm_common.camera import Image
 from rm_common.field import BRICK_HEIGHT
-from rm_common.geometry import Pose, wrap
+from rm_common.geometry import Point, Pose, wrap
 from rm_common.messages import Detection, Intrinsics, Kind, Observation
 from rm_vision.detection.colours import COLOURS, Palette, Pixels
 from rm_vision.detection.edges import gradients, straight_edges
@@ -37,6 +37,7 @@ class Detector:
         self.set_mount(mount)
 
     def set_mount(self, mount: CameraMount) -> None:
+        self.mount = mount
         self._view = tuple(view_of(mount, self._lens))
         self._lines = LineFinder(mount, self._lens)
 
@@ -63,6 +64,12 @@ class Detector:
         green = planes[1]
         lines = self._lines.find(evidence[0], green, settings.line_darkness)
         return Observation(stamp, detections, lines)
+
+    def line_points(self, image: Image) -> tuple[Point, ...]:
+        """The grid lines alone."""
+        small = self.shrunk(image)
+        green = np.ascontiguousarray(small[..., 1])
+        return self._lines.find(self._palette.label(small), green, self._settings.line_darkness)
 
     def shrunk(self, image: Image) -> Pixels:
         width, height = self._lens.width, self._lens.height

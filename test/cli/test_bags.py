@@ -47,10 +47,12 @@ from rm_common.messages import (
     Road,
 )
 from rm_common.piles import tower
-from rm_common.ros import images, records
+from rm_common.ros import convert, images
 from rm_common.ros.bags import new_bag, open_bag
+from rm_common.runtime.lockstep import Lockstep
 from rm_planner.board import builtin_board
 from rm_planner.tiling import plan_board
+from rm_robots.bricklayer.components import CHASSIS
 from rm_sim.bricklayer.settings import checked
 
 
@@ -136,7 +138,7 @@ def test_every_value_comes_back_from_a_bag_as_it_went_in(tmp_path):
             Marks(2**62, {3: Colour.RED, 5: Colour.RED}), (Road(Colour.RED, (3, 4, 5)),), 7
         ),
         topics.CHASSIS_CAN: [CanFrame(1.5, 0x201, b"12345678"), CanFrame(2.0, 0x80, b"")],
-        topics.DETECTIONS: Observation(1.5, (brick,), ((0.5, 0.25),), mount),
+        topics.DETECTIONS: Observation(1.5, (brick,), ((0.5, 0.25),), mount, False),
         topics.PLAN: plan_board(builtin_board(3)).for_mission(),
         topics.ARM_STATE: ArmState(
             1.5, Mode.HOLDING, "", True, "idle", progress, False, True, (None, Colour.RED), 1, 2, 3
@@ -163,20 +165,54 @@ def test_every_value_comes_back_from_a_bag_as_it_went_in(tmp_path):
     with open_bag(tmp_path / "bag") as opened:
         read = dict(opened.read({f"/{topic.name}": topic for topic in values}))
     for topic, value in values.items():
-        if topic is not topics.DETECTIONS:
-            assert read[topic] == value
-    assert read[topics.DETECTIONS].line_points == ((0.5, 0.25),)
-    assert read[topics.DETECTIONS].mount == mount
-    assert read[topics.DETECTIONS].detections[0].pose == brick.pose
+        assert read[topic] == value
+
+
+def test_a_bag_holds_the_frames_the_model_and_the_parameters_of_its_run(tmp_path, capsys):
+    wheels = "robot.base.wheel_radius=0.06"
+    assert main(["sim", "--time-limit", "6", "--bag", "--out", str(tmp_path), "--set", wheels]) == 0
+    with open_bag(tmp_path / "bag") as opened:
+        assert {"/tf", "/robot_description", "/parameters"} <= opened.types.keys()
+        joints = [m for _, m in opened.read({"/joint_states": topics.JOINT_STATES})]
+        recorded = [odometry for _, odometry in opened.read({"/odom": topics.ODOM})]
+    fastest = max((m for m in joints if len(m.velocity)), key=lambda m: abs(m.velocity).max())
+    twist = min(recorded, key=lambda o: abs(o.stamp - convert.read_stamp(fastest))).twist
+    assert fastest.velocity.mean() * 0.06 == pytest.approx(twist.vx, abs=1e-6)
+    assert 0.0 < abs(fastest.effort).max() < 6.0
+
+    def last_point(*options):
+        assert main(["replay", str(tmp_path / "bag"), "--out", str(tmp_path), *options]) == 0
+        with (tmp_path / "odometry.csv").open() as stream:
+            row = list(csv.DictReader(stream))[-1]
+        return float(row["x"]), float(row["y"])
+
+    assert last_point() == pytest.approx(recorded[-1].pose.point, abs=0.001)
+    assert math.dist(last_point("--set", "robot.base.wheel_radius=0.08"), last_point()) > 0.1
 
 
 @pytest.mark.parametrize(
-    ("pairs", "message"),
-    [({"number": "1"}, "action is missing"), ({"number": "x"}, "number cannot be 'x'")],
+    "spans", [[(4.6, 7.0)], [(0.0, 2.5), (4.6, 7.0)], [(0.0, 6.0), (2.3, 7.0)]]
 )
-def test_a_mistyped_record_names_its_key(pairs, message):
-    with pytest.raises(InputError, match=message):
-        records.restore(ArmRequest, pairs, 0.0)
+def test_a_replays_odometry_is_right_after_a_seek(bag, spans):
+    inputs = {"/odom": topics.ODOM, "/imu/data": topics.IMU, "/chassis/can": topics.CHASSIS_CAN}
+    with open_bag(bag) as opened:
+        values = list(opened.read(inputs))
+    host, computed = Lockstep([CHASSIS], checked({"chassis.can.interface": "replay"})), []
+    host.tap(topics.ODOM, computed.append)
+    for start, end in spans:
+        for topic, value in values:
+            if start <= (value[-1] if topic is topics.CHASSIS_CAN else value).stamp < end:
+                if topic is topics.CHASSIS_CAN:
+                    host.runners["chassis"].replay(value)
+                else:
+                    host.publish(topics.RECORDED_ODOM if topic is topics.ODOM else topic, value)
+                host.step()
+    recorded = {
+        round(value.stamp, 3): value.pose for topic, value in values if topic is topics.ODOM
+    }
+    pairs = [(o.pose, recorded[key]) for o in computed if (key := round(o.stamp, 3)) in recorded]
+    assert len(pairs) > 110
+    assert max(math.dist(a.point, b.point) + abs(a.yaw - b.yaw) for a, b in pairs) < 0.01
 
 
 def image_message(encoding, pixel, width=4, padding=0):

@@ -1,6 +1,9 @@
 import pytest
 
-from rm_cli.ros.replay_names import ReplayNames
+from rm_cli.recorded_parameters import recorded_parameters
+from rm_cli.ros.replay_names import ReplayNames, computed_topics
+from rm_common.parameter_file import parameter_text
+from rm_robots.bricklayer.components import CHASSIS, LOCALISER, bricklayer
 
 
 @pytest.mark.parametrize(
@@ -21,3 +24,15 @@ from rm_cli.ros.replay_names import ReplayNames
 )
 def test_every_topic_is_played_under_replay(namespace, topic, played):
     assert ReplayNames(namespace).played(topic, computed=("odom", "diagnostics")) == played
+
+
+def test_the_bag_gives_the_transforms_unless_the_replay_makes_both():
+    specs = bricklayer()
+    assert {"tf", "robot_description"} <= computed_topics(specs, [CHASSIS, LOCALISER])
+    assert "tf" not in computed_topics(specs, [LOCALISER])
+
+
+def test_a_bag_gives_its_first_parameters_but_names_no_device_to_open():
+    first = {"vision.max_range": 2.0, "vision.link.port": "/dev/ttyUSB0"}
+    texts = map(parameter_text, (first, {"vision.max_range": 3.0, "chassis.can.channel": "can0"}))
+    assert recorded_parameters(texts, "bag") == {"vision.max_range": 2.0}

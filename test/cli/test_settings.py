@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from rm_cli.main import main
-from rm_common.parameter_file import read_parameters
+from rm_common.parameter_file import foreign_parameters, read_parameters
 from rm_common.settings import declarations
 from rm_sim.bricklayer.settings import AllSettings
 
@@ -60,7 +60,11 @@ def test_a_parameter_file_reads_however_it_was_saved(tmp_path, content):
         ("pick_attempts: 3", "speed: 1", "line 13: speed is already set on line 12"),
         ("mission:", "mision:", "line 12: unknown node 'mision'; did you mean mission?"),
         ("mission:\n  ros__", "mission:\n  ros_", "line 12: a setting must stand under"),
-        ("/**:", "chassis:", "line 6: robot.base.track is shared by all nodes"),
+        ("mission:", "/robot1/Mission:", "line 12: unknown node 'Mission'; did you mean mission?"),
+        ("mission:", "localizer:", "line 12: unknown node 'localizer'; did you mean localiser?"),
+        ("/**:", "robot:", "line 3: there is no node robot"),
+        ("track:", "trak:", "line 6: unknown setting 'robot.base.trak'"),
+        ("grip.current: 2", "robot.base.track: 0.5", "line 9: robot.base.track is one for all"),
         ("    speed", "\tspeed", "line 12: not valid YAML"),
         ("vision:", "vision: &a {b: *a}\nsim:", "too many or too deeply nested"),
         ("vision:", "#" * 100_000, "at most 100000 bytes"),
@@ -73,6 +77,44 @@ def test_a_bad_file_gets_one_line_with_place_and_cause(tmp_path, capsys, old, ne
     (line,) = capsys.readouterr().err.splitlines()
     assert str(path) in line
     assert message in line
+
+
+def test_a_file_may_hold_dumps_lists_and_other_nodes_sections(tmp_path):
+    (path := tmp_path / "robot.yaml").write_text(
+        """\
+/robot1/planner:
+  ros__parameters:
+    frame_prefix: robot1
+    mission: {speed: 2.9, acceleration: 3.0}
+    qos_overrides:
+      /parameter_events:
+        publisher: {depth: 1000, durability: volatile}
+    robot: {scanners: true}
+    start_pose: [2.0, 3, -1.5]
+    start_type_description_service: true
+/robot1/mission:
+  ros__parameters: {speed: 1.0, map: '', robot.scanners: true}
+chassis:
+  ros__parameters:
+    can.reversed:
+    - 1
+    - 4
+/camera/v4l2_camera:
+  ros__parameters: {image_size: [1280, 720], exposure: {absolute: 50}, pixel_format: YUYV}
+planner_server:
+  ros__parameters: {planner_plugins: [GridBased], speed: fast}
+"""
+    )
+    assert read_parameters(path, DECLARED) == {
+        "mission.speed": 1.0,
+        "mission.acceleration": 3.0,
+        "mission.map": "",
+        "robot.scanners": True,
+        "planner.start_pose": "2.0 3 -1.5",
+        "chassis.can.reversed": "1 4",
+    }
+    camera = {"image_size": [1280, 720], "exposure.absolute": 50, "pixel_format": "YUYV"}
+    assert foreign_parameters(path, "v4l2_camera") == camera
 
 
 def test_set_overrides_the_file(tmp_path, capsys):

@@ -8,18 +8,10 @@ import numpy as np
 import pytest
 
 from rm_cli.main import main
-from rm_common import topics
+from rm_common import actions
 from rm_common.field import Colour
 from rm_common.geometry import Twist
-from rm_common.messages import (
-    DriveCommand,
-    Driver,
-    Outcome,
-    Progress,
-    SkillKind,
-    SkillRequest,
-    Stage,
-)
+from rm_common.messages import DriveCommand, Driver, Outcome, Stage
 from rm_common.supply import START_POSES
 from rm_planner.adviser import Build, Take, Unload
 from rm_planner.rules import BUILDING_SECONDS, Pile, Side
@@ -50,15 +42,14 @@ def test_a_brick_is_stacked_on_request():
     host, match = trial.host, trial.match
     match.teams[Side.DEFENDERS][1].carries_on = False
     match.play_until(match.clock + 0.6)
-    for request in (
-        SkillRequest(1, SkillKind.PICK, colour=COLOUR),
-        SkillRequest(2, SkillKind.STACK, cell=48),
+    for action, request in (
+        (actions.PICK, actions.Pick(COLOUR)),
+        (actions.STACK, actions.Stack(48)),
     ):
-        host.publish(topics.SKILL_REQUEST, request)
-        match.tick()
-        while host.latest[topics.SKILL_PROGRESS].outcome is Outcome.RUNNING:
+        goal = host.send_goal(action, request)
+        while goal.running:
             match.tick()
-        assert host.latest[topics.SKILL_PROGRESS] == Progress(request.number)
+        assert (goal.outcome, goal.reason) == (Outcome.SUCCEEDED, "")
     assert trial.referee.position().piles == {48: Pile((COLOUR,) * 2)}
 
 

@@ -35,12 +35,15 @@ def test_the_settings_and_the_nodes():
     assert set(NAMES["nodes"].split()) - {file.name for file in ROOT.glob("nodes/*")} == set()
 
 
-def test_the_topics_and_services_keep_their_types():
+def test_the_topics_and_services_keep_their_types_or_the_changelog_gives_both():
     """The node tests hold the running nodes to this page."""
     page = (ROOT / "docs/ros.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (`[^|]+`) \| `(\w+/\w+)` \|", page, re.MULTILINE)
     listed = {(name, kind) for names, kind in rows for name in re.findall("`([^`]+)`", names)}
-    assert {*NAMES["topics"].items(), *NAMES["services"].items()} - listed == set()
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8").splitlines()
+    for name, old in {*NAMES["topics"].items(), *NAMES["services"].items()} - listed:
+        words = f"`{name}`", old.partition("/")[2], dict(listed)[name].partition("/")[2]
+        assert any(all(word in line for word in words) for line in changelog), name
 
 
 def test_the_http_routes(tmp_path):

@@ -41,24 +41,21 @@ def graph(ros, tmp_path):
     graph.close()
 
 
-@pytest.fixture(scope="session")
-def workspace(tmp_path_factory):
-    """The environment of a colcon workspace that holds this package."""
-    return build_workspace(tmp_path_factory.mktemp("workspace"))
+@pytest.fixture
+def workspace():
+    """The environment of the workspace that `make test-ros` has built, with --symlink-install."""
+    return dict(os.environ)
 
 
 @pytest.fixture
-def linked_workspace(tmp_path):
-    return build_workspace(tmp_path, "--symlink-install")
-
-
-def build_workspace(folder, *options):
-    source = folder / "src/rm_robot"
+def plain_workspace(tmp_path):
+    """A plain `colcon build` of a copy of the checkout."""
+    source = tmp_path / "src/rm_robot"
     source.mkdir(parents=True)
     copy = (
         f"git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t {source}"
     )
     subprocess.run(copy, shell=True, cwd=ROOT, check=True)
-    subprocess.run(["colcon", "build", *options], cwd=folder, check=True)
-    dump = subprocess.check_output(["bash", "-c", ". install/setup.bash; env -0"], cwd=folder)
+    subprocess.run(["colcon", "build"], cwd=tmp_path, check=True)
+    dump = subprocess.check_output(["bash", "-c", ". install/setup.bash; env -0"], cwd=tmp_path)
     return dict(entry.split("=", 1) for entry in dump.decode().split("\0") if entry)

@@ -127,12 +127,15 @@ def test_a_failure_in_a_launch_file_that_includes_ours_leaves_nothing(graph, wor
     assert_failed(graph.run(command, env=workspace), "absent_package")
 
 
-def test_a_node_that_is_killed_leaves_the_motor_nodes_running(graph, launch):
-    process = launch("robot", vision=False, planner=False, mission=False)
+def test_without_respawn_a_killed_node_is_stale_and_the_motor_nodes_run_on(graph, launch):
+    process = launch("robot", vision=False, planner=False, mission=False, respawn=False)
+    graph.health("monitor", "no node is silent")
     graph.health("localiser")
-    os.kill(int(re.search(r"localiser-\d+\]: .* pid \[(\d+)", process.output)[1]), signal.SIGKILL)
-    graph.until(lambda: "process has died" in process.output)
-    for _ in range(2):  # the first report may have been on its way
-        graph.diagnostics.clear()
-        graph.health("chassis")
+    graph.stale.clear()
+    os.kill(process.pid_of("localiser"), signal.SIGKILL)
+    graph.health("monitor", "silent: localiser")
+    name = f"/{graph.namespace}/localiser"
+    assert graph.until(lambda: graph.stale.get(name)).message == "has gone silent"
+    graph.diagnostics.clear()
+    graph.health("chassis")
     assert process.interrupt() == 0

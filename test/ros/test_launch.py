@@ -12,20 +12,21 @@ from pathlib import Path
 import pytest
 import yaml
 from rcl_interfaces.srv import GetParameters
+from rclpy.action import get_action_server_names_and_types_by_node
 from rclpy.serialization import serialize_message
 from rosbags.rosbag2 import StoragePlugin, Writer
-from rosbags.typesys import Stores, get_typestore
 
 from rm_common import topics
 from rm_common.messages import Driver, Outcome
 from rm_common.ros.bags import open_bag
+from rm_common.ros.typestore import TYPES
 
 pytestmark = pytest.mark.full_ros
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/ros.md").read_text(encoding="utf-8")
 NODES = sorted(path.name for path in (ROOT / "nodes").iterdir())
 ROS_OWN = re.compile(
-    r"/(rosout|parameter_events|clock|diagnostics)$|_parameter|get_type_description"
+    r"/(rosout|parameter_events|clock|diagnostics)$|_parameter|get_type_description|/_action/"
 )
 CHASSIS_ALONE = dict.fromkeys(("arm", "vision", "planner", "localiser", "mission"), False)
 
@@ -42,7 +43,7 @@ def assert_clean(launch):
     assert not re.search("Traceback|process has died", output)
 
 
-@pytest.mark.parametrize("build", ["workspace", "linked_workspace"])
+@pytest.mark.parametrize("build", ["workspace", "plain_workspace"])
 def test_either_kind_of_build_gives_every_executable(build, request, tmp_path):
     environment = request.getfixturevalue(build)
 
@@ -138,7 +139,7 @@ def test_a_namespaced_stack_matches_its_manual_and_its_rviz_view(graph, workspac
     launch = graph.launch(workspace, "sim.launch.py", remote=True, gamepad=False, autostart=False)
     frames = Buffer()
     TransformListener(frames, graph.node)
-    apart = ("console", "copilot", "packing_coordinator", "packing_worker")
+    apart = ("console", "copilot", "monitor", "packing_coordinator", "packing_worker")
     nodes = [node for node in NODES if node not in apart]
     for node in nodes:
         graph.health(node)
@@ -150,6 +151,15 @@ def test_a_namespaced_stack_matches_its_manual_and_its_rviz_view(graph, workspac
                 manual[owner] |= {(role, name, kind) for name in names if not ROS_OWN.search(name)}
     for names, (kind,), (owner,), *_ in documented("Services"):
         manual[owner] |= {("service", name, kind) for name in names}
+    for node in ("mission", "arm"):
+        offered = get_action_server_names_and_types_by_node(graph.node, node, f"/{graph.namespace}")
+        assert {(name, kind.replace("/action", "")) for name, (kind,) in offered} == {
+            (f"/{graph.namespace}/{name}", kind)
+            for (name,), (kind,), owners, *_ in documented("Actions")
+            if node in owners
+        }
+    kinds = graph.node.get_topic_names_and_types()
+    assert [name for name, (kind, *_) in kinds if "DiagnosticArray" in kind] == ["/diagnostics"]
     reference = (ROOT / "docs/settings.md").read_text(encoding="utf-8")
     for node in nodes:
         assert running(graph, node, "publisher", "subscriber", "service") == manual[node]
@@ -215,6 +225,7 @@ def test_a_recording_replays_to_the_same_results_twice_over(graph, workspace):
     match = graph.launch(
         workspace,
         "sim.launch.py",
+        corner="green-red",
         record=True,
         bag=bag,
         compressed=True,
@@ -223,12 +234,15 @@ def test_a_recording_replays_to_the_same_results_twice_over(graph, workspace):
     )
     assert match.wait() == 0
     with open_bag(bag) as recording:
+        assert {"/tf", "/tf_static", f"/{graph.namespace}/robot_description"} <= set(
+            recording.types
+        )
         wanted = {recording.find(topic, {}): topic for topic in (topics.ODOM, topics.DETECTIONS)}
         live = {(topic, round(value.stamp, 3)): value for topic, value in recording.read(wanted)}
     last = max(stamp for _, stamp in live)
 
     odometry, detections = (graph.heard(replayed(t)) for t in (topics.ODOM, topics.DETECTIONS))
-    commands = graph.heard(topics.DRIVE[Driver.MISSION])
+    commands, poses = graph.heard(topics.DRIVE[Driver.MISSION]), graph.heard(replayed(topics.POSE))
     diverted = graph.heard(replayed(topics.DRIVE[Driver.MISSION]))
     replay = graph.launch(workspace, "replay.launch.py", bag=bag, loop=True)
     for stamps in [
@@ -238,6 +252,7 @@ def test_a_recording_replays_to_the_same_results_twice_over(graph, workspace):
         graph.latest(replayed(topics.ODOM), stamps)
     assert_clean(replay)
     assert not commands
+    assert min(estimate.pose.x for estimate in poses) > 6.0
     assert diverted
     travelled = [value.pose.point for (topic, _), value in live.items() if topic is topics.ODOM]
     assert math.hypot(*travelled[-1]) > 0.5
@@ -258,7 +273,8 @@ def test_a_recording_replays_to_the_same_results_twice_over(graph, workspace):
 def test_a_bag_from_rmbot_sim_plays_pauses_and_seeks(graph, workspace):
     record = ["ros2", "run", "rm_robot", "rmbot", "sim", "--time-limit", "8", "--bag", "--out", "."]
     assert graph.run(record, env=workspace).wait() == 0
-    names = ("chassis/can", "imu/data", "camera/camera_info", "camera/image_raw/compressed")
+    with open_bag(graph.folder / "bag") as bag:
+        names = [name[1:] for name in bag.types if name != "/tf"]
     remap = " ".join(f"/{name}:={name}" for name in names)
     replay = graph.launch(workspace, "replay.launch.py", bag="bag", remap=remap, paused=True)
 
@@ -272,15 +288,32 @@ def test_a_bag_from_rmbot_sim_plays_pauses_and_seeks(graph, workspace):
         ]
         assert graph.run([*call, *filter(None, [request])], env=workspace).wait() == 0
 
-    odometry = graph.heard(replayed(topics.ODOM))
+    odometry, poses = graph.heard(replayed(topics.ODOM)), graph.heard(replayed(topics.POSE))
     graph.until(lambda: graph.node.count_publishers("replay/detections"))
-    player("seek", "Seek", "{time: {sec: 4}}")
+    player("seek", "Seek", "{time: {sec: 5}}")
     assert not odometry
     player("resume", "Resume")
     graph.latest(replayed(topics.DETECTIONS), lambda seen: seen.detections)
     assert replay.wait() == 0
-    assert 3.9 < odometry[0].stamp < odometry[-1].stamp
+    assert 4.9 < odometry[0].stamp < odometry[-1].stamp
     assert max(each.twist.speed for each in odometry) > 0.5
+    with open_bag(graph.folder / "bag") as bag:
+        recorded = dict(bag.read({"/odom": topics.ODOM, "/pose": topics.POSE}))
+    assert math.dist(odometry[-1].pose.point, recorded[topics.ODOM].pose.point) < 0.03
+    assert math.dist(poses[-1].pose.point, recorded[topics.POSE].pose.point) < 0.05
+
+
+def test_a_bag_of_the_first_release_replays_through_the_nodes(graph, workspace):
+    names = "plan", "arm/state", "mission/state", "chassis/can"
+    remap = " ".join(f"/{name}:={name}" for name in names)
+    plans, arm = (graph.heard(replayed(topic)) for topic in (topics.PLAN, topics.ARM_STATE))
+    odometry, bag = graph.heard(replayed(topics.ODOM)), ROOT / "test/released/0.1.0/bag"
+    assert (
+        graph.launch(workspace, "replay.launch.py", bag=bag, remap=remap, vision=False).wait() == 0
+    )
+    assert len(plans[-1].bricks) == 48
+    assert arm[-1].homed
+    assert math.hypot(*odometry[-1].pose.point) > 0.5
 
 
 def write_bag(folder, names):
@@ -301,7 +334,7 @@ def write_bag(folder, names):
     with Writer(folder, version=8, storage_plugin=StoragePlugin.MCAP) as bag:
         for name in names:
             kind = types[name.rpartition("/")[2]]
-            channel = bag.add_connection(name, kind, typestore=get_typestore(Stores.ROS2_JAZZY))
+            channel = bag.add_connection(name, kind, typestore=TYPES)
             bag.write(channel, 10**9, serialize_message(get_message(kind)()))
 
 
@@ -310,9 +343,19 @@ def test_a_replay_shares_no_name_with_a_running_robot_and_feeds_its_own_rviz(gra
     sensors = ("imu/data", "camera/camera_info", "arm/beam", "initialpose", "estop/reset")
     names = [*(f"{robot}/{name}" for name in sensors), "/tf", "/tf_static", "/clock", "/ally/plan"]
     write_bag(graph.folder / "bag", names)
-    every = dict.fromkeys(("arm", "planner", "mission", "paused"), True)
+    every = dict.fromkeys(("arm", "planner", "mission", "guard", "paused"), True)
     replay = graph.launch(workspace, "replay.launch.py", bag="bag", wait=0, **every)
-    nodes = ("chassis", "arm", "vision", "planner", "localiser", "mission", "robot_state_publisher")
+    nodes = (
+        "chassis",
+        "arm",
+        "vision",
+        "planner",
+        "localiser",
+        "mission",
+        "guard",
+        "monitor",
+        "robot_state_publisher",
+    )
 
     def others():
         found = graph.node.get_node_names_and_namespaces()

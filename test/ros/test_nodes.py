@@ -8,8 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from action_msgs.msg import GoalStatus
 from hardware import RaisedMotors, remote_frame
 from rcl_interfaces.srv import DescribeParameters, ListParameters
+from rclpy.action import ActionClient
+from rm_robot.action import MoveArm
 from sensor_msgs.msg import Image, Joy
 from std_msgs.msg import Int32MultiArray
 
@@ -29,6 +32,7 @@ ON_DEFAULTS = {
     "planner": "no layout yet",
     "localiser": "no odometry arrives",
     "mission": "there is no plan",
+    "monitor": "silent: chassis, arm",
     "remote": "no device",
     "sim": "simulating",
 }
@@ -138,6 +142,24 @@ def test_the_arm_answers_its_services_and_jogs(graph):
     assert graph.call("arm/pick").success
     state = graph.latest(topics.ARM_STATE, lambda state: state.progress.outcome is Outcome.FAILED)
     assert state.progress.reason == "the jaws closed on nothing"
+
+    client = ActionClient(graph.node, MoveArm, "arm/move")
+    graph.until(client.server_is_ready)
+
+    def move(action, cancel=False):
+        phases = []
+        sent = client.send_goal_async(MoveArm.Goal(action=action), phases.append)
+        graph.until(sent.done)
+        if cancel:
+            graph.until(lambda: phases)
+            sent.result().cancel_goal_async()
+        graph.until((ended := sent.result().get_result_async()).done)
+        return ended.result().status, ended.result().result.reason
+
+    assert move("park") == (GoalStatus.STATUS_SUCCEEDED, "")
+    assert move("stow") == (GoalStatus.STATUS_ABORTED, "the gripper is empty")
+    assert move("home", cancel=True) == (GoalStatus.STATUS_CANCELED, "cancelled")
+    client.destroy()
 
 
 @pytest.mark.skipif(bool(os.getenv("RM_ROS_EMULATED")), reason="too slow under emulation")

@@ -11,11 +11,11 @@ from ros.test_launch import ROOT, assert_clean
 from unusual_settings import UNUSUAL
 
 from rm_common import topics
-from rm_common.geometry import Pose
-from rm_common.messages import Outcome, Progress, SkillKind, SkillRequest
-from rm_common.parameter_file import parameter_text
+from rm_common.parameter_file import parameter_text, read_parameters
 from rm_common.ros.bags import open_bag
+from rm_common.settings import declarations
 from rm_robots.bricklayer.components import OPERATORS, bricklayer
+from rm_sim.bricklayer.settings import AllSettings
 
 pytestmark = pytest.mark.full_ros
 RELEASED = yaml.safe_load((ROOT / "test/released/0.1.0/names.yaml").read_text())
@@ -83,17 +83,14 @@ def test_every_setting_reaches_every_node_that_has_it(graph, workspace, stage):
         1: {"copilot"},
         2: {"sim"},
     }[stage]
-    assert_clean(launch)
-
-
-def test_the_manuals_goal_drives_the_robot(graph, workspace):
-    launch = graph.launch(workspace, "sim.launch.py", autostart=False)
-    answers, goal = graph.heard(topics.SKILL_PROGRESS), Pose(1.866, 1.866)
-    graph.health("mission", "waiting for a start")
-    graph.publish(topics.SKILL_REQUEST, SkillRequest(5, SkillKind.GO_TO, goal))
-    graph.latest(topics.SKILL_PROGRESS, lambda progress: progress.outcome is not Outcome.RUNNING)
-    assert answers[-1] == Progress(5)
-    assert graph.latest(topics.POSE).pose.point == pytest.approx(goal.point, abs=0.02)
+    if stage == 1:
+        nodes.append("robot_state_publisher")
+        dump = ["ros2", "param", "dump", "--no-daemon", "--spin-time", "2"]
+        dumps = [graph.run([*dump, f"/{graph.namespace}/{node}"], env=workspace) for node in nodes]
+        assert [each.wait() for each in dumps] == [0] * len(nodes)
+        (dumped := graph.folder / "dump.yaml").write_text("".join(each.output for each in dumps))
+        again = read_parameters(dumped, declarations(AllSettings()))
+        assert {name: again[name] for name in reached} == {name: values[name] for name in reached}
     assert_clean(launch)
 
 

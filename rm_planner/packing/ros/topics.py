@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rm_common.ros import convert
-from rm_common.topics import Qos, Topic
+from rm_common.topics import Qos, Topic, record
 from rm_planner.packing.files import format_problem, parse_problem
 from rm_planner.packing.problem import Problem
 from rm_planner.packing.relay import Offer
@@ -20,10 +20,5 @@ def _read_problem(message: convert.Message) -> Problem:
 PROBLEM = Topic(
     "packing/problem", "std_msgs/msg/String", _write_problem, _read_problem, Qos.LATCHED
 )
-OFFERS = Topic(
-    "packing/offers",
-    "diagnostic_msgs/msg/DiagnosticArray",
-    convert.write_record,
-    convert.record_reader(Offer),
-)
+OFFERS = record("packing/offers", Offer)
 BEST = replace(OFFERS, name="packing/best", qos=Qos.LATCHED)
