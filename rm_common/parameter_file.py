@@ -162,7 +162,8 @@ def _settings_meant(
     elif node in _EVERY_NODE:
         candidates = [f"{each}.{name}" for each in nodes]
     else:
-        candidates = [name if name in declared else f"{node}.{name}"]
+        is_copy = name in declared and f"{node}.{name}" not in declared
+        candidates = [name if is_copy else f"{node}.{name}"]
     if meant := [candidate for candidate in candidates if candidate in declared]:
         return meant
     raise unknown("setting", name if node in _EVERY_NODE else candidates[0], declared)

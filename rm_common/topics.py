@@ -139,7 +139,7 @@ BEAM: Topic[bool] = _plain("arm/beam", "Bool", Qos.SENSOR, period=0.1)
 
 IMAGE = _pictures("camera/image_raw", "Image", "image")
 COMPRESSED_IMAGE = _pictures("camera/image_raw/compressed", "CompressedImage", "compressed")
-DEBUG_IMAGE = _pictures("vision/debug_image", "Image", "image", recorded=False)
+DEBUG_IMAGE = _pictures("vision/debug_image", "Image", "image", period=0.1, recorded=False)
 CAMERA_INFO = Topic(
     "camera/camera_info",
     "sensor_msgs/msg/CameraInfo",

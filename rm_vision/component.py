@@ -160,13 +160,14 @@ class Vision(Component[VisionSettings]):
         self.aligner.add_observation(observation)
         if self.settings.link.port:
             self.offset = self._offsets.update(as_stamped)
-        if self._drawing.due(observation.stamp) and self._markers.wanted:
+        drawing = self._drawing.due(as_stamped.stamp)
+        if drawing and self._markers.wanted:
             self._markers(observation)
         if image is None or self._piles is None:
             return
         if (sighting := self._piles.add_image(observation.stamp, image)) is not None:
             self._pile_pose(sighting)
-        if self._debug_image.wanted:
+        if drawing and self._debug_image.wanted:
             self._debug_image((as_stamped.stamp, annotate(image, observation)))
 
     def _add_odometry(self, odometry: Odometry) -> None:

@@ -4,13 +4,11 @@ The periods are those between command frames, as the motors' end of the bus rece
 """
 
 import argparse
-import os
 import signal
 import subprocess
 import sys
 import time
 from array import array
-from pathlib import Path
 
 import numpy as np
 import rclpy
@@ -19,7 +17,7 @@ from hardware import RaisedMotors, wait_for
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import Imu
 
-from rm_cli.benchmarks import CHECKOUT
+from rm_cli.benchmarks import CHECKOUT, usage
 
 
 def start_chassis(motors: RaisedMotors) -> subprocess.Popen[bytes]:
@@ -30,13 +28,6 @@ def start_chassis(motors: RaisedMotors) -> subprocess.Popen[bytes]:
     )
     arguments = [word for parameter in parameters for word in ("-p", parameter)]
     return subprocess.Popen([sys.executable, CHECKOUT / "nodes/chassis", "--ros-args", *arguments])
-
-
-def usage(pid: int) -> tuple[float, float]:
-    """CPU seconds so far, and resident megabytes."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-    return seconds, int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 def drive(seconds: float) -> None:

@@ -54,6 +54,7 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
         about = ParameterDescriptor(description="Put before every frame but map", read_only=True)
         prefix = self.declare_parameter("frame_prefix", "", about).value.strip("/")
         self.steady_clock = SteadyClock()
+        self.on_sim_time = bool(self.get_clock().ros_time_is_active)
         self.sim_time_lead = 0.0  # of simulated time, over a node that must keep to real time
         self.conversion = convert.Context(_blank_message, prefix and f"{prefix}/", self._clock_lead)
         self._declared = declarations(defaults)
@@ -150,10 +151,6 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
             self.get_logger().warning(f"{source}: {cause}", throttle_duration_sec=_COMPLAINT_TIME)
         self._complaints[source] = self.steady_clock.now(), cause
 
-    @property
-    def on_sim_time(self) -> bool:
-        return bool(self.get_clock().ros_time_is_active)
-
     def _clock_lead(self) -> float:
         return self.sim_time_lead if self.on_sim_time else self.steady_clock.lead().seconds
 
@@ -169,6 +166,9 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
                 restart_file.note(values)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
+        for parameter in parameters:
+            if parameter.name == "use_sim_time":
+                self.on_sim_time = bool(parameter.value)
         return SetParametersResult(successful=True)
 
     def _publish_diagnostics(self) -> None:

@@ -26,10 +26,12 @@ class Spinner:
     """What the node creates later is served by the executor."""
 
     def __init__(self, node: Any) -> None:
-        self.turn = threading.RLock()  # held by each callback
+        self._turn = threading.RLock()  # held by each callback
         self._context = node.context
-        self._subscriptions, self._timers = list(node.subscriptions), list(node.timers)
-        for entity in (*self._subscriptions, *self._timers):
+        self._subscriptions = {each.handle.pointer: each for each in node.subscriptions}
+        self._timers = {each.handle.pointer: each for each in node.timers}
+        self._entities = *self._subscriptions.values(), *self._timers.values()
+        for entity in self._entities:
             entity.callback_group = _TakenOver()
         self._executor = SingleThreadedExecutor(context=node.context)
         self._executor.add_node(node)
@@ -41,14 +43,14 @@ class Spinner:
         others.start()
         try:
             with ExitStack() as handles:
-                for entity in (self._context, *self._subscriptions, *self._timers):
+                for entity in (self._context, *self._entities):
                     handles.enter_context(entity.handle)
                 sizes = len(self._subscriptions), 0, len(self._timers), 0, 0, 0
                 wait_set = rclpy_implementation.WaitSet(*sizes, self._context.handle)
                 while go_on() and self._failure is None:
                     self._serve(wait_set)
         finally:
-            with self.turn:
+            with self._turn:
                 self._executor.shutdown()
             others.join()
         if self._failure is not None:
@@ -56,30 +58,26 @@ class Spinner:
 
     def _serve(self, wait_set: Any) -> None:
         wait_set.clear_entities()
-        for subscription in self._subscriptions:
+        for subscription in self._subscriptions.values():
             wait_set.add_subscription(subscription.handle)
-        for timer in self._timers:
+        for timer in self._timers.values():
             wait_set.add_timer(timer.handle)
         wait_set.wait(_WAKE_INTERVAL)
-        ready = wait_set.get_ready_entities("subscription")
-        for subscription in self._subscriptions:
-            handle = subscription.handle
-            if handle.pointer in ready and (
-                taken := handle.take_message(subscription.msg_type, subscription.raw)
-            ):
-                with self.turn:
+        for subscription in _ready(wait_set, "subscription", self._subscriptions):
+            if taken := subscription.handle.take_message(subscription.msg_type, subscription.raw):
+                with self._turn:
                     subscription.callback(taken[0])
-        for timer in self._timers:
+        for timer in _ready(wait_set, "timer", self._timers):
             if timer.handle.is_timer_ready():
                 timer.handle.call_timer()
-                with self.turn:
+                with self._turn:
                     timer.callback()
 
     def _serve_others(self) -> None:
         try:
             while True:
                 task, _, _ = self._executor.wait_for_ready_callbacks()
-                with self.turn:
+                with self._turn:
                     task()
                 if task.exception() is not None:
                     raise task.exception()
@@ -87,3 +85,8 @@ class Spinner:
             pass
         except BaseException as error:  # raised again by `spin`
             self._failure = error
+
+
+def _ready(wait_set: Any, kind: str, entities: dict[int, Any]) -> list[Any]:
+    """A place that is not ready holds a null pointer."""
+    return [entities[pointer] for pointer in wait_set.get_ready_entities(kind) if pointer]

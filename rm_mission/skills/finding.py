@@ -62,11 +62,14 @@ def look_round(context: Context) -> Skill[None]:
 
 
 def make_room_to_home(context: Context) -> Skill[None]:
-    """For an arm that was restarted in play. A brick in its jaws will be left where it homes."""
+    """A brick in its jaws will be left where it homes.
+
+    Only an arm that was restarted in play is known to be raised, so only then may the robot move.
+    """
     world, here, robot = context.world, context.pose, context.robot
     if lost := context.localisation.lost:
         raise MissionError(f"{lost}; put it in a corner, or {_NO_ROOM}")
-    if not world.pieces or context.last_load is None:
+    if not world.pieces:
         raise MissionError(_NO_ROOM)
     space, reach = world.free_space(), Pose(robot.lift.reach)
     things = np.vstack([world.low_obstacles(), world.bricks(), world.walls])
@@ -83,7 +86,8 @@ def make_room_to_home(context: Context) -> Skill[None]:
         off = (abs(math.remainder(at, CELL_SIZE)) for at in spot.compose(reach).point)
         return bool(context.last_load) and min(off) > BRICK_WIDTH / 3
 
-    spots = (here.compose(Pose(*shift)) for step in _STEPS for shift in ((step, 0.0), (0.0, step)))
+    steps = [0.0] if context.last_load is None else _STEPS
+    spots = (here.compose(Pose(*shift)) for step in steps for shift in ((step, 0.0), (0.0, step)))
     if (spot := min(filter(is_fit, spots), key=spoils_a_cell, default=None)) is None:
         raise MissionError(_NO_ROOM)
     yield from _creep(context, [spot], until=lambda: False)

@@ -27,6 +27,7 @@ class BusServer:
         self._clients: list[socket.socket] = []
         self._in_lockstep: set[socket.socket] = set()
         self._awaited: set[socket.socket] = set()
+        self.deserted = False  # a client in lockstep has gone, and none has come since
 
     @property
     def waiting(self) -> bool:
@@ -75,12 +76,14 @@ class BusServer:
                 continue  # it left frames unread, but its own last ones are still to come
             if not packet:
                 self._clients.remove(client)
+                self.deserted |= client in self._in_lockstep
                 self._in_lockstep.discard(client)
                 self._awaited.discard(client)
                 client.close()
                 return frames
             for frame in unpack_frames(packet):
                 if frame.identifier == TICK_IDENTIFIER:
+                    self.deserted &= client in self._in_lockstep
                     self._in_lockstep.add(client)
                     self._awaited.discard(client)
                 else:

@@ -83,6 +83,8 @@ class Edge:
                     bank.deliver(frames)
                 if not server.waiting or give_up():
                     break
+            if server.deserted:  # a real robot rolls on while its motors' node is dead
+                self._pacer.release()
 
     def _own(self, topic: topics.Topic[Any]) -> topics.Topic[Any]:
         return replace(topic, name=f"{self._name}/{topic.name}".lstrip("/"))

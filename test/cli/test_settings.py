@@ -94,6 +94,8 @@ def test_a_file_may_hold_dumps_lists_and_other_nodes_sections(tmp_path):
     start_type_description_service: true
 /robot1/mission:
   ros__parameters: {speed: 1.0, map: '', robot.scanners: true}
+console:
+  ros__parameters: {guard.clearance: 0.1}
 chassis:
   ros__parameters:
     can.reversed:
@@ -109,6 +111,7 @@ planner_server:
         "mission.speed": 1.0,
         "mission.acceleration": 3.0,
         "mission.map": "",
+        "console.guard.clearance": 0.1,
         "robot.scanners": True,
         "planner.start_pose": "2.0 3 -1.5",
         "chassis.can.reversed": "1 4",

@@ -13,7 +13,7 @@ import pytest
 from rm_api import Cancelled, Detection, Failed, Refused, Robot
 from rm_common import topics
 from rm_common.geometry import Twist
-from rm_common.messages import Driver, Stage
+from rm_common.messages import Driver, Presence, Stage
 
 ROOT = Path(__file__).parents[2]
 AT_THE_SUPPLY = {"localiser.start_pose": "4.82 0.933 -1.571"}
@@ -54,11 +54,11 @@ def test_the_robot_lines_up_by_the_examples_detector(tmp_path):
     assert example("detector", tmp_path) == "Aboard: ['blue']\n"
 
 
-def test_a_detector_that_sees_nothing_leads_the_robot_into_nothing():
-    with Robot.simulated(detector=lambda _: [], settings={"mission.max_failed_picks": 1}) as robot:
-        with pytest.raises(Failed, match="blue"):
-            robot.pick("blue")
-        assert robot.report()["brick_contacts"] == 0
+def test_a_brick_that_a_teams_detector_misses_stays_on_the_map():
+    with Robot.simulated(detector=lambda _: []) as robot:
+        robot.home()
+        pieces = robot._link._match.host.latest[topics.MAP]
+    assert {piece.presence for piece in pieces} == {Presence.EXPECTED}
 
 
 def test_what_a_detector_raises_reaches_the_program():
@@ -163,3 +163,13 @@ def test_a_robot_without_an_arm_navigates(size, start, goal):
 def test_a_bad_set_up_is_refused_with_its_cause(options, cause):
     with pytest.raises(Refused, match=cause):
         Robot.simulated(**options)
+
+
+def test_away_from_a_corner_the_arm_is_homed_only_where_its_gripper_has_room():
+    with Robot.simulated(settings={"localiser.start_pose": "1.866 3.732 0"}) as robot:
+        robot.home()
+        assert robot.pose.point == pytest.approx((1.866, 3.732), abs=0.05)
+    with Robot.simulated(settings=AT_THE_SUPPLY) as robot:
+        with pytest.raises(Failed, match="where its gripper has room"):
+            robot.home()
+        assert robot.report()["brick_contacts"] == 0

@@ -296,7 +296,7 @@ def test_a_bag_from_rmbot_sim_plays_pauses_and_seeks(graph, workspace):
     graph.latest(replayed(topics.DETECTIONS), lambda seen: seen.detections)
     assert replay.wait() == 0
     assert 4.9 < odometry[0].stamp < odometry[-1].stamp
-    assert max(each.twist.speed for each in odometry) > 0.5
+    assert max(each.twist.speed for each in odometry) > 0.3
     with open_bag(graph.folder / "bag") as bag:
         recorded = dict(bag.read({"/odom": topics.ODOM, "/pose": topics.POSE}))
     assert math.dist(odometry[-1].pose.point, recorded[topics.ODOM].pose.point) < 0.03

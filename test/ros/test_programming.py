@@ -70,6 +70,7 @@ def test_the_manuals_goals_lay_a_brick_and_a_goal_is_cancelled_or_refused(graph,
 
     command = send(lines[0].replace("4.665", "7.464"))
     moving(graph)
+    graph.processes.remove(command)  # some versions end with an error, having sent the cancel
     command.interrupt()
     graph.latest(topics.MISSION_STATE, lambda state: state.stage is Stage.PAUSED)
     assert math.dist(graph.latest(topics.POSE).pose.point, (7.464, 7.464)) > 1.0
