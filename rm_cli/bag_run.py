@@ -18,7 +18,7 @@ from rm_sim.bricklayer.settings import AllSettings
 # What odometry and detections are made of.
 _INPUTS: tuple[topics.Topic[Any], ...] = (
     *(topics.CHASSIS_CAN, topics.IMU, topics.IMU_RAW, topics.TF_STATIC, topics.ODOM),
-    *(topics.CAMERA_INFO, topics.IMAGE, topics.COMPRESSED_IMAGE),
+    *(topics.CAMERA_INFO, topics.IMAGE, topics.COMPRESSED_IMAGE, topics.GIVEN_DETECTIONS),
 )
 
 

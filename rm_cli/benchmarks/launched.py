@@ -38,8 +38,7 @@ def run(options: argparse.Namespace) -> None:
         report = json.loads(Path(folder, "report.json").read_text())
     (began, before), (ended, after), seconds = *readings, report["seconds"]
     costs = {name: (after[name] - before[name]) / seconds for name in before}
-    print(
-        f"{report['score']} points in {seconds:.0f} s, at {seconds / (ended - began):.2f} x real time"
-    )
+    pace = seconds / (ended - began)
+    print(f"{report['score']} points in {seconds:.0f} s, at {pace:.2f} x real time")
     print("CPU seconds for each simulated one:", *(f"{n} {c:.3f}," for n, c in costs.items()))
     print(f"all but sim {sum(costs.values()) - costs['sim']:.2f}")

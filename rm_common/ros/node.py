@@ -163,9 +163,12 @@ class RobotNode(Node, Generic[Settings]):  # type: ignore[misc]
                 settings = with_values(self.settings, values)
                 self.configure(settings)
                 self.settings = settings
-                restart_file.note(values)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
+        try:
+            restart_file.note(values)
+        except OSError as error:  # a full disk must not keep a limit from being lowered
+            self.complain("parameters", f"a respawn would lose the change: {error.strerror}")
         for parameter in parameters:
             if parameter.name == "use_sim_time":
                 self.on_sim_time = bool(parameter.value)

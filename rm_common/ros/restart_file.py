@@ -16,7 +16,7 @@ VARIABLE = "RM_ROBOT_RESTART_FILE"
 
 def note(values: Mapping[str, Any]) -> None:
     """In this process's own file, if it was launched."""
-    if name := os.getenv(VARIABLE):
+    if values and (name := os.getenv(VARIABLE)):
         update(Path(name), values)
 
 

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.executors import ShutdownException, SingleThreadedExecutor
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation
 
 _WAKE_INTERVAL = 100_000_000  # ns; Python handles a signal only between two waits
@@ -36,6 +36,7 @@ class Spinner:
         self._executor = SingleThreadedExecutor(context=node.context)
         self._executor.add_node(node)
         self._failure: BaseException | None = None
+        self._ending = False
 
     def spin(self, go_on: Callable[[], bool]) -> None:
         """Raises what a callback has raised."""
@@ -51,6 +52,7 @@ class Spinner:
                     self._serve(wait_set)
         finally:
             with self._turn:
+                self._ending = True
                 self._executor.shutdown()
             others.join()
         if self._failure is not None:
@@ -81,10 +83,9 @@ class Spinner:
                     task()
                 if task.exception() is not None:
                     raise task.exception()
-        except ShutdownException:
-            pass
-        except BaseException as error:  # raised again by `spin`
-            self._failure = error
+        except BaseException as error:
+            if not self._ending:  # a shutdown ends the wait with one of several errors
+                self._failure = error
 
 
 def _ready(wait_set: Any, kind: str, entities: dict[int, Any]) -> list[Any]:
