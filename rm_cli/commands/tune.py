@@ -46,6 +46,8 @@ def run(options: argparse.Namespace) -> int:
     step = usual if options.step is None else options.step
     if not 0 < step <= largest:
         raise InputError(f"--step must be above 0 and at most {largest} {unit}, not {step:g}")
+    if options.loop != "wheels" and not settings.robot.has_arm:
+        raise InputError("robot.has_arm is false, so only the wheels can be tuned")
     options.out.mkdir(parents=True, exist_ok=True)
     action = f"drive {1.5 * step:.1f} m forward" if options.loop == "wheels" else "home its arm"
     if options.real and not confirm(f"The robot will {action}. Is it empty, and the way clear?"):
