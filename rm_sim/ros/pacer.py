@@ -5,6 +5,7 @@ import threading
 import time
 
 _PATIENCE = 3.0  # s of wall time, after which a node is taken to have stopped publishing
+_MOST_CATCHING_UP = 0.5  # s, which is more than the mission takes to plan a trip
 
 
 class Pacer:
@@ -37,7 +38,7 @@ class Pacer:
         due = wall_then + (now - then) / self._speed
         time.sleep(max(due - time.monotonic(), 0.0))
         # Small delays are made up for, but a long one brings no burst after it.
-        self._released = now, max(due, time.monotonic() - 0.05)
+        self._released = now, max(due, time.monotonic() - _MOST_CATCHING_UP)
 
     def _behind(self, now: float) -> list[str]:
         return [topic for topic, limit in self._limits.items() if limit < now]
