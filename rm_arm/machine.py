@@ -42,6 +42,8 @@ class Machine:
         self._request, self._setback = request, ""
         self.progress = Progress(request.number, Outcome.RUNNING)
         self._upcoming = list(SEQUENCES[request.action])
+        if request.action is ArmAction.PARK and not self._arm.lift.raised:
+            self._upcoming = self._way_up()
         if request.action is ArmAction.HOME:
             self._arm.homed = False
             self._arm.store.stop()
@@ -92,10 +94,12 @@ class Machine:
                 self._check_timeout()
         except Setback as setback:
             self._setback = str(setback)
-            self._upcoming = (
-                [Phase.RAISING] if self._arm.holding else [Phase.RELEASING, Phase.RAISING]
-            )
+            self._upcoming = self._way_up()
             self._next_phase()
+
+    def _way_up(self) -> list[Phase]:
+        """Jaws that were stopped as they closed must not lift a brick that nobody has counted."""
+        return [Phase.RAISING] if self._arm.holding else [Phase.RELEASING, Phase.RAISING]
 
     def _check_timeout(self) -> None:
         settings, homing = self._arm.settings, self._request.action is ArmAction.HOME
@@ -107,8 +111,8 @@ class Machine:
         arm, action = self._arm, request.action
         if self._acting:
             return f"the arm is busy {self.phase.value}"
-        if action is ArmAction.HOME:
-            return ""
+        if action is ArmAction.HOME:  # an arm that has lost its home has no other way to let go
+            return "the gripper holds a brick; place or stow it first" * (arm.homed and arm.holding)
         if not arm.homed:
             return "the arm is not homed"
         if action is ArmAction.PARK:

@@ -86,8 +86,9 @@ class Mechanism:
 
     def expect_beam(self, broken: bool) -> None:
         if self.read_beam() not in (None, broken):
+            seen = "no brick" if broken else "a brick"
             raise ArmFault(
-                f"the beam sees {'no' if broken else 'a'} brick on the shelf, against a count of "
+                f"the beam sees {seen} on the shelf, against a count of "
                 f"{len(self.store.bricks)}; check the shelves and the beam",
                 loses_home=True,
             )

@@ -36,7 +36,7 @@ class PlannerAlone:
 
 
 class PracticeField:
-    """A new layout or start corner sets the field out afresh, with the marked bricks on it."""
+    """A new layout, match or corner sets the field out afresh, with the marked bricks on it."""
 
     def __init__(self, settings: AllSettings) -> None:
         from rm_sim.bricklayer.hardware import SimulatedRobot, set_out  # loads MuJoCo
@@ -50,6 +50,7 @@ class PracticeField:
         host = self.robot.host
         self.planner_link = PlannerLink(port := host.connect())
         self.robot_link = RobotLink(port, port.now, settings.robot.has_arm)
+        self.robot_link.on_fresh_field = self._note_fresh_field
         self._stale = False
         host.tap(topics.MARKS, self._note_marks)
         host.tap(topics.INITIAL_POSE, self._note_start)
@@ -88,6 +89,10 @@ class PracticeField:
         if marks.castles != self._castles or (self._laid is None and marks.laid):
             self._outdate()
         self._castles, self._laid = marks.castles, marks.laid
+
+    def _note_fresh_field(self, laid: Mapping[int, Colour]) -> None:
+        self._laid = laid
+        self._outdate()
 
     def _note_start(self, estimate: PoseEstimate) -> None:
         self._start = estimate.pose

@@ -340,6 +340,22 @@ class Piece:
 
 
 @dataclass(frozen=True, slots=True)
+class BrickMove:
+    """The jaws have taken a brick off the field, or have let one go."""
+
+    number: int
+    laid: bool  # or else taken
+    colour: Colour | None
+    pose: Pose  # on the map
+    sure: bool  # the robot knew its place, and the brick did not fall
+
+
+@dataclass(frozen=True, slots=True)
+class BrickMoves:
+    moves: tuple[BrickMove, ...] = ()  # the latest last
+
+
+@dataclass(frozen=True, slots=True)
 class StampDelay:
     """Seconds by which the camera's driver stamps an image later than it was exposed."""
 
@@ -360,9 +376,10 @@ class Offset:
 @dataclass(frozen=True, slots=True)
 class AlignRequest:
     number: int
-    colour: Colour | None  # None takes any colour
+    colour: Colour | None  # None takes `align.colour`
     near: Point | None = None  # in `odom`: where the wanted brick should be, else the nearest
     cancel: bool = False
+    speed: float | None = None  # a lower limit than the aligner's own
 
 
 @dataclass(frozen=True, slots=True)

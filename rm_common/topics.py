@@ -195,6 +195,7 @@ MAP = Topic(
     "localiser/map", "rm_robot/msg/FieldMap", tables.write_map, tables.read_map, Qos.LATCHED
 )
 MAP_MARKERS = _markers("localiser/markers", period=1.0, recorded=False)
+BRICK_MOVES = record("localiser/brick_moves", messages.BrickMoves, Qos.LATCHED)
 KEPT_LOCALISATION, KEPT_MAP = _kept(LOCALISATION), _kept(MAP)
 
 GOAL_POSE = Topic(
@@ -215,4 +216,5 @@ JOY: Topic[Any] = Topic("joy", "sensor_msgs/msg/Joy", qos=Qos.SENSOR, recorded=F
 HANDHELD = Topic(
     "handheld/imu", IMU.type, read=convert.read_attitude, qos=Qos.SENSOR, recorded=False
 )
+HANDHELD_HELD: Topic[bool] = _plain("handheld/held", "Bool", Qos.SENSOR, recorded=False)
 SCORE: Topic[int] = _plain("sim/score", "Int32", Qos.LATCHED)

@@ -46,7 +46,7 @@ class Safety:
     def coast(self, problem: str, motors: Iterable[Motor] | None = None) -> None:
         """Cut the current of some motors, by default all, and hold with the others."""
         if not self.coasting and self.problem:
-            self.problem += f"; then {problem}"
+            self.problem = f"{self.problem}; then {problem}"
         self.hold(problem)
         self.coasting.update(self._group.motors if motors is None else motors)
 

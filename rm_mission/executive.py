@@ -227,8 +227,10 @@ class Executive(Component[Settings], Generic[Settings]):
             "vision": self.aligner.send.wanted,
         }
         if deaf := self._unheard() or [name for name, wanted in heeded.items() if not wanted]:
-            hint = "; without an arm, set robot.has_arm to false" * (deaf == ["arm"])
-            return f"nothing is heard from the {deaf[0]} node{hint}"
+            problem = f"nothing is heard from the {deaf[0]} node"
+            if deaf == ["arm"]:
+                return f"{problem}; without an arm, set robot.has_arm to false"
+            return problem
         return self._unreadiness() if self.has_beat else "no odometry arrives from the chassis"
 
     def health(self) -> Health:

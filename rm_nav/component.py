@@ -8,6 +8,7 @@ from rm_common import topics
 from rm_common.dimensions import Dimensions
 from rm_common.messages import (
     ArmState,
+    BrickMoves,
     ChassisState,
     FieldPlan,
     Intrinsics,
@@ -22,6 +23,7 @@ from rm_common.messages import (
 )
 from rm_common.ros import markers
 from rm_common.runtime.component import OK, WARN, Component, Health, Host, Reply, Throttle, reply
+from rm_nav.brick_log import BrickLog
 from rm_nav.localisation.learned import Learned
 from rm_nav.localisation.localiser import Localiser
 from rm_nav.settings import LocaliserSettings
@@ -51,6 +53,9 @@ class LocaliserComponent(Component[LocaliserSettings]):
         self._markers, self._drawing = host.outlet(topics.MAP_MARKERS), Throttle(topics.MAP_MARKERS)
         self._undrawn: tuple[Piece, ...] = ()
         self._calibration = host.outlet(topics.CALIBRATION)
+        self._log = BrickLog(robot.lift, localiser.landmarks)
+        self._tell_moves = host.outlet(topics.BRICK_MOVES)
+        self._tell_moves(BrickMoves())
         self._keep = host.outlet(topics.KEPT_MEMORY)
         self._mission: MissionMemory | None = None
         self._kept_place: Localisation | None = None
@@ -168,6 +173,10 @@ class LocaliserComponent(Component[LocaliserSettings]):
         self.learned.traction = state.traction
 
     def _hear_arm(self, arm: ArmState) -> None:
+        if (told := self._told) is not None:
+            pose = told.odom_in_map.compose(self._odometry.pose)
+            if (moves := self._log.news(arm, pose, not told.lost)) is not None:
+                self._tell_moves(moves)
         since, until = self.localiser.arm_in_view
         in_view = not arm.raised or arm.lift_angle < self._parked[arm.holding]
         if in_view:

@@ -14,18 +14,20 @@ Integers = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
 
 # A state is one label for each place, packed in an integer. A piece of road that has met no castle
-# or brick yet crosses the frontier twice. Such pieces cannot cross each other, so they nest like
-# brackets, and OPEN and CLOSE are enough to tell which ends belong together.
-NO_ROAD, OPEN, CLOSE = 0, 1, 2
-COLOURED = 3  # plus the index of the colour
-LABEL_BITS = 3
+# yet crosses the frontier twice. Such pieces cannot cross each other, so they nest like brackets,
+# and OPEN and CLOSE are enough to tell which ends belong together. A label also holds the piece's
+# colour, once that has met a castle or a brick.
+NO_ROAD, OPEN, CLOSE = 0, 8, 16
+BRACKET, COLOUR = OPEN | CLOSE, 7  # the two parts of a label
+COLOURED = 1  # plus the index of the colour
+LABEL_BITS = 5
 LABEL_MASK = (1 << LABEL_BITS) - 1
 PLACES = 9
 # Above the labels, a bit for each colour: whether an odd number of its castles were left out.
 ODD_SHIFT = PLACES * LABEL_BITS
 ALL_LABELS = (1 << ODD_SHIFT) - 1
 
-CASTLE = 1 << LABEL_BITS  # added to a label, tells a castle from a brick
+CASTLE = 1 << LABEL_BITS  # added to a colour, tells a castle from a brick
 
 # A cell off the roads loses 1. A pair loses more than all of them, so pairs come first.
 PAIR_LOSS = 65
@@ -63,45 +65,52 @@ def _relabel(state: int, place: int, label: int) -> int:
 @cached
 def _other_end(state: int, place: int) -> int:
     """The place of the bracket that matches the one at `place`."""
-    bracket = _label(state, place)
+    bracket = _label(state, place) & BRACKET
     direction = 1 if bracket == OPEN else -1
     depth = 1
     while depth:
         place += direction
-        label = _label(state, place)
+        label = _label(state, place) & BRACKET
         depth += (label == bracket) - (label == OPEN + CLOSE - bracket)
     return place
 
 
 @cached
-def _tint(state: int, place: int, colour: int) -> int:
-    """Give a colour, if any, to the road at a place, if any. NONE if it has another already."""
-    label = _label(state, place)
-    if state == NONE or colour == NO_ROAD or label in (NO_ROAD, colour):
+def _tint(state: int, place: int, piece: int) -> int:
+    """The road at a place, if any, meets a castle or brick, if any. NONE if the colours clash."""
+    label, colour = _label(state, place), piece & COLOUR
+    if state == NONE or colour == 0 or label == NO_ROAD:
         return state
-    if label >= COLOURED:
+    if label & COLOUR not in (0, colour):
         return NONE
-    return _relabel(_relabel(state, _other_end(state, place), colour), place, colour)
+    if not label & BRACKET:
+        return state
+    kept = 0 if piece & CASTLE else BRACKET  # past a brick, it could still close a loop
+    state = _relabel(state, _other_end(state, place), ~label & kept | colour)
+    return _relabel(state, place, label & kept | colour)
 
 
 @cached
 def _join(state: int, column: int, left: int, top: int) -> tuple[int, int]:
     """Join two pieces of road in a cell: the state or NONE, and a place that has their colour."""
-    if left >= COLOURED:
-        return _tint(state, column + 1, left), PLACES + left - COLOURED
-    if top >= COLOURED:
-        return _tint(state, column, top), PLACES + top - COLOURED
-    if left == OPEN and top == CLOSE:
+    if not left & BRACKET:
+        return _tint(state, column + 1, left | CASTLE), PLACES + left - COLOURED
+    if not top & BRACKET:
+        return _tint(state, column, top | CASTLE), PLACES + top - COLOURED
+    if left & OPEN and top & CLOSE:
         return NONE, 0  # the two ends of one piece: a loop
-    far_end = _other_end(state, column + (left == OPEN))
-    return _relabel(state, far_end, left) if left == top else state, far_end
+    state = _tint(_tint(state, column, top & COLOUR), column + 1, left & COLOUR)
+    if state == NONE:
+        return NONE, 0
+    far_end = _other_end(state, column + (left & OPEN != 0))
+    return _relabel(state, far_end, left | top) if left & top & BRACKET else state, far_end
 
 
 @cached
-def _leave(state: int, column: int, exits: int, label: int) -> int:
-    """Put a road on the exits and clear the other sides. With no label, it is a new piece."""
-    state = _relabel(state, column, (label or OPEN) if exits & DOWN else NO_ROAD)
-    return _relabel(state, column + 1, (label or CLOSE) if exits & RIGHT else NO_ROAD)
+def _leave(state: int, column: int, exits: int, label: int, new_piece: bool) -> int:
+    """Put a road on the exits and clear the other sides."""
+    state = _relabel(state, column, label | OPEN * new_piece if exits & DOWN else NO_ROAD)
+    return _relabel(state, column + 1, label | CLOSE * new_piece if exits & RIGHT else NO_ROAD)
 
 
 @cached
@@ -132,25 +141,25 @@ def connect(
 ) -> tuple[int, int]:
     """Record every way of laying roads that loses least, if that is within the limit.
 
-    `cells` holds the label of each castle and brick. The other arrays get an entry for each edge
+    `cells` holds the colour of each castle and brick. The other arrays get an entry for each edge
     of the diagram: the node that it comes from, the next edge into the same node or NONE, and its
     step. A node goes by the index of its first edge.
 
     Returns the last node or NONE, and the number of edges. In place of the node comes NO_ROOM if
     the arrays are full, or if a frontier has `width` states, which is a power of two.
     """
-    layers = np.empty((2, width, 3), np.int32)
+    layers = np.empty((2, width, 3), np.int64)
     table = np.empty(2 * width, np.int32)
     layers[0, 0, _STATE] = layers[0, 0, _LOSS] = layers[0, 0, _NODE] = 0
     size = edges = 1
     for cell in range(len(cells)):
         now, then = cell & 1, ~cell & 1
         column = cell % columns
-        here, castle = cells[cell] & LABEL_MASK, cells[cell] >= CASTLE
+        here, castle = cells[cell] & COLOUR, cells[cell] >= CASTLE
         closed = (cell + columns >= len(cells)) * DOWN + (column + 1 == columns) * RIGHT
         # Road takes the colour of a castle or brick as it heads for it, so a clash ends at once.
-        below = NO_ROAD if closed & DOWN else cells[cell + columns] & LABEL_MASK
-        beside = NO_ROAD if closed & RIGHT else cells[cell + 1] & LABEL_MASK
+        below = NO_ROAD if closed & DOWN else cells[cell + columns]
+        beside = NO_ROAD if closed & RIGHT else cells[cell + 1]
         odd = 1 << ODD_SHIFT + here - COLOURED if castle else 0
         must_be_even = odd
         for later in range(cell + 1, len(cells)):
@@ -165,7 +174,7 @@ def connect(
             left, top = _label(state, column), _label(state, column + 1)
             entries = (left != NO_ROAD) * LEFT + (top != NO_ROAD) * TOP
             label = left | top | here
-            known = PLACES + label - COLOURED
+            known = PLACES + here - COLOURED
             # Bit `exits` of `choices` is set if those exits give the cell all its sides or none.
             if entries == LEFT | TOP:
                 if castle:
@@ -181,7 +190,7 @@ def connect(
             for exits in range(EXITS + 1):
                 if not choices >> exits & 1 or exits & closed:
                     continue
-                after = _leave(state, column, exits, label)
+                after = _leave(state, column, exits, label, not (entries or castle))
                 after = _tint(_tint(after, column, below), column + 1, beside)
                 loss = layers[now, index, _LOSS]
                 if entries | exits == 0:

@@ -53,8 +53,7 @@ def best_partial_tilings(
 ) -> Diagram:
     """All the ways to join the most pairs and, with that, to put the most cells on roads.
 
-    A road passes a `laid` brick only if it has that colour. Such bricks may also lie on loops.
-    No road passes a `blocked` cell.
+    A road passes a `laid` brick only if it has that colour. No road passes a `blocked` cell.
     """
     diagram = _connect(board, laid or {}, full=False, blocked=blocked)
     assert diagram is not None  # at worst it has no roads

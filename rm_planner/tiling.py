@@ -19,6 +19,7 @@ __all__ = ["Plan", "Road", "cheapest_plans", "plan_board", "random_board", "repl
 
 _NO_SIMPLE_REASON = "an exhaustive search found no way to join all castles and cover every cell"
 _BRICKS_IN_THE_WAY = "the laid bricks are in the way"
+_CRUMB = 1 << 13  # of a price; all the crumbs of a board are worth less than one cell of haul
 _WRONG_COLOUR = 1 << 30  # more than all the bricks of a board cost
 
 
@@ -35,7 +36,8 @@ def plan_board(board: Board) -> Plan:
 def replan(plan: Plan, laid: Mapping[int, Colour], blocked: Iterable[int] = ()) -> Plan:
     """The best plan that leaves the laid bricks where they are: a full tiling if one agrees.
 
-    While bricks are only added, and as planned, the roads stay as they are. No road passes a
+    While bricks are only added, and as planned, the roads stay as they are. Otherwise the answer
+    depends on the bricks alone, and not on the order in which they came. No road passes a
     `blocked` cell, unless it has its brick.
     """
     blocked = frozenset(blocked).difference(laid)
@@ -43,7 +45,7 @@ def replan(plan: Plan, laid: Mapping[int, Colour], blocked: Iterable[int] = ()) 
         return replace(plan, laid=dict(laid))
     if blocked:
         diagram = sweep.best_partial_tilings(plan.board, laid, blocked)
-        roads, _ = _cheapest_roads(diagram, _hauls(plan.board.rows, plan.board.columns), laid)
+        roads, _ = _cheapest_roads(diagram, _untied_hauls(plan.board), laid, free=False)
         reason = f"cell {', '.join(map(str, sorted(blocked)))} cannot be reached"
         return Plan(plan.board, roads, 0, reason, dict(laid), blocked=blocked)
     return _best_plan(plan.board, dict(laid))
@@ -78,16 +80,16 @@ def random_board(seed: int) -> Board:
 
 
 def _best_plan(board: Board, laid: Mapping[int, Colour]) -> Plan:
-    hauls = _hauls(board.rows, board.columns)
+    hauls = _untied_hauls(board) if laid else _hauls(board.rows, board.columns)
     if (tilings := sweep.full_tilings(board)) is None:
         reason = find_obstruction(board) or _NO_SIMPLE_REASON
     else:
-        roads, count = _cheapest_roads(tilings, hauls, laid)
+        roads, count = _cheapest_roads(tilings, hauls, laid, free=False)
         if not laid or _agree(roads, laid):
             return Plan(board, roads, count, None, laid)
         reason = _BRICKS_IN_THE_WAY
     del tilings  # or two diagrams would be held at once
-    roads, _ = _cheapest_roads(sweep.best_partial_tilings(board, laid), hauls, laid)
+    roads, _ = _cheapest_roads(sweep.best_partial_tilings(board, laid), hauls, laid, free=False)
     return Plan(board, roads, 0, reason, laid)
 
 
@@ -96,13 +98,22 @@ def _agree(roads: tuple[Road, ...], laid: Mapping[int, Colour]) -> bool:
 
 
 def _cheapest_roads(
-    diagram: sweep.Diagram, brick_costs: Integers, laid: Mapping[int, Colour]
+    diagram: sweep.Diagram, brick_costs: Integers, laid: Mapping[int, Colour], free: bool = True
 ) -> tuple[tuple[Road, ...], int]:
+    """A brick that is laid costs nothing if it is `free`, and otherwise keeps its price."""
     # Always a copy of one type and layout, since any other would be compiled afresh.
     costs = brick_costs.astype(np.int32, order="C")
     for cell, brick in laid.items():
-        costs[cell] = [0 if colour is brick else _WRONG_COLOUR for colour in Colour]
+        right = [colour is brick for colour in Colour]
+        costs[cell] = np.where(right, 0 if free else costs[cell], _WRONG_COLOUR)
     return sweep.cheapest_roads(diagram, costs)
+
+
+def _untied_hauls(board: Board) -> Integers:
+    """With one plan strictly the cheapest, it stays so while its own bricks are laid."""
+    generator, hauls = random.Random(0), _hauls(board.rows, board.columns)
+    crumbs = [int(generator.random() * _CRUMB) for _ in range(hauls.size)]
+    return hauls * (_CRUMB * SIDE * SIDE) + np.array(crumbs, np.int32).reshape(hauls.shape)
 
 
 @cache

@@ -181,13 +181,14 @@ class Vision(Component[VisionSettings]):
             self._piles.request(request)
 
     def _request(self, request: AlignRequest) -> None:
-        self.aligner.request(request, self.now)
+        colour = request.colour or self.settings.align.wanted
+        self.aligner.request(replace(request, colour=colour), self.now)
         self._tell()
 
     def _start(self) -> Reply:
         if not self.has_beat:
             return reply("no odometry arrives from the chassis")
-        self._request(AlignRequest(goal_id(), self.settings.align.wanted))
+        self._request(AlignRequest(goal_id(), None))
         return reply()
 
     def _cancel(self) -> Reply:

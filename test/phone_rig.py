@@ -14,10 +14,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 UPRIGHT, SIDEWAYS = {"width": 390, "height": 760}, {"width": 800, "height": 360}
+SMALL, LARGE = {"width": 320, "height": 568}, {"width": 412, "height": 860}
 PATIENCE = 60.0  # s; only a failure waits this long
 REST = 34  # degrees, the default
 BOARD_2 = [24, 25, 19, 4, 49, 56, 28, 30, 50, 43, 36, 7, 11, 22, 57, 58]
 COLOURS = ("blue", "green", "red", "yellow")
+_SHOWS_WHOLE = """element => new Promise(resolve => new IntersectionObserver(([seen]) => resolve(
+    seen.intersectionRatio > 0.99 && element.scrollHeight <= element.clientHeight + 1
+        && element.scrollWidth <= element.clientWidth + 1)).observe(element))"""
 
 
 def find_chromium():
@@ -107,7 +111,7 @@ def chromium():
 
 
 class Phone:
-    def __init__(self, browser, link, size=UPRIGHT, locale="en-GB", scale=1):
+    def __init__(self, browser, link, size=UPRIGHT, locale="en-GB", scale=1, script=""):
         self.context = browser.new_context(
             viewport=size,
             device_scale_factor=scale,
@@ -129,27 +133,47 @@ class Phone:
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("request", lambda request: self.requested.append(request.url))
         self.devtools = self.context.new_cdp_session(self.page)
-        self._fingers, self._tremor = [], 0
+        self._fingers, self._tremor, self._date = [], 0, 0.0
+        self.page.add_init_script(script)
         self.page.goto(link)
 
     def see(self, selector):
         self.page.wait_for_selector(selector)
 
     def tap(self, selector):
-        self.page.tap(selector)
+        """As a tap of its own, however soon after the last."""
+        self.page.locator(selector).scroll_into_view_if_needed()
+        self.see(f"{selector}:not(:disabled)")
+        self.tap_quickly(selector, times=1)
+
+    def tap_quickly(self, selector, times=2, apart=0.15):
+        """All on the same spot, whatever has come to lie there."""
+        point = self._point(selector)
+        # Dated events, so that neither a busy nor a quick computer changes what is a double tap.
+        self._date = max(self._date + 1.0, time.time())
+        for tap in range(times):
+            self._date += apart * bool(tap)
+            for kind, points, after in (("touchStart", [point], 0.0), ("touchEnd", [], 0.03)):
+                event = {"type": kind, "touchPoints": points, "timestamp": self._date + after}
+                self.devtools.send("Input.dispatchTouchEvent", event)
+            self.page.wait_for_timeout(1000 * apart * (tap + 1 < times))
+
+    def paste(self, text):
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.page.focus("#layout")
+        self.page.keyboard.press("Control+v")
+
+    def shows_whole(self, selector):
+        """Whether all of it is on the screen, with nothing scrolled out of sight or cut off."""
+        return self.page.eval_on_selector(selector, _SHOWS_WHOLE)
 
     def show(self, view):
         self.see("body:not(.offline)")
         self.tap(f"[data-view={view}]")
 
     def tap_cell(self, cell, times=1):
-        point = self._point(f"[data-cell='{cell}']")
-        # Dated events, so that a busy computer cannot stretch a double tap into two single ones.
-        now = time.time()
-        for step in range(2 * times):
-            kind, points = ("touchEnd", []) if step % 2 else ("touchStart", [point])
-            event = {"type": kind, "touchPoints": points, "timestamp": now + 0.04 * step}
-            self.devtools.send("Input.dispatchTouchEvent", event)
+        self.page.locator(selector := f"[data-cell='{cell}']").scroll_into_view_if_needed()
+        self.tap_quickly(selector, times)
 
     def enter(self, cells):
         self.see("body:not(.offline)")

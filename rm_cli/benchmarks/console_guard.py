@@ -6,7 +6,9 @@ The whole robot runs: physics, camera, localiser and guard. Only the judging rea
 import argparse
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,8 +16,9 @@ from rm_cli.benchmarks import CHECKOUT
 from rm_cli.console_robot import PracticeField
 from rm_common import topics
 from rm_common.boxes import Box, gap
-from rm_common.field import CASTLE_WIDTH, CELL_SIZE, cell_centre
-from rm_common.geometry import Pose, rotate
+from rm_common.field import CASTLE_WIDTH, CELL_SIZE, Colour, cell_centre
+from rm_common.geometry import Point, Pose, rotate
+from rm_common.supply import START_POSES, supply_pose
 from rm_common.wall_map import read_map
 from rm_console.phone.driving import Driving
 from rm_console.phone.teleop_arbiter import Sticks
@@ -26,9 +29,11 @@ from rm_sim.physics.scene import TIME_STEP
 from rm_sim.referees.stage_one import Referee
 
 MAZE = CHECKOUT / "config" / "maze.yaml"
-_SETTLING, _CHARGING, _STEP = 0.06, 2.5, 0.02  # s
+_CHARGING, _PUSHING, _STEP = 2.5, 4.0, 0.02  # s
+_SETTLING = 3  # steps with the sticks at rest
 _RUN_UP = (0.9, 2.2)  # m
 _ROOM_TO_START = 0.12  # m around the chassis and the gripper
+_Leg = tuple[float, Point, float]  # for how long, toward what, and the turn stick
 
 
 @dataclass(frozen=True)
@@ -41,24 +46,51 @@ class Charge:
 def charge(seed: int, maze: bool, guarded: bool = True) -> Charge:
     """Even seeds go straight, and odd ones also turn. The robot faces anywhere."""
     random = np.random.default_rng([seed, maze])
-    walls, layout = read_map(MAZE) if maze else (), {} if maze else builtin_board(2).castles
-    castles = [Box(Pose(*cell_centre(cell)), CASTLE_WIDTH, CASTLE_WIDTH) for cell in layout]
-    start, target = _line_up(obstacles := [*walls, *castles], random)
+    start, target = _line_up(_obstacles(maze), random)
+    turn = seed % 2 * random.uniform(-0.4, 0.4)
+    return _drive(seed, maze, guarded, start, [(_CHARGING, target, turn)])
+
+
+def push_and_reverse(seed: int, guarded: bool = True) -> Charge:
+    """Spinning wheels could lose the robot's place. Even seeds push along a supply, odd across."""
+    random, walls = np.random.default_rng(seed), _obstacles(maze=True)
+    start = list(START_POSES.values())[random.integers(len(START_POSES))]
+    while seed % 2:
+        colour, along = list(Colour)[random.integers(len(Colour))], random.uniform(-3.3, 3.3)
+        start = supply_pose(colour, along, random.uniform(1.2, 1.5))
+        way, behind = Box(start.compose(Pose(0.3)), 1.1, 0.5), Box(start, 4.0, 0.2)
+        if gap(way, walls) > _ROOM_TO_START and gap(behind, walls) <= 0.0:
+            break
+    legs = [(_PUSHING, start.apply((ahead, 0.0)), 0.0) for ahead in (9.0, -9.0)]
+    return _drive(seed, True, guarded, start, legs)
+
+
+def _obstacles(maze: bool) -> list[Box]:
+    if maze:
+        return list(read_map(MAZE))
+    cells = builtin_board(2).castles
+    return [Box(Pose(*cell_centre(cell)), CASTLE_WIDTH, CASTLE_WIDTH) for cell in cells]
+
+
+def _drive(seed: int, maze: bool, guarded: bool, start: Pose, legs: list[_Leg]) -> Charge:
     values = {"sim.seed": seed, "sim.start_pose": f"{start.x} {start.y} {start.yaw}"}
     settings = checked(
         simulated(values | ({"console.map": str(MAZE)} if maze else {"sim.board": 2}))
     )
-    field = PracticeField(settings)
+    field, obstacles = PracticeField(settings), _obstacles(maze)
     driving = Driving(field.robot_link, settings.robot.base.lever, settings.console)
     driving.guarded, base, world = guarded, settings.robot.base, field.robot.hardware.world
-    referee = Referee(world, Board(layout))
-    turn = seed % 2 * random.uniform(-0.4, 0.4)
+    referee = Referee(world, Board({}) if maze else builtin_board(2))
     groups = world.model.geom_contype & (WALL | HULL | GRIPPER)
     touched, least_gap, top_speed = False, math.inf, 0.0
+    while (arm := field.robot_link.status().arm) and not arm.raised:  # it is homing
+        field.run(_STEP)
 
-    for now in np.arange(0.0, _SETTLING + _CHARGING, _STEP).tolist():
-        pose, sticks = referee.robot_pose(), Sticks(now)
-        if now >= _SETTLING:  # a driver who keeps aiming at it
+    aims = [None] * _SETTLING + [leg for leg in legs for _ in range(round(leg[0] / _STEP))]
+    for aim in aims:
+        pose, sticks = referee.robot_pose(), Sticks(now := world.time)
+        if aim is not None:  # a driver who keeps aiming at it
+            _, target, turn = aim
             forward, left = rotate(1.0, 0.0, math.atan2(*pose.inverse().apply(target)[::-1]))
             sticks = Sticks(now, forward, left, turn, fast=True)
         driving.arbiter.hear("phone", sticks, now)
@@ -86,14 +118,19 @@ def _line_up(obstacles: list[Box], random: np.random.Generator) -> tuple[Pose, t
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--runs", type=int, default=100, help="for castles and for the maze each")
+    parser.add_argument("--runs", type=int, default=100, help="of each kind")
     parser.add_argument("--unguarded", action="store_true", help="as a control")
 
 
 def run(options: argparse.Namespace) -> None:
-    for name, maze in (("castles", False), ("maze", True)):
+    kinds: dict[str, Callable[..., Charge]] = {
+        "castles": partial(charge, maze=False),
+        "maze": partial(charge, maze=True),
+        "supply, then reverse": push_and_reverse,
+    }
+    for name, attempt in kinds.items():
         began = time.monotonic()
-        runs = [charge(seed, maze, not options.unguarded) for seed in range(options.runs)]
+        runs = [attempt(seed, guarded=not options.unguarded) for seed in range(options.runs)]
         gaps = [1000 * each.least_gap for each in runs]
         touches = [seed for seed, each in enumerate(runs) if each.touched]
         print(

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from aiohttp import hdrs, web
 
 from rm_common.errors import InputError
+from rm_console.phone.codes import coded
 from rm_console.phone.commands import STOP, Refused
 
 MAX_BYTES = 4096  # of a request's body or a WebSocket message
@@ -40,14 +41,19 @@ class Allowance:
         return allowed
 
 
+def complaint(cause: str) -> dict[str, object]:
+    return {"error": cause, "message": coded(cause)}
+
+
 def refusal(status: int, cause: str) -> web.Response:
     headers = {401: {hdrs.WWW_AUTHENTICATE: "Bearer"}, 429: {hdrs.RETRY_AFTER: "1"}}
-    return web.json_response({"error": cause}, status=status, headers=headers.get(status))
+    return web.json_response(complaint(cause), status=status, headers=headers.get(status))
 
 
 class Gate:
-    def __init__(self, token: str) -> None:
-        self._token = token.encode()
+    def __init__(self, token: str, on_trusted: Callable[[object], None]) -> None:
+        """`on_trusted` is told the address and port of each connection that shows the token."""
+        self._token, self._on_trusted = token.encode(), on_trusted
         self._allowances: OrderedDict[tuple[str | None, bool], Allowance] = OrderedDict()
 
     def install(self, app: web.Application) -> None:
@@ -64,6 +70,8 @@ class Gate:
 
     def _check(self, request: web.Request) -> web.Response | None:
         trusted = self._has_token(request)
+        if trusted and request.transport is not None:
+            self._on_trusted(request.transport.get_extra_info("peername"))
         stopping = trusted and request.path == f"/api/{STOP}"
         if not stopping and not self._allowance(request.remote, trusted).spend(time.monotonic()):
             return refusal(429, "too many requests")

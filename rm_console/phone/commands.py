@@ -10,11 +10,14 @@ from rm_console.phone.console import Console
 from rm_console.phone.driving import Driving
 from rm_console.phone.link import RobotLink
 from rm_console.phone.match_state import Change, MatchClock, Piece
-from rm_console.phone.teleop_arbiter import OTHER_DRIVER, Sticks
+from rm_console.phone.teleop_arbiter import LATE, OTHER_DRIVER, Sticks
 from rm_console.phone.tilt import Lean
 from rm_planner.fields import Fields
 
 STOP = "stop"
+# These must not happen long after the tap. A late stop or edit is still wanted.
+PERISHABLE = ("reset", "guard", "corner", "align", "arm", "play")
+_BUTTON_GRACE = 0.5  # s, on top of the link's timeout
 _HUGE = 1e15
 
 
@@ -31,8 +34,12 @@ class Commands:
     async def run(self, name: str, fields: Fields) -> None:
         """Raises InputError or Refused, and has then changed nothing."""
         command, known = COMMANDS[name]
+        if name in PERISHABLE and (self._hand or fields.get("sent") is not None):
+            age = time.monotonic() - fields.number("sent", 0, time.monotonic() + _BUTTON_GRACE)
+            if age > self._console.settings.link_timeout + _BUTTON_GRACE:
+                raise Refused(LATE)
         if name != STOP:  # nothing may stand in the way of that
-            fields.only(*known)
+            fields.only("sent", *known)
         await command(self, fields)
 
     def drive(self, fields: Fields) -> None:
@@ -43,15 +50,16 @@ class Commands:
         forward, left, turn = (fields.number(a, -1, 1, 0) for a in ("forward", "left", "turn"))
         sent, fast = fields.number("sent", 0, _HUGE), fields.flag("fast", False)
         if self._hand is not None:
-            sticks = Sticks(sent, forward, left, turn, fast, lean)
+            sticks = Sticks(sent, forward, left, turn, fast, lean, fields.flag("held", False))
             self._robot()[1].arbiter.hear(self._hand, sticks, time.monotonic())
 
     async def layout(self, fields: Fields) -> None:
         castles = fields.board().castles
-        self._edit({} if castles == self._match.castles else self._match.replacement(castles))
+        same = castles == self._match.castles
+        self._edit(Change({}) if same else self._match.fresh_field(castles, None))
 
     async def castle(self, fields: Fields) -> None:
-        self._edit({fields.cell(): Piece(fields.colour(), castle=True)})
+        self._edit(Change({fields.cell(): (Piece(fields.colour(), castle=True),)}))
 
     async def mark(self, fields: Fields) -> None:
         if self._console.plan is None:
@@ -62,28 +70,36 @@ class Commands:
             raise self._no_plan()
         if cell in plan.board.castles:
             raise Refused(f"a castle stands on cell {cell}")
-        self._edit({cell: Piece(colour or plan.bricks[cell], castle=False)})
+        known = self._match.laid.get(cell)
+        if known is None or colour not in (None, known):  # two phones may mark the same brick
+            self._edit(self._match.marking(cell, colour or plan.bricks[cell]))
+
+    async def unmark(self, fields: Fields) -> None:
+        """One brick of the cell, and never a castle."""
+        cell = fields.cell()
+        if cell in self._match.castles:
+            raise Refused(f"a castle stands on cell {cell}")
+        self._edit(self._match.unmarking(cell))
 
     async def remove(self, fields: Fields) -> None:
-        self._edit({fields.cell(): None})
+        self._edit(Change({fields.cell(): ()}))
 
     async def clear(self, _: Fields) -> None:
-        self._check_castles_may_move(self._match.replacement({}))
-        self._match.clock = MatchClock()
-        self._edit(self._match.replacement({}))
+        self._edit(self._match.fresh_field({}, MatchClock()))
 
     async def rematch(self, _: Fields) -> None:
-        self._check_not_playing()
-        self._match.rematch()
-        self._console.changed()
+        self._edit(self._match.fresh_field(self._match.castles, MatchClock()))
 
     async def undo(self, _: Fields) -> None:
-        self._check_castles_may_move(self._match.last_undo)
-        self._match.undo()
-        self._console.changed()
+        self._check_may_change(self._match.last_undo or Change({}))
+        self._console.undo()
 
     async def clock(self, fields: Fields) -> None:
-        self._set_clock(fields.choice("action", ("start", "pause", "reset")))
+        action = fields.choice("action", ("start", "pause", "reset"))
+        if action == "reset":
+            self._edit(Change({}, MatchClock()))
+        else:
+            self._run_clock(action == "start")
 
     async def stop(self, _: Fields) -> None:
         link, driving = self._robot()
@@ -104,8 +120,10 @@ class Commands:
         pose = START_POSES[fields.choice("corner", list(START_POSES))]
         await _accepted(self._by_hand().set_start(pose))
 
-    async def align(self, _: Fields) -> None:
-        await _accepted(self._by_hand().call("align/start"))
+    async def align(self, fields: Fields) -> None:
+        settings = self._console.settings
+        speed = settings.fast_speed if fields.flag("fast", False) else settings.speed
+        await _accepted(self._by_hand().align(speed))
 
     async def arm(self, fields: Fields) -> None:
         action = ArmAction(fields.choice("action", [action.value for action in ArmAction]))
@@ -117,8 +135,10 @@ class Commands:
         await console.solved.wait()  # for a mark that was made just now
         if console.plan is None:
             raise self._no_plan()
+        if not console.seconds_left:
+            raise Refused("time is up; reset the clock, or begin a new match")
         await _accepted(link.call("mission/start"))
-        self._set_clock("start")
+        self._run_clock(True)
 
     def _no_plan(self) -> Refused:
         whole = self._match.board is not None
@@ -126,19 +146,17 @@ class Commands:
             "the planner node does not answer" if whole else "enter the whole layout first"
         )
 
-    def _set_clock(self, action: str) -> None:
+    def _run_clock(self, running: bool) -> None:
         clock, now = self._match.clock, self._console.steady_clock.now()
-        clocks = {"start": clock.started(now), "pause": clock.paused(now), "reset": MatchClock()}
-        self._match.clock = clocks[action]
+        self._match.clock = clock.started(now) if running else clock.paused(now)
         self._console.changed()
 
     def _edit(self, change: Change) -> None:
-        self._check_castles_may_move(change)
-        self._match.edit(change)
-        self._console.changed()
+        self._check_may_change(change)
+        self._console.edit(change)
 
-    def _check_castles_may_move(self, change: Change) -> None:
-        if self._match.moves_castles(change):
+    def _check_may_change(self, change: Change) -> None:
+        if change.is_fresh_field or self._match.moves_castles(change):
             self._check_not_playing()
 
     def _check_not_playing(self) -> None:
@@ -158,7 +176,9 @@ class Commands:
 
     def _by_hand(self) -> RobotLink:
         self._check_not_playing()
-        return self._as_driver()
+        link = self._as_driver()
+        self._console.outcomes.dismiss()
+        return link
 
 
 async def _accepted(answer: Awaitable[str]) -> None:
@@ -172,6 +192,7 @@ COMMANDS: dict[str, tuple[_Command, tuple[str, ...]]] = {
     "layout": (Commands.layout, ("layout",)),
     "castle": (Commands.castle, ("cell", "colour")),
     "mark": (Commands.mark, ("cell", "colour")),
+    "unmark": (Commands.unmark, ("cell",)),
     "remove": (Commands.remove, ("cell",)),
     "clear": (Commands.clear, ()),
     "rematch": (Commands.rematch, ()),
@@ -182,7 +203,7 @@ COMMANDS: dict[str, tuple[_Command, tuple[str, ...]]] = {
     "reset": (Commands.reset, ()),
     "guard": (Commands.guard, ("on",)),
     "corner": (Commands.corner, ("corner",)),
-    "align": (Commands.align, ()),
+    "align": (Commands.align, ("fast",)),
     "arm": (Commands.arm, ("action",)),
     "play": (Commands.play, ()),
 }

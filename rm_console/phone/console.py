@@ -8,21 +8,27 @@ from pathlib import Path
 from rm_common.dimensions import Dimensions
 from rm_common.field import Colour
 from rm_common.messages import PlannerState
+from rm_common.runtime.component import goal_id
 from rm_common.steady_clock import SteadyClock
 from rm_common.supply import DEFAULT_CORNER, START_POSES
 from rm_common.wall_map import read_map
 from rm_console.phone import storage, views
+from rm_console.phone.codes import coded
 from rm_console.phone.driving import Driving
 from rm_console.phone.link import PlannerLink, RobotLink, RobotStatus
-from rm_console.phone.match_state import Piece
+from rm_console.phone.match_state import Change, MatchClock
+from rm_console.phone.outcomes import Outcomes
 from rm_console.phone.placements import PlacementWatch
 from rm_console.phone.settings import ConsoleSettings
+from rm_console.phone.teleop_arbiter import OTHER_DRIVER
 from rm_console.phone.views import Json
 from rm_planner import adviser, tiling, trips
 from rm_planner.plan import Plan
 from rm_planner.rules import MATCH_SECONDS
 
+TIME_UP, GUARD_OFF = "time is up", "the guard is off"
 TICK = 0.02  # s
+_JUST_NOW = 5.0  # s; a clock that ran out before that is of an earlier match
 _REPEAT = 0.5  # s between offers of the same marks to the planner
 
 
@@ -42,12 +48,17 @@ class Console:
         self.walls = read_map(Path(settings.map)) if settings.map else ()
         self.driving = Driving(link, robot.base.lever, settings) if link else None
         self.steady_clock = SteadyClock()
-        self.placements = PlacementWatch(robot.lift.reach)
         # Practice must not overwrite the marks of a real match.
         self._path = self.folder / ("simulated-match.json" if simulated else "match.json")
         self.match_state = storage.read_match(self._path)
         if not settings.resume:
-            self.match_state.rematch()
+            self.match_state.edit(
+                self.match_state.fresh_field(self.match_state.castles, MatchClock())
+            )
+        self.placements = PlacementWatch(robot.lift.reach, self.match_state)
+        self.outcomes = Outcomes()
+        self.field = views.field_view(robot, self.walls, settings.tilt.rest_angle)
+        self._news: Json | None = None
         self.plan: Plan | None = None
         self.match: Json = {}  # a new object after each change
         self.watchers: set[asyncio.Event] = set()  # each is set when `match` is worth sending now
@@ -79,27 +90,47 @@ class Console:
     def adopt(self, castles: Mapping[int, Colour]) -> None:
         """Take a layout that was given somewhere else. The same one keeps its marks."""
         if castles != self.match_state.castles:
-            self.match_state.edit(self.match_state.replacement(castles))
+            self._record(self.match_state.fresh_field(castles, None))
         self.changed()
+
+    def edit(self, change: Change) -> None:
+        """A person's change, which can be undone."""
+        self._record(change)
+        self._follow(change)
+
+    def undo(self) -> None:
+        if (change := self.match_state.last_undo) is not None:
+            self.match_state.undo()
+            self._follow(change)
+
+    def announce(self, text: str) -> None:
+        """To every phone, with the next change."""
+        self._news = {"number": str(goal_id()), "text": text, "message": coded(text)}
+
+    @property
+    def seconds_left(self) -> float:
+        return max(MATCH_SECONDS - self.match_state.clock.elapsed(self.steady_clock.now()), 0.0)
 
     def live(self, hand: str | None = None) -> Json:
         """What changes by itself, as one phone should see it."""
         now, status, clock = time.monotonic(), self.status(), self.match_state.clock
-        elapsed = clock.elapsed(self.steady_clock.now())
         view: Json = {
             "time": now,
             "score": views.score(self.match_state, status),
-            "seconds_left": round(max(MATCH_SECONDS - elapsed, 0.0), 1),
+            "seconds_left": round(self.seconds_left, 1),
             "clock_running": clock.running_since is not None,
             "storage_problem": self._storage_problem,
+            "storage_message": coded(self._storage_problem),
             "robot": None,
         }
         if self.driving is not None:
             driver = self.driving.arbiter.driver(now)
-            view["robot"] = views.robot_view(status) | {
+            notice, other = self.driving.notice(hand or "", now), driver not in (None, hand)
+            notices = notice or OTHER_DRIVER * other, GUARD_OFF * (not self.driving.guarded)
+            view["robot"] = views.robot_view(status, self.outcomes.current(now), notices) | {
                 "guard": self.driving.guarded,
                 "driver": driver and ("you" if driver == hand else "other"),
-                "notice": self.driving.notice(hand or "", now),
+                "notice": notice,
             }
         return view
 
@@ -148,11 +179,40 @@ class Console:
             began = time.monotonic()
             if lead != (lead := self.steady_clock.lead()):
                 self._unsaved.set()  # the file gives the match's start by the wall clock
-            if self.driving is not None:
-                status = self.status()
-                self.driving.step(status, began)
-                self._note_placements(status)
+            self.step(began)
             await asyncio.sleep(max(began + TICK - time.monotonic(), TICK / 4))
+
+    def step(self, now: float) -> None:
+        """Takes in the robot's news, and passes on the sticks."""
+        if self.driving is not None:
+            status = self.status()
+            self.driving.step(status, now)
+            self.outcomes.note(status, now)
+            self._note_placements(status)
+
+    async def keep_time(self) -> None:
+        """At 0:00 the clock stops, and so does autonomous play."""
+        while True:
+            clock = self.match_state.clock
+            overtime = clock.elapsed(self.steady_clock.now()) - MATCH_SECONDS
+            if clock.running_since is not None and overtime >= 0.0:
+                self.match_state.clock = MatchClock(MATCH_SECONDS)
+                self.announce(TIME_UP)
+                self.changed()
+                if overtime < _JUST_NOW and self.link is not None and self.status().playing:
+                    await self.link.call("mission/pause")
+            await asyncio.sleep(5 * TICK)
+
+    def _record(self, change: Change) -> None:
+        marks = len(self.match_state.laid)
+        self.match_state.edit(change)
+        if change.is_fresh_field and marks:
+            self.announce(f"marks cleared: {marks}. Undo brings them back")
+
+    def _follow(self, change: Change) -> None:
+        if change.is_fresh_field and self.link is not None:
+            self.link.on_fresh_field(self.match_state.laid)
+        self.changed()
 
     def _encoded(self) -> bytes:
         return storage.encode_match(self.match_state, self.steady_clock.lead().seconds)
@@ -160,10 +220,12 @@ class Console:
     def _note_placements(self, status: RobotStatus) -> None:
         if self.plan is None and not self.solved.is_set():
             return  # the colours will be known in a moment
-        if bricks := self.placements.changes(status, self.plan.bricks if self.plan else {}):
-            self.match_state.record(
-                {cell: colour and Piece(colour, castle=False) for cell, colour in bricks.items()}
-            )
+        if self.link is None or not self.link.ready.is_set():
+            return  # a simulated field that is about to be replaced
+        notices = self.placements.follow(status, self.plan.bricks if self.plan else {})
+        if notices is not None:
+            for notice in notices:
+                self.announce(notice)
             self.changed()
 
     def _show_plan(self, state: PlannerState | None) -> None:
@@ -180,7 +242,7 @@ class Console:
             self.driving.castles = tuple(guarded)
         pose = self.status().pose or START_POSES[DEFAULT_CORNER]
         self.match = views.match_view(self.match_state, self.plan, not self.solved.is_set(), pose)
-        self.match["guarded_cells"] = guarded
+        self.match |= {"guarded_cells": guarded, "news": self._news}
         # Most plans take milliseconds, and drawing "solving" first would only delay them.
         if self.solved.is_set():
             for watcher in self.watchers:

@@ -1,4 +1,8 @@
-"""The token and the self-signed certificate, both made at the first start."""
+"""The token and the certificate, both made at the first start.
+
+A phone can only be told to trust an authority. So the certificate is signed by one of its own,
+whose key is then thrown away: trusting it vouches for nothing else.
+"""
 
 import datetime
 import ipaddress
@@ -7,6 +11,7 @@ import secrets
 import ssl
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -38,10 +43,16 @@ def load_tls(folder: Path, addresses: Sequence[str], now: datetime.datetime) -> 
     key, path = _load_key(folder / KEY), folder / CERTIFICATE
     names = [x509.DNSName("localhost"), *map(_general_name, addresses)]
     if not (path.exists() and _still_fits(path, key, names, now)):
-        write_private(path, _certify(key, names, now).public_bytes(_PEM))
+        write_private(path, b"".join(c.public_bytes(_PEM) for c in _certify(key, names, now)))
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     context.load_cert_chain(path, folder / KEY)
     return context
+
+
+def authority(folder: Path) -> bytes | None:
+    """As a phone installs it. A self-signed certificate of release 0.1.0 has none."""
+    _, *signers = x509.load_pem_x509_certificates((folder / CERTIFICATE).read_bytes())
+    return signers[-1].public_bytes(serialization.Encoding.DER) if signers else None
 
 
 def _read_secret(path: Path) -> bytes:
@@ -92,18 +103,32 @@ def _still_fits(
 
 def _certify(
     key: ec.EllipticCurvePrivateKey, names: Sequence[x509.GeneralName], now: datetime.datetime
-) -> x509.Certificate:
-    subject = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "rm_robot console")])
-    return (
-        x509.CertificateBuilder()
-        .subject_name(subject)
-        .issuer_name(subject)
-        .public_key(key.public_key())
-        .serial_number(x509.random_serial_number())
-        .not_valid_before(now - _SLACK)
-        .not_valid_after(now + _LIFETIME)
-        .add_extension(x509.SubjectAlternativeName(dict.fromkeys(names)), critical=False)
-        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
-        .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
-        .sign(key, hashes.SHA256())
-    )
+) -> list[x509.Certificate]:
+    """The console's certificate, and then its authority's."""
+    signer = ec.generate_private_key(ec.SECP256R1())
+    issuer = _name(f"rm_robot authority {secrets.token_hex(3)}")
+
+    def signed(
+        subject: x509.Name, owner: ec.EllipticCurvePrivateKey, *more: Any
+    ) -> x509.Certificate:
+        ca, public = owner is signer, owner.public_key()
+        builder = (
+            x509.CertificateBuilder(issuer, subject, public, x509.random_serial_number())
+            .not_valid_before(now - _SLACK)
+            .not_valid_after(now + _LIFETIME)
+        )
+        builder = builder.add_extension(x509.BasicConstraints(ca, 0 if ca else None), critical=True)
+        usage = x509.KeyUsage(not ca, False, False, False, False, ca, False, False, False)
+        builder = builder.add_extension(usage, critical=True)  # to sign handshakes, or certificates
+        signers = x509.AuthorityKeyIdentifier.from_issuer_public_key(signer.public_key())
+        for extension in (x509.SubjectKeyIdentifier.from_public_key(public), signers, *more):
+            builder = builder.add_extension(extension, critical=False)
+        return builder.sign(signer, hashes.SHA256())
+
+    server = x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH])
+    known_as = x509.SubjectAlternativeName(dict.fromkeys(names))
+    return [signed(_name("rm_robot console"), key, known_as, server), signed(issuer, signer)]
+
+
+def _name(text: str) -> x509.Name:
+    return x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, text)])

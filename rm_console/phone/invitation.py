@@ -36,7 +36,7 @@ def announcement(addresses: Sequence[str], port: int, token: str) -> str:
     text = io.StringIO()
     print(*(f"Open {url}" for url in links), sep="\n", file=text)
     segno.make(links[0]).terminal(text, compact=True, border=2)
-    print("The certificate is self-signed, so the browser asks before it goes on.", file=text)
+    print("The certificate is the console's own, so the browser asks before it goes on.", file=text)
     if _is_loopback(addresses[0]):
         print(f"Only this computer can connect. For phones, use host {EVERY_ADDRESS}.", file=text)
     return text.getvalue()

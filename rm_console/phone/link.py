@@ -17,6 +17,7 @@ from rm_common.messages import (
     ArmAction,
     ArmRequest,
     ArmState,
+    BrickMoves,
     ChassisState,
     Driver,
     Guarding,
@@ -45,6 +46,7 @@ _SOURCES: dict[str, tuple[topics.Topic[Any], float]] = {
     "observation": (topics.DETECTIONS, 1.0),
     "alignment": (topics.ALIGN_STATE, math.inf),
     "mission": (topics.MISSION_STATE, math.inf),
+    "brick_moves": (topics.BRICK_MOVES, math.inf),
 }
 _PICTURE_AGE = 1.0  # s
 _RESET_TIME = 0.2  # s for a reset to reach both nodes before they are asked to enable
@@ -68,6 +70,8 @@ class RobotStatus:
     alignment: Progress | None = None
     mission: MissionState | None = None
     guard: GuardState | None = None
+    brick_moves: BrickMoves | None = None
+    has_arm: bool = True
 
     @property
     def pose(self) -> Pose | None:
@@ -121,9 +125,11 @@ class RobotLink:
         """`clock` tells how old a state is."""
         self.ready = asyncio.Event()  # a simulator clears it while it sets out a new field
         self.ready.set()
-        self._host, self._clock = host, clock
+        # A simulator sets out its field afresh, with these bricks on it.
+        self.on_fresh_field: Callable[[Mapping[int, Colour]], object] = lambda _: None
+        self._host, self._clock, self._has_arm = host, clock, has_arm
         self._heard: dict[str, tuple[float, Any]] = {}
-        self._stops, self._motor_nodes = 0, ("chassis", "arm") if has_arm else ("chassis",)
+        self._stops = 0
         self._align = host.outlet(topics.ALIGN_REQUEST)
         self._drive = host.outlet(topics.DRIVE[Driver.PHONE])
         self.guard: Callable[[Guarding], None] = host.outlet(topics.GUARDING)
@@ -134,7 +140,8 @@ class RobotLink:
         host.listen(topics.DEBUG_IMAGE, lambda stamped: self._hear("picture", stamped[1]), depth=1)
 
     def status(self) -> RobotStatus:
-        return RobotStatus(**{name: self._fresh(name, age) for name, (_, age) in _SOURCES.items()})
+        parts = {name: self._fresh(name, age) for name, (_, age) in _SOURCES.items()}
+        return RobotStatus(**parts, has_arm=self._has_arm)
 
     def picture(self) -> Image | None:
         """The camera's latest image, with its detections drawn in."""
@@ -144,6 +151,9 @@ class RobotLink:
     def take_over(self) -> None:
         """End any alignment."""
         self._align(AlignRequest(goal_id(), None, cancel=True))
+
+    def raise_gripper(self) -> None:
+        self._arm(ArmRequest(goal_id(), ArmAction.PARK))
 
     def drive(self, twist: Twist) -> None:
         self._drive((0.0, twist))  # unstamped, so that it needs no common clock
@@ -159,13 +169,28 @@ class RobotLink:
         await asyncio.sleep(_RESET_TIME)
         if stops != self._stops:
             return "reset first: emergency stop"
-        calls = (self.call(f"{name}/enable", True) for name in self._motor_nodes)
+        calls = (
+            self.call(f"{name}/enable", True) for name in ("chassis", *["arm"] * self._has_arm)
+        )
         return next(filter(None, await asyncio.gather(*calls)), "")
 
     async def set_start(self, pose: Pose) -> str:
         self._start(PoseEstimate(self._host.now(), pose))
         await self.ready.wait()
         return "" if self._start.wanted else "the localiser node does not answer"
+
+    async def align(self, speed: float) -> str:
+        """As a goal, since only that carries a speed."""
+        await self.ready.wait()
+        number, deadline = goal_id(), self._clock() + ANSWER_TIMEOUT
+        if self.status().odometry is None:
+            return "no odometry arrives from the chassis"
+        self._align(AlignRequest(number, None, speed=speed))
+        while self._clock() < deadline:
+            if (progress := self.status().alignment) and progress.request == number:
+                return ""
+            await asyncio.sleep(topics.ODOM.period)
+        return "the vision node does not answer"
 
     async def move_arm(self, action: ArmAction, colour: Colour | None) -> str:
         """As a goal, since only that carries a colour."""

@@ -14,14 +14,14 @@ from rm_common.messages import Attitude
 from rm_common.ros.node import RobotNode
 from rm_common.runtime.component import OK, Health, Reply
 from rm_console.phone.console import Console
-from rm_console.phone.handheld import handheld_sticks
+from rm_console.phone.handheld import Handheld
 from rm_console.phone.link import ANSWER_TIMEOUT, PlannerLink, RobotLink
 from rm_console.phone.server import Server
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.teleop_arbiter import Sticks
 
 _SERVICES = {
-    **dict.fromkeys(("align/start", "mission/start", "mission/pause"), Trigger),
+    **dict.fromkeys(("mission/start", "mission/pause"), Trigger),
     **dict.fromkeys(("chassis/enable", "arm/enable"), SetBool),
 }
 _HANDHELD = "handheld"
@@ -43,7 +43,9 @@ class ConsoleNode(RobotNode[ConsoleSettings]):
         self._thread = threading.Thread(target=self._serve, name="server", daemon=True)
         self._failure: Exception | None = None
         if self.settings.tilt.imu:
+            self._handheld = held = Handheld(self.settings.tilt)
             self.listen(topics.HANDHELD, self._hear_handheld, depth=1)
+            self.listen(topics.HANDHELD_HELD, lambda on: held.hear_button(on, time.monotonic()))
 
     def start(self) -> None:
         self._thread.start()
@@ -91,7 +93,7 @@ class ConsoleNode(RobotNode[ConsoleSettings]):
         # No stamp means now. Under a simulator's clock, a real sensor's stamps mean nothing.
         stamped = imu.stamp and not self._simulated
         sent = time.monotonic() - (self.now() - imu.stamp if stamped else 0.0)
-        self._later(self._steer, handheld_sticks(sent, imu, self.settings.tilt))
+        self._later(self._steer, self._handheld.sticks(sent, imu, time.monotonic()))
 
     def _steer(self, sticks: Sticks) -> None:
         if self._console.driving is not None:

@@ -10,7 +10,7 @@ from aiohttp import WSCloseCode, web
 
 from rm_common.errors import InputError
 from rm_common.supply import DEFAULT_CORNER, START_POSES
-from rm_console.phone import invitation, views
+from rm_console.phone import credentials, invitation, views
 from rm_console.phone.auth import MAX_BYTES, Gate, refusal
 from rm_console.phone.commands import COMMANDS, STOP, Commands, Refused
 from rm_console.phone.console import Console
@@ -27,20 +27,23 @@ _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
+    ".json": "application/json",
     ".svg": "image/svg+xml",
 }
 
 
-def make_app(console: Console, token: str, link: str) -> web.Application:
+def make_app(console: Console, gate: Gate, link: str) -> web.Application:
     app = web.Application(client_max_size=MAX_BYTES)
-    Gate(token).install(app)
+    gate.install(app)
     routes = _Routes(console, link)
     app.add_routes(
         [
             web.get("/", routes.page),
+            web.get("/authority.crt", routes.authority),
             web.get("/{file}", routes.page),
             web.get("/api/socket", routes.socket),
             web.get("/api/state", routes.state),
+            web.get("/api/field", routes.field),
             web.get("/api/camera.jpg", routes.camera),
             web.get("/api/invitation.svg", routes.invitation),
             web.post("/api/plan", routes.plan),
@@ -70,6 +73,16 @@ class _Routes:
             raise web.HTTPNotFound
         kind = _TYPES[PurePath(name).suffix]
         return web.Response(body=self._files[name], content_type=kind, charset="utf-8")
+
+    async def authority(self, _: web.Request) -> web.Response:
+        if (certificate := credentials.authority(self._console.folder)) is None:
+            raise Refused(
+                "this certificate cannot be installed; delete certificate.pem and restart"
+            )
+        return web.Response(body=certificate, content_type="application/x-x509-ca-cert")
+
+    async def field(self, _: web.Request) -> web.Response:
+        return web.json_response(self._console.field)
 
     async def socket(self, request: web.Request) -> web.StreamResponse:
         if len(self._sessions) >= MAX_PHONES:

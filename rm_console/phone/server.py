@@ -13,11 +13,12 @@ from aiohttp.http import HttpProcessingError
 
 from rm_common.errors import InputError
 from rm_console.phone import credentials, invitation
+from rm_console.phone.auth import Gate
+from rm_console.phone.connections import IDLE_TIMEOUT, Connections
 from rm_console.phone.console import Console
 from rm_console.phone.routes import make_app
 
 _SHUTDOWN_TIMEOUT = 1.0  # s
-_IDLE_TIMEOUT = 15.0  # s for which a connection may stay open between requests
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -48,20 +49,27 @@ class Server:
 
     async def run(self, *companions: Coroutine[Any, Any, object]) -> None:
         """Serve until one of the companions returns. A task that fails ends the rest with it."""
-        console = self.console
+        console, connections = self.console, Connections()
         runner = web.AppRunner(
-            make_app(console, self.token, self.link),
+            make_app(console, Gate(self.token, connections.trust), self.link),
             access_log=None,
             logger=_LOG,
             shutdown_timeout=_SHUTDOWN_TIMEOUT,
-            keepalive_timeout=_IDLE_TIMEOUT,
+            keepalive_timeout=IDLE_TIMEOUT,
         )
         await console.warm_up()
-        chores = console.keep_solved(), console.keep_saved(), console.keep_driving()
-        tasks = [asyncio.create_task(job) for job in (*chores, *companions)]
         await runner.setup()
+        assert runner.server is not None
+        accepting = connections.accept(self._socket, runner.server, self._tls)
+        chores = (
+            console.keep_solved(),
+            console.keep_saved(),
+            console.keep_driving(),
+            console.keep_time(),
+        )
+        jobs = accepting, connections.keep_tidy(), *chores, *companions
+        tasks = [asyncio.create_task(job) for job in jobs]
         try:
-            await web.SockSite(runner, self._socket, ssl_context=self._tls).start()
             # Printed, because a node's log is published for all to read.
             print(invitation.announcement(self._addresses, self.port, self.token), flush=True)
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -70,10 +78,12 @@ class Server:
         finally:
             if console.driving is not None:
                 console.driving.let_go()
+            tasks[0].cancel()
             await runner.cleanup()
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+            self._socket.close()
 
 
 def _listen(host: str, port: int) -> socket.socket:

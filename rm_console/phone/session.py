@@ -9,17 +9,13 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from rm_common.errors import InputError
 from rm_console.phone import views
-from rm_console.phone.auth import MAX_BYTES, Allowance
+from rm_console.phone.auth import MAX_BYTES, Allowance, complaint
 from rm_console.phone.commands import COMMANDS, STOP, Commands, Refused
 from rm_console.phone.console import Console
-from rm_console.phone.teleop_arbiter import LATE
 from rm_planner.fields import Fields
 
 PROTOCOL = "rm-console"
 _DRIVE = "drive"
-# These must not happen long after the tap. A late stop or edit is still wanted.
-_PERISHABLE = ("reset", "guard", "corner", "align", "arm", "play")
-_BUTTON_GRACE = 0.5  # s, on top of the link's timeout
 _LIVE_INTERVAL = 0.1  # s
 _HEARTBEAT = 4.0  # s; it only frees the place of a dead phone, as the arbiter times out by itself
 _MESSAGE_RATE, _MESSAGE_BURST = 100.0, 300.0  # a page sends 40 a second, in bunches after a stall
@@ -42,6 +38,7 @@ class Session:
         self._tasks: set[asyncio.Task[None]] = set()
         self._news = asyncio.Event()
         self._error = ""
+        self._received: list[int] = []  # the ids of commands, so that a phone knows of a lost one
 
     async def serve(self, request: web.Request) -> None:
         await self.socket.prepare(request)
@@ -67,6 +64,8 @@ class Session:
             fields = Fields.parse(text)
             name = fields.choice("do", [_DRIVE, *COMMANDS])
             fields.pop("do")
+            if type(number := fields.pop("id")) is int:
+                self._received = [*self._received, number][-int(_MESSAGE_BURST) :]
             if name == _DRIVE:
                 self._commands.drive(fields)
             else:
@@ -77,10 +76,6 @@ class Session:
     def _start(self, name: str, fields: Fields, now: float) -> None:
         if name != STOP and not self._orders.spend(now):
             raise Refused("too many requests")
-        oldest = now - self._console.settings.link_timeout - _BUTTON_GRACE
-        if name in _PERISHABLE and fields.number("sent", 0, now + _BUTTON_GRACE) < oldest:
-            raise Refused(LATE)
-        fields.pop("sent")
         # Tasks start in order, and one that waits for the robot holds up no later stop.
         task = asyncio.create_task(self._run(name, fields))
         self._tasks.add(task)
@@ -98,15 +93,16 @@ class Session:
 
     async def _send(self) -> None:
         console, told = self._console, None
-        rest = {"rest_angle": console.settings.tilt.rest_angle}
-        message: views.Json = {"field": views.field_view(console.robot, console.walls) | rest}
+        message: views.Json = {"field": console.field}
         with contextlib.suppress(ConnectionError):
             while True:
                 self._news.clear()
                 if console.match is not told:
                     message["match"] = told = console.match
                 if self._error:
-                    message["error"], self._error = self._error, ""
+                    message, self._error = message | complaint(self._error), ""
+                if self._received:
+                    message["received"], self._received = self._received, []
                 await self.socket.send_json(message | {"live": console.live(self._hand)})
                 message = {}
                 timer = asyncio.get_running_loop().call_later(_LIVE_INTERVAL, self._news.set)

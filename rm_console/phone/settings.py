@@ -19,7 +19,7 @@ class TiltSettings:
     freeze_time: float = setting(
         0.25, "s", "A sensor whose reading stays the same for this long has frozen", (0.05, 2.0)
     )
-    imu: bool = setting(False, "", "Let a hand-held sensor on handheld/imu drive")
+    imu: bool = setting(False, "", "Let a hand-held sensor drive while handheld/held is true")
     imu_rest_angle: float = setting(0.0, "rad", "The rest angle of that sensor", (-1.4, 1.4))
 
     def __post_init__(self) -> None:

@@ -6,11 +6,12 @@ import tempfile
 from pathlib import Path
 
 from rm_common.errors import InputError
+from rm_common.geometry import Point
 from rm_console.phone.match_state import MatchClock, MatchState, Piece
 from rm_planner.fields import Fields, coloured_cells_json
 
 FORMAT = 1
-_FAR_FUTURE = 1e11  # s
+_FAR_FUTURE, _FAR_AWAY = 1e11, 1e6  # s and m
 
 
 def write_private(path: Path, content: bytes) -> None:
@@ -29,13 +30,22 @@ def write_private(path: Path, content: bytes) -> None:
 def encode_match(match: MatchState, clock_lead: float = 0.0) -> bytes:
     """The next console starts from the wall clock, which is `clock_lead` ahead of this one's."""
     since = match.clock.running_since
-    content = {
+    content: dict[str, object] = {
         "format": FORMAT,
         "castles": coloured_cells_json(match.castles),
         "laid": coloured_cells_json(match.laid),
         "clock_banked": match.clock.banked,
         "clock_running_since": None if since is None else since + clock_lead,
     }
+    # A reader that knows only `laid` still finds one brick in each marked cell.
+    bricks = [
+        {"cell": cell, "colour": brick.colour.value, "at": brick.at}
+        for cell, pile in match.bricks.items()
+        for brick in pile
+        if brick.at or len(pile) > 1
+    ]
+    more = {"bricks": bricks, "strays": match.strays, "counted": sorted(match.counted)}
+    content |= {key: value for key, value in more.items() if value}
     return json.dumps(content).encode() + b"\n"
 
 
@@ -60,5 +70,21 @@ def _decode(fields: Fields) -> MatchState:
         fields.number("clock_banked", 0.0, _FAR_FUTURE),
         fields.number("clock_running_since", 0.0, _FAR_FUTURE) if running else None,
     )
-    pieces = {cell: Piece(colour, cell in castles) for cell, colour in (castles | laid).items()}
-    return MatchState(pieces, clock)
+    piles: dict[int, tuple[Piece, ...]] = {}
+    for brick in fields.each("bricks", Fields.inner):
+        at = None if brick.get("at") is None else _point(brick, "at")
+        piles[brick.cell()] = *piles.get(brick.cell(), ()), Piece(brick.colour(), False, at)
+    pieces = {
+        cell: (cell in laid and piles.get(cell)) or (Piece(colour, cell in castles),)
+        for cell, colour in (castles | laid).items()
+    }
+    match = MatchState(pieces, clock, fields.each("strays", _point))
+    match.counted = set(fields.each("counted", lambda item, name: item.whole(name, 0, 2**63)))
+    return match
+
+
+def _point(fields: Fields, name: str) -> Point:
+    numbers = fields.each(name, lambda item, name: item.number(name, -_FAR_AWAY, _FAR_AWAY))
+    if len(numbers) != 2:
+        raise InputError(f"{name} must be x and y")
+    return numbers[0], numbers[1]

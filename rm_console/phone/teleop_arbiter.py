@@ -1,7 +1,7 @@
 """Decides which phone drives, and turns its sticks into a twist while they are fresh."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rm_common.geometry import Twist
 from rm_console.phone.settings import ConsoleSettings
@@ -29,6 +29,7 @@ class Sticks:
     turn: float = 0.0
     fast: bool = False
     lean: Lean | None = None  # takes the place of `forward`
+    held: bool = False  # a finger is on a control, even if at its centre
 
 
 @dataclass
@@ -53,6 +54,9 @@ class TeleopArbiter:
     def driver(self, now: float) -> str | None:
         return self._driver if now - self._last_moved < _SEAT_TIME else None
 
+    def is_touched(self, now: float) -> bool:
+        return now - self._last_moved < self._settings.link_timeout
+
     def notice(self, name: str, now: float) -> str:
         """Why this hand's commands were recently refused."""
         hand = self._hands.get(name)
@@ -67,6 +71,8 @@ class TeleopArbiter:
         hand.centred &= now - hand.trusted < settings.link_timeout + _STUTTER
         if twist == Twist():  # however late it comes, letting go counts
             hand.centred, hand.trusted = True, now
+            if sticks.held and not self._refusal(name, replace(sticks, lean=None), now):
+                self._driver, self._last_moved = name, now
         elif refusal := self._refusal(name, sticks, now):
             hand.notice, hand.noticed, twist = refusal, now, Twist()
             hand.centred &= refusal == LATE  # one slow packet should only cause a stutter

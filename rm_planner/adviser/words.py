@@ -7,7 +7,7 @@ from itertools import groupby
 from rm_common.field import Colour
 from rm_planner.adviser.advice import Advice, Step
 from rm_planner.adviser.moves import Build, Move, Take, Unload
-from rm_planner.rules import STAGE_TWO_SECONDS
+from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS, Side
 
 
 def describe(move: Move) -> str:
@@ -33,8 +33,10 @@ def sentences(advice: Advice) -> tuple[str, str, str]:
     """The move, the feared reply and the expected score."""
     first, feared, expected = advice.first, advice.feared, advice.expected
     reply = f"{describe(feared.move)}, with {clock(feared)} left" if feared else "none"
+    raid_begins = advice.side is Side.ATTACKERS and first.start == BUILDING_SECONDS
+    when = f"wait until {clock(first)} is left, then " * raid_begins
     return (
-        f"Advice for the {advice.side.value}: {describe(first.move)} "
+        f"Advice for the {advice.side.value}: {when}{describe(first.move)} "
         f"({first.end - first.start:.0f} s).",
         f"Feared reply: {reply}.",
         f"Expected score: defenders {expected.defenders:g}, attackers {expected.attackers:g}.",

@@ -85,7 +85,16 @@ LOCALISER = Spec(
         *(t.ODOM, t.DETECTIONS, t.STAMP_DELAY, t.CAMERA_INFO, t.CHASSIS_STATE, t.ARM_STATE),
         *(t.PLAN, t.INITIAL_POSE, t.MISSION_MEMORY, t.KEPT_LOCALISATION, t.KEPT_MAP),
     ),
-    outputs=(t.LOCALISATION, t.POSE, t.TF, t.MAP, t.MAP_MARKERS, t.CALIBRATION, t.KEPT_MEMORY),
+    outputs=(
+        t.LOCALISATION,
+        t.POSE,
+        t.TF,
+        t.MAP,
+        t.MAP_MARKERS,
+        t.CALIBRATION,
+        t.KEPT_MEMORY,
+        t.BRICK_MOVES,
+    ),
     services=("localiser/save",),
     beat=t.ODOM,
 )

@@ -1,6 +1,7 @@
 """Lines the robot up on a brick. It only emits twists; the chassis does the rest."""
 
 import math
+from dataclasses import replace
 
 from rm_common.geometry import Pose, Twist, wrap
 from rm_common.messages import (
@@ -74,6 +75,8 @@ class Aligner:
         if track is None or odometry is None:
             return DriveCommand(now, Driver.ALIGNMENT, Twist())
         seen, settings = track.pose.relative_to(odometry.pose), self.settings
+        if (most := self._request.speed) is not None and 0.0 < most < settings.speed:
+            settings = replace(settings, speed=most)
         brick = Pose(seen.x, seen.y, wrap(seen.yaw, math.pi))  # either end of it will do
         lined_up = settings.arrived(brick, self._reach, odometry.twist, _RESTING_SPEED)
         if lined_up and self._in_sight(track):
@@ -113,11 +116,13 @@ class Aligner:
         if abs(now - self._image_stamp) > settings.lost_timeout:
             return f"the camera's images are stamped {now - self._image_stamp:.2f} s ago"
         if self._target is None:
-            colour = self._request.colour
-            return f"the camera sees no {colour.value + ' ' if colour else ''}brick there"
+            if (colour := self._request.colour) is None:
+                return "the camera sees no brick there"
+            return f"the camera sees no {colour.value} brick there"
         if track is None or now - track.last_seen > settings.lost_timeout:
             return "the camera lost the brick"
-        if now - self._started > settings.timeout:
+        slowed = settings.speed / most if (most := self._request.speed or 0.0) > 0.0 else 1.0
+        if now - self._started > settings.timeout * max(slowed, 1.0):
             return "the robot did not settle in front of the brick"
         return ""
 

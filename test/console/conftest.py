@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from phone_rig import Phone, chromium, find_chromium
+from phone_rig import LARGE, SMALL, Phone, chromium, find_chromium
 
 
 @pytest.fixture(scope="module")
@@ -28,3 +28,8 @@ def open_phone(browser):
         assert phone.errors == []
         own = ("https://127.0.0.1:", "blob:https://127.0.0.1:")
         assert [url for url in phone.requested if not url.startswith(own)] == []
+
+
+@pytest.fixture(params=[SMALL, LARGE], ids=["320", "412"])
+def size(request):
+    return request.param

@@ -14,12 +14,14 @@ from phone_rig import BOARD_2, console, wait_for
 from rm_cli.main import main
 from rm_console.phone.auth import Allowance
 from rm_console.phone.commands import COMMANDS
+from rm_console.phone.connections import MOST_CONNECTIONS
 from rm_console.phone.teleop_arbiter import LATE, OTHER_DRIVER
 
 SOUND = {
     "layout": {"layout": list(range(16))},
     "castle": {"cell": 0, "colour": "red"},
     "mark": {"cell": 1},
+    "unmark": {"cell": 1},
     "remove": {"cell": 24},
     "clock": {"action": "start"},
     "guard": {"on": False},
@@ -79,7 +81,7 @@ def test_a_request_without_the_token_changes_nothing(api):
     for headers in ({}, {"Authorization": "Bearer " + "é" * 24}):
         for name in (*COMMANDS, *QUERIES):
             assert api.request(f"/api/{name}", SOUND.get(name, {}), headers)[0] == 401
-        for path in ("state", "camera.jpg", "invitation.svg", "socket"):
+        for path in ("state", "field", "camera.jpg", "invitation.svg", "socket"):
             assert api.request(f"/api/{path}", headers=headers)[0] == 401
     assert lasting(api.state()) == before
     status, page = api.request("/", headers={})
@@ -107,6 +109,7 @@ def test_a_socket_needs_the_token_and_our_own_origin(api, options, status):
         ("castle", {"cell": 3, "colour": ["red"]}, 400, "colour must be one of"),
         ("mark", {"cell": 3, "color": "red"}, 400, "did you mean colour"),
         ("mark", {"cell": 24}, 409, "a castle stands on cell 24"),
+        ("unmark", {"cell": 24}, 409, "a castle stands on cell 24"),
         ("layout", {"layout": BOARD_2[:15]}, 400, "needs 16 castles"),
         ("layout", b" " * 5000, 413, "at most 4096 bytes"),
         ("plan", {"layout": BOARD_2, "laid": [{"cell": 4, "colour": "red"}]}, 400, "cell 4"),
@@ -174,6 +177,37 @@ def test_a_rematch_keeps_only_the_castles(api):
     assert api.do("clock", action="start")["clock_running"]
     state = api.do("rematch")
     assert (len(state["castles"]), state["laid"], state["seconds_left"]) == (16, [], 420)
+    assert state["news"]["text"] == "marks cleared: 1. Undo brings them back"
+    state = api.do("undo")
+    assert (len(state["laid"]), state["clock_running"]) == (1, True)
+
+
+def test_the_same_marks_give_the_same_plan_however_they_came_about(api):
+    for cell in (27, 29, 53):
+        plan = api.do("mark", cell=cell, colour="green")["plan"]
+    api.do("mark", cell=0, colour="red")
+    assert api.do("undo")["plan"] == plan
+    api.do("rematch")
+    for cell in (53, 27, 29):
+        again = api.do("mark", cell=cell, colour="green")["plan"]
+    assert (again["roads"], again["spares"]) == (plan["roads"], plan["spares"])
+
+
+def test_idle_connections_are_capped_and_shut_out_no_operator(api):
+    address = "127.0.0.1", int(api.origin.rpartition(":")[2])
+
+    async def conversation(connect):
+        phone = await connect()
+        idle = [await asyncio.open_connection(*address) for _ in range(MOST_CONNECTIONS + 20)]
+        ends = [await reader.read() for reader, _ in idle[:20]]
+        score = (await asyncio.to_thread(api.state))["score"]
+        await phone.send_json({"do": "undo", "id": 7})
+        heard = await until(phone, lambda news: "received" in news)
+        for _, writer in idle:
+            writer.close()
+        return ends, score, heard["received"]
+
+    assert talk(api, conversation) == ([b""] * 20, api.do("layout", layout=BOARD_2)["score"], [7])
 
 
 def test_one_phone_drives_and_any_may_stop(api):
@@ -199,7 +233,9 @@ def test_one_phone_drives_and_any_may_stop(api):
     assert talk(api, conversation) == (OTHER_DRIVER, True, LATE)
     wait_for(lambda: api.robot()["driver"] is None)
     api.do("corner", corner="blue-green")
-    assert api.request("/api/play", {}) == (409, {"error": "the chassis stopped: emergency stop"})
+    status, answer = api.request("/api/play", {})
+    assert (status, answer["error"]) == (409, "the chassis stopped: emergency stop")
+    assert answer["message"]["code"] == "part.stopped"
 
 
 def test_a_socket_is_told_of_a_bad_message_and_closed_for_a_huge_one_or_a_flood(api):

@@ -19,7 +19,7 @@ def test_a_flood_is_refused_but_shuts_out_neither_an_operator_nor_the_stop(monke
 
     async def run():
         app = web.Application()
-        auth.Gate("secret").install(app)
+        auth.Gate("secret", lambda _: None).install(app)
         app.router.add_post("/api/{name}", accept)
         async with HttpClient(HttpServer(app, host="127.0.0.1")) as client:
 

@@ -5,17 +5,18 @@ import datetime
 import time
 
 import pytest
+from cryptography import x509
 
 from rm_cli.main import main
 from rm_common.dimensions import Dimensions
 from rm_common.errors import InputError
-from rm_common.field import Colour
+from rm_common.field import Colour, cell_centre
 from rm_common.runtime.lockstep import Lockstep
 from rm_console.phone import credentials, invitation
 from rm_console.phone.commands import Commands
 from rm_console.phone.console import Console
 from rm_console.phone.link import PlannerLink
-from rm_console.phone.match_state import MatchClock, MatchState, Piece
+from rm_console.phone.match_state import Change, MatchClock, MatchState, Piece
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.storage import encode_match, read_match, write_private
 from rm_planner.fields import Fields
@@ -26,18 +27,30 @@ NOW = datetime.datetime(2026, 1, 1, tzinfo=datetime.timezone.utc)
 
 def test_undo_takes_back_a_persons_edit_but_not_the_robots_brick():
     match = MatchState({}, MatchClock())
-    match.edit({1: CASTLE})
-    match.edit({1: CASTLE})  # changes nothing, so it is no step to undo
-    match.record({2: BRICK})
+    match.edit(Change({1: (CASTLE,)}))
+    match.edit(Change({1: (CASTLE,)}))  # changes nothing, so it is no step to undo
+    match.put(2, BRICK)
     match.undo()
-    assert (match.pieces, match.last_undo) == ({2: BRICK}, {})
+    assert (match.pieces, match.last_undo) == ({2: (BRICK,)}, None)
+
+
+def test_a_pick_takes_the_nearest_brick_of_a_cell_or_a_stray():
+    x, y = cell_centre(2)
+    red, green = Piece(Colour.RED, False, (x - 0.2, y)), Piece(Colour.GREEN, False, (x + 0.1, y))
+    match = MatchState({2: (red, green)}, MatchClock(), [(x + 0.42, y)])
+    assert (match.take((x + 0.41, y)), match.strays, match.laid) == (None, (), {2: Colour.GREEN})
+    assert (match.take((x + 0.11, y)), match.pieces) == (2, {2: (red,)})
 
 
 def test_the_sheet_and_its_running_clock_survive_the_file(tmp_path):
     clock = MatchClock().started(100.0).paused(130.0).started(200.0)
-    write_private(tmp_path / "match.json", encode_match(MatchState({1: CASTLE, 2: BRICK}, clock)))
+    pieces = {1: (CASTLE,), 2: (BRICK,), 3: (Piece(Colour.RED, False, (4.1, 7.9)), BRICK)}
+    before = MatchState(pieces, clock, [(1.0, 2.0)])
+    before.counted = {2**62 + 1}
+    write_private(tmp_path / "match.json", encode_match(before))
     match = read_match(tmp_path / "match.json")
-    assert (match.pieces, match.clock.elapsed(215.0)) == ({1: CASTLE, 2: BRICK}, 45.0)
+    assert (match.pieces, match.clock.elapsed(215.0)) == (pieces, 45.0)
+    assert (match.strays, match.counted) == (before.strays, before.counted)
     assert [path.name for path in tmp_path.iterdir()] == ["match.json"]
 
 
@@ -82,6 +95,17 @@ def test_the_certificate_is_renewed_only_for_a_new_address_or_when_it_runs_out(t
     assert certificate(["127.0.0.1"], 700) == first
     assert (renewed := certificate(["127.0.0.1"], 900)) != first
     assert certificate(["127.0.0.2"], 900) != renewed
+
+
+def test_the_authority_that_a_phone_installs_vouches_for_the_console_and_keeps_no_key(tmp_path):
+    credentials.load_tls(tmp_path, ["127.0.0.1"], NOW)
+    authority = x509.load_der_x509_certificate(credentials.authority(tmp_path))
+    own = x509.load_pem_x509_certificate((tmp_path / "certificate.pem").read_bytes())
+    own.verify_directly_issued_by(authority)
+    assert authority.extensions.get_extension_for_class(x509.BasicConstraints).value.ca
+    assert not own.extensions.get_extension_for_class(x509.BasicConstraints).value.ca
+    assert authority.public_key() != own.public_key()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["certificate.pem", "key.pem"]
 
 
 def test_the_qr_code_in_the_terminal_holds_the_link():

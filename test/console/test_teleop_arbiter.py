@@ -9,7 +9,7 @@ from rm_common.base import Base
 from rm_common.geometry import Twist
 from rm_common.messages import Attitude, Driver
 from rm_console.phone import teleop_arbiter as refusals
-from rm_console.phone.handheld import handheld_sticks
+from rm_console.phone.handheld import Handheld
 from rm_console.phone.settings import ConsoleSettings, TiltSettings
 from rm_console.phone.teleop_arbiter import Sticks, TeleopArbiter
 from rm_console.phone.tilt import Lean, lean_to_axis
@@ -112,12 +112,21 @@ def test_a_frozen_sensor_stops_the_robot_until_it_is_back_at_rest(arbiter):
 
 
 def test_a_hand_held_sensor_drives_nose_down_and_turns_to_its_lower_side(arbiter):
-    def hold(now, up):
-        sticks = handheld_sticks(now, Attitude(now, up, (now,)), TiltSettings())
+    sensor = Handheld(TiltSettings())
+
+    def hold(now, up, button=True):
+        if button is not None:
+            sensor.hear_button(button, now)
+        sticks = sensor.sticks(now, Attitude(now, up, (now,)), now)
         arbiter.hear("imu", sticks, now)
         return arbiter.twist(now)
 
-    assert hold(1.0, (0, 0, 9.8)) is None
+    assert hold(0.98, (-5, 0, 8), button=False) is None
+    assert hold(1.0, (0, 0, 9.8)) == Twist()
     assert hold(1.02, (-5, 0, 8)) == AHEAD
     assert hold(1.04, (0, -5, 8)) == Twist(0.0, 0.0, 0.5 / Base().lever)
     assert hold(1.06, (0, -5, -8)) == Twist()  # upside down
+    assert hold(1.08, (-5, 0, 8)) == AHEAD
+    assert hold(1.10, (-5, 0, 8), button=False) == Twist()
+    assert hold(1.12, (-5, 0, 8)) == AHEAD
+    assert hold(1.40, (-5, 0, 8), button=None) == Twist()  # the button's sender has died

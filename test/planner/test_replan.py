@@ -16,10 +16,10 @@ def test_a_replan_joins_as_many_pairs_as_brute_force_and_moves_no_brick(seed):
     laid = {cell: generator.choice([*board.castles.values(), Colour.RED]) for cell in cells}
     plan = replan(plan_board(board), laid)
     possible = list(road_sets(board, lambda cell, colour: laid.get(cell, colour) is colour))
-    covered = (sum(len(path) for _, path in roads) for roads in possible)
+    merits = [(len(roads), sum(len(path) for _, path in roads)) for roads in possible]
     assert laid.items() <= plan.bricks.items()
-    assert len(plan.roads) == plan.score.pairs == max(map(len, possible))
-    assert plan.full == (len(board.cells) in covered)
+    assert (len(plan.roads), sum(len(road.cells) for road in plan.roads)) == max(merits)
+    assert (plan.score.pairs, plan.full) == (len(plan.roads), len(board.cells) == max(merits)[1])
 
 
 def test_bricks_laid_as_planned_never_move_the_roads():
@@ -42,3 +42,14 @@ def test_another_full_tiling_is_taken_where_one_fits():
     wrong = next(c for c in (Colour.BLUE, Colour.GREEN) if c is not first.bricks[27])
     plan = replan(first, {27: wrong})
     assert (plan.full, plan.score.total, plan.bricks[27]) == (True, 454, wrong)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_same_bricks_give_the_same_plan_in_whatever_order_they_came(seed):
+    generator, first = random.Random(seed), plan_board(builtin_board(2))
+    plan, laid = first, {}
+    cells = generator.sample(first.board.free_cells, 12) if seed else [27, 29, 53]
+    for index, cell in enumerate(cells):
+        colour = generator.choice(list(Colour)) if index % 4 == 0 else plan.bricks[cell]
+        plan = replan(plan, laid := laid | {cell: colour if seed else Colour.GREEN})
+        assert plan == replan(first, laid)

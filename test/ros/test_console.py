@@ -8,6 +8,7 @@ import pytest
 from phone_rig import BOARD_2, Client
 from ros.test_launch import assert_clean, documented, running
 from sensor_msgs.msg import Imu
+from std_msgs.msg import Bool
 
 from rm_common import topics
 from rm_common.field import Colour
@@ -52,9 +53,10 @@ def test_the_planners_layout_is_shown_and_the_phones_marks_reach_the_plan(graph)
 def test_a_hand_held_sensor_drives_only_unguarded_without_a_pose_and_stops_when_it_freezes(graph):
     _, client = start_console(graph, tilt__imu=True, link_timeout=1.0, tilt__freeze_time=1.0)
     sensor, twists = graph.node.create_publisher(Imu, "handheld/imu", 1), graph.heard(PHONE)
+    button = graph.node.create_publisher(Bool, "handheld/held", 1)
     chassis = ChassisState(0.0, Mode.RUNNING, "", None, 0.0, EnergyReading(0.0, 0.0))
 
-    def hold(pitch, until, tremor=1e-4):
+    def hold(pitch, until, tremor=1e-4, held=True):
         def reached():
             graph.publish(topics.CHASSIS_STATE, chassis)
             nose_up, message = pitch + tremor * math.sin(time.monotonic()), Imu()
@@ -63,6 +65,7 @@ def test_a_hand_held_sensor_drives_only_unguarded_without_a_pose_and_stops_when_
                 math.cos(nose_up / 2),
             )
             sensor.publish(message)
+            button.publish(Bool(data=held))
             time.sleep(0.03)
             return until()
 
@@ -88,6 +91,8 @@ def test_a_hand_held_sensor_drives_only_unguarded_without_a_pose_and_stops_when_
     rock(lambda: twists)
     assert {twist for _, twist in twists} == {Twist()}
     graph.until(lambda: client.request("/api/guard", {"on": False})[0] == 200)
+    rock(commanded(Twist(0.5)))
+    hold(-0.6, commanded(Twist()), held=False)
     rock(commanded(Twist(0.5)))
     hold(-0.6, commanded(Twist()), tremor=0.0)
 

@@ -98,17 +98,19 @@ def test_a_step_of_the_wall_clock_does_not_move_the_robot_on_its_map(graph, monk
     arguments = "--ros-args", "-r", f"__ns:=/{graph.namespace}", "-p", "publish_tf:=false"
     graph.run([sys.executable, "-c", STEPPABLE, lead, ROOT / "nodes/localiser", *arguments])
     stamps = graph.heard(replace(topics.POSE, read=convert.read_stamp))
+    stamped = replace(topics.POSE, read=lambda m: (convert.read_stamp(m), m.pose.pose.position))
 
     def drive_to(x):
         """Returns how far the localiser then takes the robot to be from its corner."""
-        poses, began = graph.heard(topics.POSE), graph.node.now()
+        poses, began = graph.heard(stamped), graph.node.now()
 
         def answered():
             graph.publish(topics.ODOM, Odometry(graph.node.now(), Pose(x), Twist()))
             time.sleep(0.02)
-            return stamps and stamps[-1] > began + 0.2 and poses
+            return poses and poses[-1][0] > began + 0.2 and poses[-1][1]
 
-        return math.dist(graph.until(answered)[-1].pose.point, (0.4665, 0.4665))
+        position = graph.until(answered)
+        return math.hypot(position.x - 0.4665, position.y - 0.4665)
 
     assert drive_to(0.0) < 0.001
     assert drive_to(1.0) == pytest.approx(1.0, abs=0.001)

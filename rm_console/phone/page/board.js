@@ -1,7 +1,7 @@
 // Draws the 8 x 8 board: castles, roads, laid bricks, and why it cannot be tiled.
 
 import { all, byId, html, setChildren, svg } from "./dom.js";
-import { COLOURS, letter, translate } from "./language.js";
+import { COLOURS, letter, t } from "./language.js";
 import { state, watch } from "./state.js";
 
 export const SIDE = 8;
@@ -9,7 +9,7 @@ export const rowOf = (cell) => Math.floor(cell / SIDE);
 export const columnOf = (cell) => cell % SIDE;
 export const shadeOf = (cell) => ((rowOf(cell) + columnOf(cell)) % 2 ? "dark" : "light");
 
-const DESCRIPTIONS = { castle: "castle", laid: "brick, laid", planned: "brick, to lay", spare: "brick, to lay" };
+const DESCRIPTIONS = { castle: "cell.castle", laid: "cell.laid", planned: "cell.planned", spare: "cell.planned" };
 
 /** By cell, the colour and the kind of what is or should be there. */
 export function piecesOf({ castles, laid, plan }) {
@@ -32,7 +32,7 @@ export function startBoard() {
   watch(["match"], () => {
     drawCells(state.match);
     drawRoads(state.match.plan);
-    drawReason(state.match.plan);
+    drawReason(state.match);
   });
 }
 
@@ -41,10 +41,10 @@ function drawCells(match) {
   const load = match.plan?.load_order.map(({ cell }) => cell) ?? [];
   all("#cells .cell").forEach((button, cell) => {
     const { kind, colour } = pieces.get(cell) ?? {};
-    const text = kind && letter(colour) + (kind === "laid" ? "✓" : "");
+    const count = match.piles.find((pile) => pile.cell === cell)?.colours.length;
+    const text = kind && letter(colour) + (kind !== "laid" ? "" : count ? `×${count}` : "✓");
     setChildren(button, kind ? [html("span", { class: `${kind} ${colour}` }, text)] : []);
-    const description = kind ? `${colour} ${DESCRIPTIONS[kind]}` : "empty";
-    button.setAttribute("aria-label", translate(`cell ${cell}: ${description}`));
+    button.ariaLabel = kind ? t(DESCRIPTIONS[kind], cell, t(colour)) : t("cell.empty", cell);
     button.classList.toggle("culprit", match.plan?.reason_cells.includes(cell) ?? false);
     if (load.includes(cell)) button.dataset.load = load.indexOf(cell) + 1;
     else delete button.dataset.load;
@@ -57,11 +57,11 @@ function drawRoads(plan) {
   setChildren(byId("roads"), plan?.roads.map(line) ?? []);
 }
 
-function drawReason(plan) {
+function drawReason({ plan, reason }) {
   const banner = byId("reason");
-  banner.hidden = !plan?.reason;
+  banner.hidden = !reason;
   if (banner.hidden) return;
-  const text = translate(`No full tiling: ${plan.reason}.`);
+  const text = t("plan.reason", reason);
   if (text !== banner.textContent) banner.getAnimations().forEach((fading) => (fading.currentTime = 0));
   banner.textContent = text;
   banner.classList.toggle("high", plan.reason_cells.some((cell) => rowOf(cell) >= SIDE / 2));

@@ -2,22 +2,22 @@
 
 import { request } from "./connection.js";
 import { byId, showPicture } from "./dom.js";
-import { translate } from "./language.js";
-import { state, watch } from "./state.js";
+import { t } from "./language.js";
+import { isLinked, state, watch } from "./state.js";
 
 const PAUSE_MS = 120;
 
+const blobOf = (answer) => (answer.ok ? answer.blob() : null);
+
 export function startCamera() {
-  watch([], () => (byId("camera").ariaLabel = translate("Camera")));
+  watch([], () => (byId("camera").ariaLabel = t("camera")));
   byId("sights").onclick = () => byId("sights").classList.toggle("camera-large");
   poll();
 }
 
 async function poll() {
-  if (state.view === "drive" && state.link === "open" && !document.hidden) {
-    const picture = await request("camera.jpg")
-      .then((answer) => (answer.ok ? answer.blob() : null))
-      .catch(() => null);
+  if (state.view === "drive" && !document.hidden) {
+    const picture = isLinked() && (await request("camera.jpg").then(blobOf).catch(() => null));
     if (picture) showPicture(byId("camera"), picture);
     byId("camera").classList.toggle("stale", !picture);
   }

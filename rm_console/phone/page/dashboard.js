@@ -2,14 +2,15 @@
 
 import { send } from "./connection.js";
 import { all, byId, html, isPressed, setChildren, setPressed, setText } from "./dom.js";
-import { letter, sentence, translate } from "./language.js";
-import { state, watch } from "./state.js";
+import { letter, say, sentence, t } from "./language.js";
+import { robotNow, state, watch } from "./state.js";
 
 const playing = () => state.live?.robot?.stage === "playing";
 
 export function startDashboard() {
   for (const button of all("[data-command]")) button.onclick = () => send(button.dataset.command);
   for (const button of all("[data-arm]")) button.onclick = () => send("arm", { action: button.dataset.arm });
+  byId("align").onclick = () => send("align", { fast: isPressed(byId("fast")) });
   byId("play").onclick = () => send(playing() ? "pause" : "play");
   byId("guard").onclick = () => send("guard", { on: !isPressed(byId("guard")) });
   byId("corner").onchange = ({ target }) => {
@@ -18,12 +19,12 @@ export function startDashboard() {
     target.blur(); // or the driving keys would choose another
   };
   watch(["field"], drawCorners);
-  watch(["live"], () => state.live?.robot && draw(state.live.robot));
+  watch(["live", "link"], () => draw(robotNow()));
 }
 
 function drawCorners() {
-  const prompt = translate("Start corner…");
-  const option = (value) => html("option", { value }, sentence(`${value} corner`));
+  const prompt = t("corner.choose");
+  const option = (value) => html("option", { value }, sentence(t("corner", ...value.split("-").map((colour) => t(colour)))));
   byId("corner").ariaLabel = prompt;
   byId("corner").replaceChildren(
     html("option", { value: "", hidden: "" }, prompt),
@@ -32,13 +33,14 @@ function drawCorners() {
 }
 
 function draw(robot) {
-  setText(byId("speed"), `${robot.speed?.toFixed(2) ?? "–"} m/s`);
-  setText(byId("power"), `${robot.power?.toFixed(0) ?? "–"} W`);
-  setText(byId("play"), translate(playing() ? "Pause play" : "▶ Play by itself"));
+  setText(byId("speed"), `${robot?.speed?.toFixed(2) ?? "–"} m/s`);
+  setText(byId("power"), `${robot?.power?.toFixed(0) ?? "–"} W`);
+  setText(byId("play"), t(playing() ? "do.pause" : "do.play"));
+  setChildren(byId("messages"), robot ? messages(robot) : []);
+  byId("reset").hidden = !robot || robot.running;
+  if (!robot) return;
   setPressed(byId("guard"), robot.guard);
-  byId("reset").hidden = robot.running;
   drawStore(robot);
-  setChildren(byId("messages"), messages(robot));
 }
 
 function drawStore({ bricks, holding }) {
@@ -48,20 +50,15 @@ function drawStore({ bricks, holding }) {
     colour === undefined
       ? html("li", {}, empty)
       : html("li", { class: `full ${colour ?? ""}` }, colour ? letter(colour) : "?");
-  byId("store").ariaLabel = translate("Store");
+  byId("store").ariaLabel = t("store");
   setChildren(byId("store"), [
     ...Array.from({ length: state.field.shelves }, (_, shelf) => place(stored[shelf], `${shelf + 1}`)),
-    place(holding ? bricks.at(-1) : undefined, translate("Jaws")),
+    place(holding ? bricks.at(-1) : undefined, t("jaws")),
   ]);
 }
 
-function messages({ faults, notice, guard, driver, arm, activity, stage }) {
-  const line = (kind) => (text) => html("li", { class: kind }, sentence(text));
-  const warnings = [
-    notice || (driver === "other" && "another phone is driving"),
-    !guard && "the guard is off",
-    ...faults.map(({ part, text }) => `${part}: ${text}`),
-  ];
-  const doings = [arm && arm !== "fault" && `arm: ${arm}`, activity && stage !== "failed" && `autonomous play: ${activity}`];
-  return [...warnings.filter(Boolean).map(line("fault")), ...doings.filter(Boolean).map(line("doing"))];
+function messages({ warnings, doing }) {
+  const line = (kind) => (message) => html("li", { class: kind }, sentence(say(message)));
+  const ofLink = state.link === "polling" ? [t("link.polling")] : [];
+  return [...[...warnings, ...ofLink].map(line("fault")), ...doing.map(line("doing"))];
 }

@@ -1,9 +1,10 @@
 // Streams the sticks, keys and tilt to the server while they are held. Silence stops the robot.
 
-import { send } from "./connection.js";
+import { stream } from "./connection.js";
 import { all, byId, isPressed, setPressed, setText } from "./dom.js";
 import { Keyboard } from "./keyboard.js";
-import { degrees, NO_TILT, restAngle } from "./preferences.js";
+import { t } from "./language.js";
+import { degrees, restAngle } from "./preferences.js";
 import { state, watch } from "./state.js";
 import { startTilt, tilt } from "./tilt.js";
 import { toast } from "./toast.js";
@@ -44,11 +45,11 @@ function transmit() {
   // The server obeys only a hand that it has seen at rest, so each new touch begins there.
   // An idle tilt sensor keeps reporting, to show that it has not frozen.
   if (held !== wasHeld || (leaning && !held)) drive(leaning ? lean(restAngle()) : {});
-  if (held) drive(pads.some((pad) => pad.held) ? padAxes() : stickAxes());
+  if (held) drive({ held, ...(pads.some((pad) => pad.held) ? padAxes() : stickAxes()) });
   wasHeld = held;
 }
 
-const drive = (axes) => send("drive", { fast: isPressed(byId("fast")), ...axes });
+const drive = (axes) => stream("drive", { fast: isPressed(byId("fast")), ...axes });
 const lean = (pitch) => ({ pitch, rest: restAngle(), reading: tilt.reading });
 const padAxes = () => ({ ...lean(tilt.pitch), turn: PAD_TURN * (pads[0].held - pads[2].held) });
 const stickAxes = () => ({
@@ -59,7 +60,7 @@ const stickAxes = () => ({
 
 async function toggleTilt() {
   const on = !tilting();
-  if (on && !(await startTilt())) return toast(NO_TILT);
+  if (on && !(await startTilt())) return toast(t("tilt.none"));
   letGo();
   setPressed(byId("tilt"), on);
   byId("drive").classList.toggle("tilting", on);

@@ -1,24 +1,21 @@
 // What is always in view: score, clock, tabs, the state of the link, and the emergency stop.
 
-import { request, send } from "./connection.js";
+import { ask, send, stream } from "./connection.js";
 import { all, byId, setPressed, setText } from "./dom.js";
-import { sentence, translate } from "./language.js";
-import { state, update, watch } from "./state.js";
+import { say, sentence, t } from "./language.js";
+import { isLinked, robotNow, state, update, watch } from "./state.js";
 import { toast } from "./toast.js";
 
-const LINK_TEXTS = {
-  connecting: "Connecting…",
-  lost: "No link to the robot. Trying again…",
-  refused: "Scan the QR code, or open the link that the console printed.",
-};
-
 let wakeLock = null;
+let lastNews; // undefined until the first match, whose news is old
 
-export async function emergencyStop() {
-  send("stop");
-  // Also over a second connection, in case the first is stuck.
-  const answer = await request("stop", { method: "POST" }).catch(() => null);
-  if (!answer?.ok && state.live?.robot?.running) toast("the stop did not reach the robot");
+export function emergencyStop() {
+  stream("stop");
+  // Also as a plain request, in case the socket is stuck or missing.
+  ask("stop", {}, (message) => {
+    if (robotNow()?.running === false) return;
+    toast(message.code === "console.no_robot" ? say(message) : t("stop.lost"));
+  });
 }
 
 export function startHeader() {
@@ -32,6 +29,7 @@ export function startHeader() {
   watch(["view"], showView);
   watch(["link", "live"], showLink);
   watch(["live"], showFigures);
+  watch(["match"], showNews);
 }
 
 // A screen that has gone dark has no stop. The lock ends when the page is hidden.
@@ -47,20 +45,27 @@ function showView() {
 }
 
 function showLink() {
-  const text = LINK_TEXTS[state.link] ?? state.live.storage_problem;
+  const text = isLinked() ? say(state.live.storage_message) : t(`link.${state.link}`);
   setText(byId("link"), sentence(text));
   byId("link").hidden = !text;
-  document.body.classList.toggle("offline", state.link !== "open");
+  document.body.classList.toggle("offline", !isLinked());
+  byId("stop").classList.toggle("latched", robotNow()?.running === false);
 }
 
 function showFigures() {
+  setText(byId("clock-action"), `${state.live?.clock_running ? "❚❚" : "▶"} ${t("clock")}`);
   if (!state.live) return;
-  const { score, seconds_left, clock_running, robot } = state.live;
+  const { score, seconds_left, robot } = state.live;
   const seconds = Math.ceil(seconds_left);
   setText(byId("score"), String(score));
   setText(byId("time"), `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
-  setText(byId("clock-action"), `${clock_running ? "❚❚" : "▶"} ${translate("Clock")}`);
-  byId("stop").hidden = all("[data-view=drive]")[0].hidden = !robot;
-  byId("stop").classList.toggle("latched", robot?.running === false);
+  all("[data-view=drive]")[0].hidden = !robot;
   if (!robot && state.view === "drive") update({ view: "plan" });
+}
+
+function showNews() {
+  if (!state.live) return;
+  const { news } = state.match;
+  if (news && lastNews !== undefined && news.number !== lastNews) toast(say(news.message));
+  lastNews = news?.number ?? null;
 }

@@ -16,7 +16,7 @@ export class Keyboard {
   constructor(onChange) {
     addEventListener("keydown", (event) => {
       const driving = state.view === "drive";
-      if (state.live?.robot && (event.code === "Escape" || (driving && event.code === "Space"))) {
+      if (state.live?.robot !== null && (event.code === "Escape" || (driving && event.code === "Space"))) {
         event.preventDefault();
         if (!event.repeat) emergencyStop();
       } else if (event.metaKey || event.ctrlKey || event.altKey) {

@@ -1,36 +1,28 @@
-// Translation. English text is its own key, so the robot's messages translate as the page's do.
+// Words. Each has a code, and its English and Chinese in labels.json or, if the server sends it, in
+// messages.json. A message is a code with the values for its {0} and {1}, which are messages too.
 
-import { CHINESE } from "./chinese.js";
 import { all, setPressed } from "./dom.js";
 import { state, update, watch } from "./state.js";
 
 export const COLOURS = ["blue", "green", "red", "yellow"];
+const LANGUAGES = ["en", "zh"];
 
-const escaped = (text) => text.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
-const PATTERNS = Object.entries(CHINESE)
-  .filter(([english]) => english.includes("{}"))
-  .map(([english, chinese]) => [new RegExp(`^${escaped(english).replaceAll("{}", "(.+?)")}$`), chinese]);
+const words = {};
 
-/** Text that the catalogue lacks stays in English. */
-export function translate(text) {
-  if (state.language === "en") return text;
-  if (Object.hasOwn(CHINESE, text)) return CHINESE[text];
-  for (const [pattern, chinese] of PATTERNS) {
-    const parts = pattern.exec(text);
-    if (parts) return chinese.replace(/\{(\d)\}/g, (_, number) => translate(parts[number]));
-  }
-  return text;
+/** A number or a plain text stays as it is. */
+export function say(message) {
+  if (typeof message !== "object") return String(message);
+  const wording = words[message.code][LANGUAGES.indexOf(state.language)];
+  return wording.replace(/\{(\d)\}/g, (_, index) => say(message.values[index]));
 }
 
-export function sentence(text) {
-  const translated = translate(text);
-  return translated.charAt(0).toUpperCase() + translated.slice(1);
-}
+export const t = (code, ...values) => say({ code, values });
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const letter = (colour) => sentence(t(colour)).charAt(0);
 
-export const letter = (colour) => sentence(colour).charAt(0);
-
-export function startLanguage() {
-  const labels = all("[data-text]").map((element) => [element, element.textContent]);
+export async function startLanguage() {
+  const load = (name) => fetch(`${name}.json`).then((answer) => answer.json());
+  Object.assign(words, ...(await Promise.all(["labels", "messages"].map(load))));
   const buttons = all("[data-language]");
   const wanted = localStorage.getItem("language") ?? navigator.language;
   update({ language: wanted.startsWith("zh") ? "zh" : "en" });
@@ -42,7 +34,7 @@ export function startLanguage() {
   }
   watch([], () => {
     document.documentElement.lang = state.language;
-    for (const [element, english] of labels) element.textContent = translate(english);
+    for (const element of all("[data-text]")) element.textContent = t(element.dataset.text);
     for (const button of buttons) setPressed(button, button.dataset.language === state.language);
   });
 }

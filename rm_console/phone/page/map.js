@@ -2,8 +2,8 @@
 
 import { columnOf, rowOf, SIDE } from "./board.js";
 import { byId, svg } from "./dom.js";
-import { letter, translate } from "./language.js";
-import { state, watch } from "./state.js";
+import { letter, t } from "./language.js";
+import { robotNow, state, watch } from "./state.js";
 
 const TRAIL_POINTS = 600;
 const TRAIL_STEP = 0.04; // m
@@ -22,7 +22,7 @@ export function startMap() {
   byId("map").append(...Object.values(layers));
   watch(["field"], () => state.field && drawFloor(state.field));
   watch(["field", "match"], () => state.field && drawPieces(state.field, state.match));
-  watch(["live"], () => drawRobot(state.live?.robot?.pose));
+  watch(["live", "link"], () => drawRobot(robotNow()?.pose));
 }
 
 function drawFloor({ cell_size: cell, walls, robot }) {
@@ -31,7 +31,7 @@ function drawFloor({ cell_size: cell, walls, robot }) {
   const strips = { red: [middle, far], green: [far, middle], blue: [middle, near], yellow: [near, middle] };
   const lines = Array.from({ length: SIDE + 1 }, (_, line) => (line + 1) * cell);
   byId("map").setAttribute("viewBox", `0 ${-size} ${size} ${size}`);
-  byId("map").ariaLabel = translate("Map");
+  byId("map").ariaLabel = t("map");
   layers.floor.replaceChildren(
     ...Object.entries(strips).flatMap(([colour, [x, y]]) => [
       box(`supply-strip ${colour}`, x, y, x === middle ? 0 : Math.PI / 2, roads, 0.6 * cell),

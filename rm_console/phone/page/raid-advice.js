@@ -1,26 +1,30 @@
-// Asks for advice on the entered position, and puts the answer into words.
+// Asks for advice on the entered position, shows it while it holds, and records the move.
 
 import { columnOf, SIDE } from "./board.js";
-import { all, byId, html, isPressed, setChildren, setPressed, setText } from "./dom.js";
-import { sentence, translate } from "./language.js";
-import { ask, edit, positionJson } from "./raid-position.js";
+import { ask } from "./connection.js";
+import { all, byId, html, setChildren, setPressed, setText } from "./dom.js";
+import { t } from "./language.js";
+import { edit, positionJson } from "./raid-position.js";
+import { describe } from "./raid-words.js";
 import { state, update, watch } from "./state.js";
 
 const STEPS_SHOWN = 4;
-const TICK_MS = 250;
+const SLACK = 10; // s by which a move may run over
 
 let side = localStorage.getItem("side") ?? "defenders";
-let endsAt = null; // while the countdown runs
 
 export function startRaidAdvice() {
   for (const button of all("[data-side]")) button.onclick = () => chooseSide(button.dataset.side);
   chooseSide(side);
   byId("advise").onclick = advise;
   byId("done").onclick = () => edit((raid) => carryOut(raid, state.advice));
-  byId("countdown").onclick = () => runCountdown(!isPressed(byId("countdown")));
-  byId("left").onfocus = () => runCountdown(false);
-  setInterval(tick, TICK_MS);
-  watch(["advice"], draw);
+  watch(["advice", "left"], draw);
+}
+
+/** The countdown has run past the advised move. */
+export function isStale() {
+  const move = state.advice?.move;
+  return move && (state.left < move.seconds_left - move.seconds - SLACK || (!state.left && move.seconds_left > 0));
 }
 
 function chooseSide(chosen) {
@@ -29,25 +33,17 @@ function chooseSide(chosen) {
   update({ advice: null });
 }
 
-function runCountdown(on) {
-  endsAt = on && byId("left").reportValidity() ? Date.now() + 1000 * byId("left").valueAsNumber : null;
-  setPressed(byId("countdown"), endsAt !== null);
-  setText(byId("countdown"), endsAt === null ? "▶" : "❚❚");
-}
-
-function tick() {
-  if (endsAt !== null) byId("left").value = Math.max(Math.floor((endsAt - Date.now()) / 1000), 0);
-}
-
 async function advise() {
   if (!byId("left").reportValidity()) return;
-  const { raid } = state;
+  const { raid, left } = state;
   const { defender, attacker, load } = raid;
-  const seconds_left = byId("left").valueAsNumber;
+  const question = { position: positionJson(raid), side, seconds_left: left, defender, attacker, load };
+  let retimed = false;
+  byId("left").addEventListener("input", () => (retimed = true), { once: true });
   byId("advise").disabled = true;
-  const advice = await ask("advise", { position: positionJson(raid), side, seconds_left, defender, attacker, load });
+  const advice = await ask("advise", question);
   byId("advise").disabled = false;
-  if (raid !== state.raid || advice?.side !== side) return; // it answers an older question
+  if (raid !== state.raid || advice?.side !== side || retimed) return; // it answers an older question
   update({ advice });
   byId("advice").scrollIntoView({ block: "nearest" });
 }
@@ -73,26 +69,18 @@ function besideStrip(cell, strip) {
   return { red: column, blue: SIDE * (SIDE - 1) + column, yellow: first, green: first + SIDE - 1 }[strip];
 }
 
-function describe({ action, cell, strip, bricks, layers }) {
-  const runs = [];
-  bricks.forEach((colour, index) => (colour === bricks[index - 1] ? runs.at(-1).count++ : runs.push({ colour, count: 1 })));
-  const what = runs.map(({ colour, count }) => `${count} ${translate(colour)}`).join(" + ");
-  if (action === "take") return `take ${what} from cell ${cell}`;
-  if (action === "unload") return `unload ${what} on the ${strip} strip`;
-  if (action === "wait") return "wait";
-  return layers ? `build cell ${cell} up to ${layers} layers with ${what}` : `lay a ${bricks[0]} road on cell ${cell}`;
-}
-
 function draw() {
-  const { advice } = state;
-  byId("countdown").ariaLabel = translate("Clock");
+  const { advice, left } = state;
   byId("advice").hidden = !advice;
   if (!advice) return;
   const { move, feared, expected, plan } = advice;
-  setText(byId("advised"), sentence(describe(move)));
-  byId("done").hidden = move.action === "wait";
-  setText(byId("feared"), translate(`Feared reply: ${feared ? describe(feared) : "none"}.`));
-  setText(byId("expected"), translate(`Expected: defenders ${expected.defenders}, attackers ${expected.attackers}.`));
-  const later = plan.slice(move.action === "wait" ? 0 : 1).slice(0, STEPS_SHOWN);
-  setChildren(byId("later"), later.map((step) => html("li", {}, translate(`then ${describe(step)}`))));
+  const [waiting, early] = [move.action === "wait", left > Math.ceil(move.seconds_left)];
+  const when = early && !waiting ? t("advice.later", Math.ceil(move.seconds_left), describe(move)) : describe(move);
+  setText(byId("advised"), t(`advice.${advice.side}`, when));
+  byId("done").hidden = waiting || early;
+  byId("advice").classList.toggle("stale", isStale()); // Done stays, for a move that took longer
+  setText(byId("feared"), t("advice.feared", feared ? describe(feared) : t("advice.none")));
+  setText(byId("expected"), t("advice.expected", expected.defenders, expected.attackers));
+  const later = plan.slice(waiting ? 0 : 1).slice(0, STEPS_SHOWN);
+  setChildren(byId("later"), later.map((step) => html("li", {}, t("advice.then", describe(step)))));
 }

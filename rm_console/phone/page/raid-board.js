@@ -2,10 +2,11 @@
 
 import { shadeOf, SIDE } from "./board.js";
 import { byId, html, setChildren, setText } from "./dom.js";
-import { letter, translate } from "./language.js";
+import { letter, t } from "./language.js";
+import { isStale } from "./raid-advice.js";
 import { state, watch } from "./state.js";
 
-const ROBOTS = { defender: "D", attacker: "A" };
+const ROBOTS = ["defender", "attacker"];
 
 export function startRaidBoard() {
   for (let cell = 0; cell < SIDE * SIDE; cell++) {
@@ -13,7 +14,7 @@ export function startRaidBoard() {
   }
   // Not on `raid`: only the server's answer says which piles are castles.
   watch(["worth"], drawPiles);
-  watch(["advice"], drawAdvice);
+  watch(["advice", "left"], drawAdvice);
 }
 
 function drawPiles() {
@@ -21,16 +22,15 @@ function drawPiles() {
   [...byId("squares").children].forEach((button, cell) => {
     const bricks = raid.piles[cell];
     const counted = worth?.cells.find((entry) => entry.cell === cell);
-    const robots = Object.keys(ROBOTS).filter((robot) => raid[robot] === cell);
+    const robots = ROBOTS.filter((robot) => raid[robot] === cell);
     setChildren(button, [
       ...(bricks ? [pile(bricks, counted?.castle)] : []),
       ...(counted ? [html("small", {}, String(counted.value))] : []),
-      ...robots.map((robot) => html("i", { class: robot }, translate(ROBOTS[robot]))),
+      ...robots.map((robot) => html("i", { class: robot }, t(`badge.${robot}`))),
     ]);
-    const content = bricks ? bricks.map(translate).join(", ") : "empty";
-    button.setAttribute("aria-label", translate(`cell ${cell}: ${content}`));
+    button.ariaLabel = bricks ? t("cell.pile", cell, bricks.map((colour) => t(colour)).join(", ")) : t("cell.empty", cell);
   });
-  setText(byId("standing"), worth ? translate(`Now: defenders ${worth.defenders}, attackers ${worth.attackers}.`) : "");
+  setText(byId("standing"), worth ? t("standing", worth.defenders, worth.attackers) : "");
 }
 
 /** A castle shows its colours and its layers, and a dot for a half layer. A heap shows its bricks. */
@@ -44,7 +44,7 @@ function pile(bricks, castle) {
 }
 
 function drawAdvice() {
-  const { move, feared } = state.advice ?? {};
+  const { move, feared } = (!isStale() && state.advice) || {};
   [...byId("squares").children].forEach((button, cell) => {
     button.classList.toggle("advised", move?.cell === cell);
     button.classList.toggle("feared", feared?.cell === cell);

@@ -2,7 +2,7 @@
 
 import { piecesOf } from "./board.js";
 import { all, byId, html, setPressed, setText } from "./dom.js";
-import { COLOURS, letter, sentence, translate } from "./language.js";
+import { COLOURS, letter, t } from "./language.js";
 import { canUndo, CASTLE_BRICKS, edit, emptyPosition, TOWER_STUDS, undo } from "./raid-position.js";
 import { state, watch } from "./state.js";
 import { toast } from "./toast.js";
@@ -36,8 +36,8 @@ export function startRaidEditor() {
   byId("empty-load").onclick = () => edit((raid) => (raid.load = []));
   byId("raid-undo").onclick = undo;
   byId("raid-clear").onclick = () => edit((raid) => Object.assign(raid, emptyPosition()));
-  byId("from-plan").onclick = () => (state.match.castles.length ? edit(copyStageOne) : toast("enter the whole layout first"));
-  watch(["raid"], drawTools);
+  byId("from-plan").onclick = () => (state.match.castles.length ? edit(copyStageOne) : toast(t("match.no_layout")));
+  watch(["raid", "field"], drawTools);
 }
 
 function tap(raid, cell) {
@@ -48,7 +48,7 @@ function tap(raid, cell) {
 function setStuds(raid, cell) {
   const input = byId("studs");
   if (!input.reportValidity()) return;
-  if (!state.worth?.cells.some((entry) => entry.cell === cell && entry.castle)) toast("tap a castle");
+  if (!state.worth?.cells.some((entry) => entry.cell === cell && entry.castle)) toast(t("hint.castle"));
   else if (input.valueAsNumber === TOWER_STUDS) delete raid.studs[cell];
   else raid.studs[cell] = input.valueAsNumber;
 }
@@ -73,10 +73,11 @@ function drawTools() {
   for (const part of all("[data-with]")) part.hidden = !part.dataset.with.split(" ").includes(tool);
   COLOURS.forEach((each, index) => {
     const button = byId("bricks").children[index];
-    setText(button, (tool === "attacker" ? "+ " : "") + sentence(each));
+    setText(button, (tool === "attacker" ? "+ " : "") + t(`colour.${each}`));
     setPressed(button, tool !== "attacker" && each === colour);
   });
-  setText(byId("carrying"), translate(`Carrying: ${load.map(letter).join(" ") || "nothing"}`));
+  setText(byId("carrying"), t("load", load.map(letter).join(" ") || t("load.nothing")));
+  setText(byId("astray-label"), t("load.astray", state.field?.astray_cost ?? "?"));
   [byId("home").value, byId("astray").value] = [home, astray];
   byId("raid-undo").disabled = !canUndo();
 }

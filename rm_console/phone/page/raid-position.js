@@ -1,14 +1,12 @@
 // The stage-two position that this phone's operator has entered. The server only scores it.
 
-import { request } from "./connection.js";
+import { ask } from "./connection.js";
 import { COLOURS } from "./language.js";
-import { state, update, watch } from "./state.js";
-import { toast } from "./toast.js";
+import { isLinked, state, update, watch } from "./state.js";
 
 export const TOWER_STUDS = 16;
 export const CASTLE_BRICKS = 4;
 const UNDO_DEPTH = 200;
-const ANSWER_MS = 8000;
 
 // By cell, `piles` has the bricks from the floor up, and `studs` a castle's if it is no plain tower.
 export const emptyPosition = () => ({ piles: {}, studs: {}, defender: null, attacker: null, load: [], home: 0, astray: 0 });
@@ -54,19 +52,9 @@ export function positionJson({ piles, studs, home, astray }) {
   return json;
 }
 
-/** The server's answer, or null once the operator has been told why there is none. */
-export async function ask(path, fields) {
-  const options = { method: "POST", body: JSON.stringify(fields), signal: AbortSignal.timeout(ANSWER_MS) };
-  const answer = await request(path, options)
-    .then((response) => response.json())
-    .catch(() => ({ error: "there is no link to the robot" }));
-  if (answer.error) toast(answer.error);
-  return answer.error ? null : answer;
-}
-
 async function score() {
-  const { raid, view, link } = state;
+  const { raid, view } = state;
   if (view !== "raid") return;
-  const worth = link === "open" ? await ask("score", positionJson(raid)) : null;
+  const worth = isLinked() ? await ask("score", positionJson(raid)) : null;
   if (raid === state.raid) update({ worth });
 }

@@ -3,14 +3,20 @@
 export const state = {
   view: "plan",
   language: "en",
-  link: "connecting", // or "open", "lost", "refused"
+  link: "connecting", // or "open", "polling" (without a socket), "lost", "refused"
   field: null, // these three come from the server
-  match: { castles: [], laid: [], guarded_cells: [], layout: null, plan: null },
+  match: { castles: [], laid: [], piles: [], guarded_cells: [], layout: null, plan: null },
   live: null,
   raid: null, // stage two's position, as entered on this phone
   worth: null, // and the server's answers about it
   advice: null,
+  left: null, // seconds of stage two
 };
+
+export const isLinked = () => ["open", "polling"].includes(state.link);
+
+/** Null without a link, since what was last heard may be long out of date. */
+export const robotNow = () => (isLinked() ? state.live.robot : null);
 
 const watchers = [];
 

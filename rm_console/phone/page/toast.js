@@ -3,7 +3,7 @@
 import { byId } from "./dom.js";
 import { sentence } from "./language.js";
 
-const SHOWN_MS = 3500;
+const SHOWN_MS = 5000;
 let timer;
 
 export function toast(text) {

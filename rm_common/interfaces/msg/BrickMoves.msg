@@ -1,0 +1,1 @@
+BrickMove[] moves  # the latest last
