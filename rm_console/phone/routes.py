@@ -62,7 +62,7 @@ class _Routes:
         self._files = {
             file.name: file.read_bytes()
             for file in (files("rm_console.phone") / "page").iterdir()
-            if PurePath(file.name).suffix in _TYPES
+            if file.is_file() and PurePath(file.name).suffix in _TYPES  # colcon leaves dead links
         }
         self._sessions: set[Session] = set()
         self._planning, self._advising = asyncio.Lock(), asyncio.Lock()

@@ -1,6 +1,6 @@
 """The compiled step of the exact sweep, which carries a layer of states across one cell.
 
-Places and labels are those of the castle planner's `frontier`, where a state fits one integer.
+Places and brackets are those of the castle planner's `frontier`, where a state fits one integer.
 With any width and 62 labels, a state here is a byte for each place, stored as whole words.
 """
 
@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rm_common.compiled import cached
-from rm_planner.frontier import CLOSE, COLOURED, DOWN, NO_ROAD, NONE, OPEN, RIGHT, Integers
+from rm_planner.frontier import DOWN, NO_ROAD, NONE, RIGHT, Integers
 
 Words = NDArray[np.int64]
 Labels = NDArray[np.int8]
 
+OPEN, CLOSE = 1, 2
+COLOURED = 3  # plus the index of the puzzle's label
 CHOICES = (DOWN | RIGHT) + 1
 DIGIT_BITS = 62  # a count is a row of such digits, the lowest first
 

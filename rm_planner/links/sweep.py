@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rm_planner.frontier import COLOURED, DOWN, NO_ROAD, NONE, RIGHT, Integers
+from rm_planner.frontier import DOWN, NO_ROAD, NONE, RIGHT, Integers
 from rm_planner.links import frontier
-from rm_planner.links.frontier import CHOICES, DIGIT_BITS
+from rm_planner.links.frontier import CHOICES, COLOURED, DIGIT_BITS
 from rm_planner.links.puzzle import EMPTY, LABELS, Puzzle
 
 SIDES = 4

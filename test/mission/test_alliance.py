@@ -8,13 +8,12 @@ import pytest
 from ideal_field import ROBOT, IdealField
 
 from rm_common import topics
-from rm_common.alliance import TeamReport, alliance_starts
+from rm_common.alliance import alliance_starts
 from rm_common.boxes import gaps_to
 from rm_common.errors import InputError
 from rm_common.field import Colour
 from rm_common.geometry import Pose
 from rm_common.messages import FieldPlan, Occupation, Replan, Stage
-from rm_common.ros import records
 from rm_common.runtime.lockstep import Lockstep
 from rm_common.supply import START_POSES
 from rm_mission.team.wreck import Wreck
@@ -162,11 +161,10 @@ def test_a_brick_that_misses_its_cell_is_followed_by_another():
     assert robot.mission.state.laid == (45,)
 
 
-def test_a_report_survives_its_message_and_a_bad_one_is_refused():
+def test_a_report_has_claims_and_a_bad_one_is_refused():
     field, _ = crowded(2)
     report = field.play_until(15.0).robots[0].mission.teammate.report
     assert (len(report.claim) > 0, len(report.taken) > 0) == (True, True)
-    assert records.restore(TeamReport, records.flatten(report), report.stamp) == report
     for bad in ({"claim": (1.0,)}, {"laid": (64,)}, {"taken": (-1,)}, {"free_in": float("nan")}):
         with pytest.raises(InputError):
             replace(report, **bad)

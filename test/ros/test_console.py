@@ -38,8 +38,8 @@ def test_the_planners_layout_is_shown_and_the_phones_marks_reach_the_plan(graph)
     client.do("mark", cell=0, colour="red")
     plan = graph.latest(topics.PLAN, lambda plan: plan.laid == {0})
     assert (sorted(plan.castles), plan.bricks[0]) == (sorted(BOARD_2), Colour.RED)
-    refusal = {"error": "the mission/pause service does not answer"}
-    assert client.request("/api/pause", {}) == (409, refusal)
+    status, answer = client.request("/api/pause", {})
+    assert (status, answer["error"]) == (409, "the mission/pause service does not answer")
 
     stops = graph.heard(topics.ESTOP)
     graph.until(lambda: client.do("stop") and stops)

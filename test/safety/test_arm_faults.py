@@ -146,7 +146,8 @@ def test_a_jammed_chain_is_found_as_soon_as_it_must_move(action, phase):
     rig.jam("chain")
     if phase is not Phase.JOGGING:
         rig.finish()
-    for following in (HOME, HOME):  # the second finds a chain that jammed at its upper stop
+    # The jaws must be empty to home. The second time finds a chain that jammed at its upper stop.
+    for following in (PLACE, HOME, HOME):
         rig.attempt(following)
     rig.run(0.2)
     assert_holds(rig, "chain")
