@@ -14,7 +14,7 @@ test test-matches: export OPENBLAS_NUM_THREADS = 1
 test: $(VENV)/.has-test
 	$(PYTEST) --ignore test/ros --ignore test/matches
 
-# Matches with the whole robot, in physics and pixels.
+# Matches with the whole robot, in physics and pixels, and with an operator's phone.
 test-matches: $(VENV)/.has-test
 	$(PYTEST) test/matches
 

@@ -33,7 +33,7 @@ def sixteenth_taps(browser: object, runs: int, *options: str) -> list[float]:
             phone.see("#palette .yellow:has-text('3 / 4')")
             phone.page.evaluate(_STOPWATCH)
             phone.page.wait_for_timeout(300)
-            phone.page.tap(f"[data-cell='{BOARD_2[15]}']")
+            phone.tap_cell(BOARD_2[15])
             times.append(phone.page.evaluate("window.took"))
             wait_for(lambda: client.state()["plan"])
         phone.context.close()
