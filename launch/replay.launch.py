@@ -13,6 +13,7 @@ from rm_cli.ros.replay_names import ReplayNames, computed_topics
 from rm_cli.ros.supervision import supervised
 from rm_common import topics
 from rm_common.errors import InputError
+from rm_common.ros.cameras import is_rectified
 from rm_common.settings import parse_number
 from rm_drivers.settings import REPLAY
 from rm_robots.bricklayer.components import CHASSIS, LOCALISER, bricklayer
@@ -71,6 +72,8 @@ def build(stack: Stack) -> Iterator[Any]:
             reliable for name, reliable in recorded.items() if played[name].startswith(camera)
         ),
     }
+    if any(is_rectified(name) and played[name].startswith(camera) for name in recorded):
+        stack.values["vision.rectified"] = True
     yield from stack.model_and_rviz()
     yield from stack.components(running)
     yield from stack.monitor(spec.name for spec in running)

@@ -9,6 +9,7 @@ from rm_common import topics
 from rm_common.errors import InputError
 from rm_common.messages import Observation, Odometry
 from rm_common.ros.bags import Bag
+from rm_common.ros.cameras import Camera, find_camera
 from rm_common.runtime.lockstep import Lockstep
 from rm_common.settings import unknown, with_values
 from rm_drivers.settings import REPLAY
@@ -16,10 +17,11 @@ from rm_robots.bricklayer.components import CHASSIS, VISION
 from rm_sim.bricklayer.settings import AllSettings
 
 # What odometry and detections are made of.
-_INPUTS: tuple[topics.Topic[Any], ...] = (
+_OTHERS: tuple[topics.Topic[Any], ...] = (
     *(topics.CHASSIS_CAN, topics.IMU, topics.IMU_RAW, topics.TF_STATIC, topics.ODOM),
-    *(topics.CAMERA_INFO, topics.IMAGE, topics.COMPRESSED_IMAGE, topics.GIVEN_DETECTIONS),
+    topics.GIVEN_DETECTIONS,
 )
+_INPUTS = (*_OTHERS, topics.CAMERA_INFO, topics.IMAGE, topics.COMPRESSED_IMAGE)
 
 
 def parse_remaps(rules: Iterable[str]) -> dict[str, str]:
@@ -40,14 +42,18 @@ class BagRun:
         self.computed: list[Odometry] = []
         self.recorded: list[Odometry] = []
         self.observations: list[Observation] = []
-        found = {topic: name for topic in _INPUTS if (name := bag.find(topic, remap))}
-        if topics.IMAGE in found and topics.COMPRESSED_IMAGE in found:  # the same pictures twice
-            jpeg = (
-                topics.COMPRESSED_IMAGE.name in remap or settings.vision.images is not topics.IMAGE
-            )
-            del found[topics.IMAGE if jpeg else topics.COMPRESSED_IMAGE]
-        transport = "compressed" if topics.COMPRESSED_IMAGE in found else "raw"
-        given = {"chassis.can.interface": REPLAY, "vision.image_transport": transport}
+        self.notes = [bag.oddity] if bag.oddity else []
+        found = {topic: name for topic in _OTHERS if (name := bag.find(topic, remap))}
+        given: dict[str, Any] = {"chassis.can.interface": REPLAY}
+        if camera := self._camera(bag, remap, settings.vision.images is not topics.IMAGE):
+            found[camera.kind] = camera.images
+            if (
+                info := (remap.get(topics.CAMERA_INFO.name) and bag.find(topics.CAMERA_INFO, remap))
+                or camera.info
+            ):
+                found[topics.CAMERA_INFO] = info
+            given["vision.image_transport"] = "raw" if camera.kind is topics.IMAGE else "compressed"
+            given["vision.rectified"] = camera.rectified or settings.vision.rectified
         self._host = host = Lockstep([CHASSIS, VISION], with_values(settings, given))
         host.tap(topics.DETECTIONS, self.observations.append)
         if topics.CHASSIS_CAN in found:
@@ -61,13 +67,32 @@ class BagRun:
             elif topic is not topics.ODOM or topics.CHASSIS_CAN not in found:
                 host.publish(topic, value)
             host.step()
-        self.notes = [f"{n} images were not used: {cause}" for cause, n in host.complaints.items()]
+        self.notes += [f"{n} images were not used: {cause}" for cause, n in host.complaints.items()]
         if bag.damage:
             self.notes.append(f"read only in part: {bag.damage}")
         if not (self.track or self.observations):
             topics_held = f"its topics are {', '.join(sorted(bag.types))}; see --remap"
-            cause = "; ".join(self.notes) or topics_held
+            empty = [f"{', '.join(bag.empty)} hold no messages"] if bag.empty else []
+            cause = "; ".join([*self.notes, *empty]) or topics_held
             raise InputError(f"{bag.path} has no usable images, CAN frames or odometry: {cause}")
+
+    def _camera(self, bag: Bag, remap: Mapping[str, str], compressed: bool) -> Camera | None:
+        wanted = remap.get(topics.COMPRESSED_IMAGE.name) or remap.get(topics.IMAGE.name)
+        how = f"--remap one to {topics.IMAGE.name}"
+        try:
+            camera = find_camera(bag.types, wanted, how, compressed)
+        except InputError as error:
+            if wanted:
+                raise InputError(f"{bag.path}: {error}") from None
+            self.notes.append(f"no images were read: {error}")
+            return None
+        if camera and camera.others and not wanted:
+            self.notes.append(f"read {camera.images}, and not {', '.join(camera.others)}")
+        if camera and camera.info is None and topics.CAMERA_INFO.name not in remap:
+            cure = f"--remap one to {topics.CAMERA_INFO.name}"
+            cure = cure if topics.CAMERA_INFO.type in bag.types.values() else "the bag has none"
+            self.notes.append(f"no camera_info lies beside {camera.images}; {cure}")
+        return camera
 
     @property
     def track(self) -> list[Odometry]:

@@ -7,14 +7,17 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from rm_cli.frames import Frame, write_picture
+from rm_cli.frames import Frame
+from rm_cli.picture_file import write_picture
 from rm_common.base import CameraMount
 from rm_common.errors import InputError
+from rm_common.lenses import lens_for
 from rm_common.messages import Detection, Intrinsics
 from rm_vision.annotation import draw_boxes, name_of
-from rm_vision.detection.blobs import Blob, BlobFinder
+from rm_vision.detection.blobs import Blob, Picture
 from rm_vision.detection.detector import Detector
-from rm_vision.images import check_has_colour
+from rm_vision.detection.rejection import Rejection
+from rm_vision.images import check_has_colour, check_image
 from rm_vision.settings import VisionSettings
 
 
@@ -31,13 +34,12 @@ class Findings:
     ) -> None:
         self.pictures: set[Path] = set()
         self._lens, self._folder, self._as_json = lens, folder, as_json
-        self._blobs = BlobFinder(settings.colours)
+        self._colours, self._rectified = settings.colours, settings.rectified
         self._detector_for = cache(partial(Detector, mount, settings=settings))
 
     def report(self, frame: Frame) -> None:
-        found = self._find(frame)
-        self._folder.mkdir(parents=True, exist_ok=True)
-        write_picture(self._picture_for(frame), draw_boxes(frame.image, found))
+        found, rejected = self._find(frame)
+        write_picture(self._picture_for(frame), draw_boxes(frame.image, found, rejected))
         if self._as_json:
             place = {} if frame.number is None else {"frame": frame.number, "stamp": frame.stamp}
             record = {"file": frame.source, **place, "detections": list(map(_record, found))}
@@ -46,12 +48,15 @@ class Findings:
             lines = "".join(f"\n  {describe(item)}" for item in found)
             print(f"{frame.name}:{lines or ' nothing'}", flush=True)
 
-    def _find(self, frame: Frame) -> Sequence[Detection | Blob]:
+    def _find(self, frame: Frame) -> tuple[Sequence[Detection | Blob], list[Rejection]]:
         try:
+            check_image(frame.image)
             check_has_colour(frame.image)
             if lens := self._lens or frame.lens:
-                return self._detector_for(lens).observe(0.0, frame.image).detections
-            return self._blobs.find(frame.image)
+                rectified = frame.rectified or self._rectified
+                detector = self._detector_for(lens_for(lens, frame.image.shape, rectified))
+                return detector.observe(0.0, frame.image).detections, detector.rejections()
+            return Picture(frame.image).judge(self._colours)
         except InputError as error:
             raise InputError(f"{frame.name}: {error}") from None
 

@@ -1,38 +1,15 @@
 """The camera's geometry, shared by the detector and the simulator."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rm_common.base import CameraMount
-from rm_common.errors import InputError
 from rm_common.messages import Intrinsics
 
 Floats = NDArray[np.float64]
 Image = NDArray[np.uint8]  # rows, columns, then blue, green and red
-_SIDES = (16, 16384)  # pixels
-DISTORTION_MODELS = (("plumb_bob", 5), ("rational_polynomial", 8))  # and their coefficients
-
-
-def checked_intrinsics(
-    size: tuple[int, int], matrix: Sequence[float], model: str, coefficients: Sequence[float]
-) -> Intrinsics:
-    """From the fields that a CameraInfo message and a calibration file share."""
-    focal_x, _, centre_x, _, focal_y, centre_y, *_ = map(float, matrix)
-    if not (focal_x > 0.0 and focal_y > 0.0 and math.isfinite(sum(matrix))):
-        raise InputError("the camera is not calibrated: its focal length is not a positive number")
-    if not (_SIDES[0] <= min(size) and max(size) <= _SIDES[1]):
-        raise InputError(f"a camera cannot be {size[0]} x {size[1]} pixels")
-    distortion = tuple(np.trim_zeros([float(value) for value in coefficients], "b"))
-    counts = dict(DISTORTION_MODELS)
-    # A driver with nothing to say leaves the model empty.
-    if model not in counts and (model or distortion):
-        raise InputError(f"the distortion model is {model!r}, not {' or '.join(counts)}")
-    if len(distortion) > counts.get(model, 0) or not math.isfinite(sum(distortion)):
-        raise InputError(f"{model} takes at most {counts[model]} coefficients, all finite")
-    return Intrinsics(*size, focal_x, focal_y, centre_x, centre_y, distortion)
 
 
 def camera_matrix(intrinsics: Intrinsics) -> Floats:

@@ -292,6 +292,9 @@ class Intrinsics:
     centre_x: float
     centre_y: float
     distortion: tuple[float, ...] = ()  # k1, k2, p1, p2, k3, k4, k5, k6; those left off are zero
+    # What the same calibration makes of other images. `rm_common.lenses.lens_for` chooses.
+    rectified: "Intrinsics | None" = field(default=None, compare=False, repr=False)
+    unbinned: "Intrinsics | None" = field(default=None, compare=False, repr=False)
 
 
 class Kind(Enum):

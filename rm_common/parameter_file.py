@@ -12,8 +12,8 @@ from rm_common.settings import Declaration, unknown
 
 MAX_BYTES = 100_000
 SHARED = "robot"  # the group that every node reads
-_PARAMETERS = "ros__parameters"
-_EVERY_NODE = ("**", "*")
+PARAMETERS = "ros__parameters"
+EVERY_NODE = ("**", "*")
 # What every node has, and `ros2 param dump` therefore writes. The launch sets the frame prefix.
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides", "frame_prefix")
 _MISSPELT = 0.8  # likeness to one of our nodes, from which a name is not taken for another node's
@@ -30,7 +30,7 @@ class _Entry(NamedTuple):
 
 def read_parameters(path: Path, declared: Mapping[str, Declaration]) -> dict[str, Any]:
     """The file's values by dotted name, which starts with the node's name or with `robot`."""
-    return parse_parameters(_content(path), str(path), declared)
+    return parse_parameters(file_content(path), str(path), declared)
 
 
 def parse_parameters(
@@ -50,7 +50,7 @@ def parse_parameters(
             lines[node, name] = line
             for full_name in _settings_meant(node, name, nodes, declared):
                 parsed = declared[full_name].parse(full_name, _text(value, declared[full_name]))
-                if node in _EVERY_NODE or full_name != name:
+                if node in EVERY_NODE or full_name != name:
                     values[full_name] = parsed
                 if full_name == name and name.startswith(f"{SHARED}."):
                     if (first := copies.setdefault(name, (parsed, line)))[0] != parsed:
@@ -66,7 +66,7 @@ def parse_parameters(
 
 def foreign_parameters(path: Path, node: str) -> dict[str, Any]:
     """The section of a node that is not ours, by dotted name."""
-    entries = (entry for entry in _entries(_content(path), str(path)) if entry.node == node)
+    entries = (entry for entry in _entries(file_content(path), str(path)) if entry.node == node)
     return {entry.name: yaml.safe_load(yaml.serialize(entry.value)) for entry in entries}
 
 
@@ -75,7 +75,7 @@ def parameter_text(values: Mapping[str, Any]) -> str:
     tree: dict[str, Any] = {}
     for name, value in values.items():
         node, _, rest = name.partition(".")
-        path = f"/**.{_PARAMETERS}.{name}" if node == SHARED else f"/**/{node}.{_PARAMETERS}.{rest}"
+        path = f"/**.{PARAMETERS}.{name}" if node == SHARED else f"/**/{node}.{PARAMETERS}.{rest}"
         *headings, key = path.split(".")
         branch = tree
         for heading in headings:
@@ -84,7 +84,7 @@ def parameter_text(values: Mapping[str, Any]) -> str:
     return yaml.safe_dump(tree)
 
 
-def _content(path: Path) -> bytes:
+def file_content(path: Path) -> bytes:
     with path.open("rb") as stream:
         return stream.read(MAX_BYTES + 1)
 
@@ -102,18 +102,18 @@ def _entries(content: bytes, source: str) -> list[_Entry]:
     except RecursionError:
         raise InputError(f"{source}: nested too deeply") from None
     entries = []
-    for count, (keys, node) in enumerate(_flatten(root, ()) if root else ()):
+    for count, (keys, node) in enumerate(flatten(root, ()) if root else ()):
         place = f"{source}, line {node.start_mark.line + 1}"
         if count > _MAX_ENTRIES or len(keys) > _MAX_DEPTH:
             raise InputError(f"{place}: too many or too deeply nested entries")
         # A heading whose settings are all commented out has an empty value.
         if isinstance(node, yaml.MappingNode) or (not node.value and _is_heading(keys)):
             continue
-        if _PARAMETERS not in keys[1:-1]:
+        if PARAMETERS not in keys[1:-1]:
             raise InputError(
-                f"{place}: a setting must stand under a node's name and then `{_PARAMETERS}:`"
+                f"{place}: a setting must stand under a node's name and then `{PARAMETERS}:`"
             )
-        marker = keys.index(_PARAMETERS, 1)
+        marker = keys.index(PARAMETERS, 1)
         owner, name = keys[marker - 1].rpartition("/")[2], ".".join(keys[marker + 1 :])
         entries.append(_Entry(owner, name, node, node.start_mark.line + 1))
     return entries
@@ -130,14 +130,14 @@ def _text(value: yaml.Node, declaration: Declaration) -> str:
 
 
 def _is_heading(keys: tuple[str, ...]) -> bool:
-    return _PARAMETERS not in keys[:-1]
+    return PARAMETERS not in keys[:-1]
 
 
-def _flatten(node: yaml.Node, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], yaml.Node]]:
+def flatten(node: yaml.Node, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], yaml.Node]]:
     yield keys, node
     if isinstance(node, yaml.MappingNode):
         for key, value in node.value:
-            yield from _flatten(value, (*keys, key.value if isinstance(key.value, str) else "?"))
+            yield from flatten(value, (*keys, key.value if isinstance(key.value, str) else "?"))
 
 
 def _our_nodes(declared: Mapping[str, Declaration]) -> list[str]:
@@ -145,7 +145,7 @@ def _our_nodes(declared: Mapping[str, Declaration]) -> list[str]:
 
 
 def _is_foreign(node: str, nodes: list[str]) -> bool:
-    if node in (*nodes, *_EVERY_NODE):
+    if node in (*nodes, *EVERY_NODE):
         return False
     if node == SHARED:
         raise InputError(f"there is no node {SHARED}; put its settings under `/**`")
@@ -159,11 +159,11 @@ def _settings_meant(
 ) -> list[str]:
     if name.startswith(f"{SHARED}."):
         candidates = [name]
-    elif node in _EVERY_NODE:
+    elif node in EVERY_NODE:
         candidates = [f"{each}.{name}" for each in nodes]
     else:
         is_copy = name in declared and f"{node}.{name}" not in declared
         candidates = [name if is_copy else f"{node}.{name}"]
     if meant := [candidate for candidate in candidates if candidate in declared]:
         return meant
-    raise unknown("setting", name if node in _EVERY_NODE else candidates[0], declared)
+    raise unknown("setting", name if node in EVERY_NODE else candidates[0], declared)

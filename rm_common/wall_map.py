@@ -1,5 +1,6 @@
 """Reads a ROS map, which is a YAML file and the picture that it names, as a list of walls."""
 
+import difflib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,8 @@ from rm_common.geometry import Pose
 from rm_common.settings import parse_number, unknown
 
 MAX_WALLS = 3000
-_MAX_BYTES = 10_000
+_MAX_BYTES = 100_000
+_MISSPELT = 0.85  # likeness
 _MAX_PIXELS = 4096 * 4096
 _REQUIRED = ("image", "resolution", "origin")
 _DEFAULTS = {"negate": "0", "occupied_thresh": "0.65", "free_thresh": "0.25", "mode": "trinary"}
@@ -58,8 +60,11 @@ def _entries(path: Path) -> dict[str, Any]:
         raise InputError(f"expected a map's YAML file in UTF-8, with {', '.join(_REQUIRED)}")
     for key, value in entries.items():
         if key not in (*_REQUIRED, *_DEFAULTS):
-            raise unknown("key", key, (*_REQUIRED, *_DEFAULTS))
-        if key != "origin" and not isinstance(value, str):
+            # Other programs add keys of their own. A near miss of an absent one is a slip.
+            absent = [name for name in (*_REQUIRED, *_DEFAULTS) if name not in entries]
+            if difflib.get_close_matches(key.lower(), absent, cutoff=_MISSPELT):
+                raise unknown("key", key, absent)
+        elif key != "origin" and not isinstance(value, str):
             raise InputError(f"{key} must be a single value")
     for key in _REQUIRED:
         if not entries.get(key):

@@ -70,6 +70,13 @@ class WorldSettings:
     camera_renderer: str = setting(
         "painter", "", "`mujoco` adds studs and shadows; it needs GL", choices=("painter", "mujoco")
     )
+    camera_auto_white: float = setting(
+        0.0, "", "How far the camera shifts each image toward a grey mean", (0.0, 1.0)
+    )
+    lamplight: float = setting(0.0, "", "From white light to a warm lamp's", (0.0, 1.0))
+    floor: str = setting(
+        "grey", "", "The hall's floor, or a mat", choices=("grey", "wood", "green", "blue")
+    )
     supply_floor: str = setting(
         "grey", "", "Colour of the floor in the supply strips", choices=("grey", "blue", "yellow")
     )

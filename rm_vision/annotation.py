@@ -7,21 +7,24 @@ import numpy as np
 
 from rm_common.camera import Image
 from rm_common.field import PAINT
-from rm_common.messages import Detection, Observation
+from rm_common.messages import Detection
 from rm_vision.detection.blobs import Blob
 from rm_vision.detection.colours import COLOURS, Pixels
+from rm_vision.detection.rejection import Rejection
 
-_WHITE, _BLACK = (255, 255, 255), (0, 0, 0)
+_WHITE, _BLACK, _PINK = (255, 255, 255), (0, 0, 0), (255, 130, 255)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
-def annotate(image: Image, observation: Observation) -> Image:
-    return draw_boxes(image, observation.detections)
-
-
-def draw_boxes(image: Image, found: Iterable[Detection | Blob]) -> Image:
+def draw_boxes(
+    image: Image, found: Iterable[Detection | Blob], rejected: Iterable[Rejection] = ()
+) -> Image:
+    """What was rejected gets a thin pink frame, and the reason."""
     drawn = image.copy()
     weight = max(1, round(max(image.shape) / 800))
+    for (x, y, width, height), reason in rejected:
+        cv2.rectangle(drawn, (x, y), (x + width, y + height), _PINK, weight)
+        write(drawn, reason, x, min(y + height + 14 * weight, len(drawn)), weight, _PINK)
     for item in found:
         x, y, width, height = item.box
         for ink, thickness in ((_BLACK, 3 * weight), (_WHITE, weight)):
@@ -37,14 +40,14 @@ def name_of(item: Detection | Blob) -> str:
     return f"{item.colour.value}{base} {item.kind.value}"
 
 
-def write(image: Image, text: str, left: int, bottom: int, weight: int = 1) -> None:
-    """White on black, moved as far as it takes to be within the image."""
+def write(
+    image: Image, text: str, left: int, bottom: int, weight: int = 1, ink: tuple[int, ...] = _WHITE
+) -> None:
+    """On black, moved as far as it takes to be within the image."""
     (width, height), drop = cv2.getTextSize(text, _FONT, 0.42 * weight, weight)
     left, bottom = max(min(left, image.shape[1] - width), 0), max(bottom, height + drop + 2)
     cv2.rectangle(image, (left, bottom - height - drop - 2), (left + width, bottom), _BLACK, -1)
-    cv2.putText(
-        image, text, (left, bottom - drop), _FONT, 0.42 * weight, _WHITE, weight, cv2.LINE_AA
-    )
+    cv2.putText(image, text, (left, bottom - drop), _FONT, 0.42 * weight, ink, weight, cv2.LINE_AA)
 
 
 def draw_labels(image: Image, labels: Pixels) -> Image:

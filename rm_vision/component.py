@@ -8,6 +8,7 @@ from rm_common.base import CameraMount
 from rm_common.camera import Image
 from rm_common.dimensions import Dimensions
 from rm_common.errors import InputError
+from rm_common.lenses import lens_for
 from rm_common.messages import (
     AlignRequest,
     Calibration,
@@ -31,7 +32,7 @@ from rm_common.runtime.component import (
     reply,
 )
 from rm_common.settings import declarations
-from rm_vision.annotation import annotate
+from rm_vision.annotation import draw_boxes
 from rm_vision.calibration.stamp_delay import StampDelayEstimator
 from rm_vision.detection.detector import Detector
 from rm_vision.given_detections import GivenDetections, tidied
@@ -52,7 +53,9 @@ class Vision(Component[VisionSettings]):
         self.offset: Offset | None = None  # in the latest image, for the serial link
         self._offsets = OffsetFinder(robot.lift.reach, settings.align)
         self._mount = self._given_mount = robot.camera
+        self._calibration: Intrinsics | None = None
         self._lens: Intrinsics | None = None
+        self._shape: tuple[int, ...] = ()  # of the latest image
         self._detector: Detector | None = None
         self._piles: PileLocator | None = None
         self._frames, self._last_image, self._last_found = 0, -math.inf, -math.inf
@@ -111,9 +114,16 @@ class Vision(Component[VisionSettings]):
         return WARN if timing.problem else OK, timing.problem or "detecting", figures
 
     def _set_lens(self, info: tuple[float, Intrinsics]) -> None:
-        if info[1] != self._lens:
-            self._lens = info[1]
-            self._fit_lens()
+        self._calibration = info[1]
+        self._choose_lens(self._shape)
+
+    def _choose_lens(self, shape: tuple[int, ...]) -> None:
+        self._shape = shape
+        if self._calibration is not None:
+            lens = lens_for(self._calibration, shape, self.settings.rectified)
+            if lens != self._lens:
+                self._lens = lens
+                self._fit_lens()
 
     def _set_mount(self, calibration: Calibration) -> None:
         if (mount := _checked(calibration.mount, "the learned camera")) != self._mount:
@@ -130,6 +140,7 @@ class Vision(Component[VisionSettings]):
 
     def _see(self, picture: tuple[float, Image]) -> None:
         stamp, image = picture
+        self._choose_lens(image.shape)
         if self._detector is None or self._piles is None:
             raise InputError("there is no calibrated camera_info yet")
         check_image(image, self._lens)
@@ -168,7 +179,9 @@ class Vision(Component[VisionSettings]):
         if (sighting := self._piles.add_image(observation.stamp, image)) is not None:
             self._pile_pose(sighting)
         if drawing and self._debug_image.wanted:
-            self._debug_image((as_stamped.stamp, annotate(image, observation)))
+            rejected = self._detector.rejections() if self._detector else []
+            drawn = draw_boxes(image, observation.detections, rejected)
+            self._debug_image((as_stamped.stamp, drawn))
 
     def _add_odometry(self, odometry: Odometry) -> None:
         self.stamp_delay.add_odometry(odometry)

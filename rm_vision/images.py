@@ -4,9 +4,18 @@ import numpy as np
 
 from rm_common.camera import Image
 from rm_common.errors import InputError
+from rm_common.lenses import SIDES
 from rm_common.messages import Intrinsics
 
-_SMALLEST = 16  # pixels
+_MOST_PIXELS = 120_000_000
+
+
+def check_size(width: int, height: int) -> None:
+    if min(width, height) < SIDES[0]:
+        raise InputError(f"the image is only {width} x {height} pixels")
+    if max(width, height) > SIDES[1] or width * height > _MOST_PIXELS:
+        limit = f"{SIDES[1]} pixels a side and {_MOST_PIXELS // 10**6} million in all"
+        raise InputError(f"the image is {width} x {height}, but the limit is {limit}")
 
 
 def check_image(image: Image, intrinsics: Intrinsics | None = None) -> None:
@@ -17,8 +26,7 @@ def check_image(image: Image, intrinsics: Intrinsics | None = None) -> None:
     if image.shape[2:] != (3,) or image.dtype != np.uint8:
         raise InputError(f"expected 3 channels of 8 bits, not {image.shape} of {image.dtype}")
     height, width = image.shape[:2]
-    if min(width, height) < _SMALLEST:
-        raise InputError(f"the image is only {width} x {height} pixels")
+    check_size(width, height)
     if intrinsics and (width, height) != (intrinsics.width, intrinsics.height):
         raise InputError(
             f"the image is {width} x {height}, "

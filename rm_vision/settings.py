@@ -9,6 +9,7 @@ from rm_common.field import Colour
 from rm_common.settings import setting
 
 _HUES = (0.0, 360.0)
+_COLOUR_NAMES = tuple(colour.value for colour in Colour)
 
 
 @dataclass(frozen=True)
@@ -17,13 +18,19 @@ class ColourSettings:
     green_hue: float = setting(135.0, "°", "Hue of green bricks", _HUES)
     red_hue: float = setting(0.0, "°", "Hue of red bricks", _HUES)
     yellow_hue: float = setting(56.0, "°", "Hue of yellow bricks", _HUES)
-    hue_tolerance: float = setting(22.0, "°", "How far a pixel's hue may be off", (2.0, 60.0))
-    min_saturation: float = setting(0.3, "", "Less saturated pixels are grey", (0.0, 1.0))
+    hue_tolerance: float = setting(45.0, "°", "How far a pixel's hue may be off", (2.0, 60.0))
+    min_saturation: float = setting(0.27, "", "Less saturated pixels are grey", (0.0, 1.0))
     warm_saturation: float = setting(
-        0.6, "", "The same for the hues of wood and skin, from 10° to 46°", (0.0, 1.0)
+        0.6, "", "The same for the hues of wood and skin, from 14° to 38°", (0.0, 1.0)
     )
     min_chroma: float = setting(
-        0.055, "", "Least saturation times value; below it, colour is noise", (0.0, 1.0)
+        0.04, "", "Least saturation times value; below it, colour is noise", (0.0, 1.0)
+    )
+    dark_brick: str = setting(
+        "none", "", "The colour of bricks that look black", choices=("none", *_COLOUR_NAMES)
+    )
+    darkness: float = setting(
+        0.3, "", "Those are at most this share of the picture's brightness", (0.02, 0.6)
     )
 
 
@@ -33,7 +40,7 @@ class AlignSettings(FinalApproach):
         "any",
         "",
         "What `align/start` and the link seek",
-        choices=("any", *(c.value for c in Colour)),
+        choices=("any", *_COLOUR_NAMES),
     )
     search_radius: float = setting(
         0.14, "m", "How far the brick may be from where it was expected", (0.02, 1.0)
@@ -57,6 +64,9 @@ class LinkSettings:
 class VisionSettings:
     image_transport: str = setting(
         "raw", "", "Which of the camera's topics to read", choices=("raw", "compressed"), live=False
+    )
+    rectified: bool = setting(
+        False, "", "The images are undistorted, though their name lacks `image_rect`", live=False
     )
     reliable_images: bool = setting(
         False, "", "Lose no image; the camera must then publish reliably", live=False

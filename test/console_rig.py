@@ -41,7 +41,7 @@ class Operator:
     def __init__(self, settings):
         self.settings, self.field = settings, PracticeField(settings)
         self.world, self.loop = self.field.robot.hardware.world, asyncio.new_event_loop()
-        self.referee = Referee(self.world, BOARD)
+        self.referee, self.notices = Referee(self.world, BOARD), {}
         self.start_up()
         self.settle()
 
@@ -72,6 +72,8 @@ class Operator:
             now = self.world.time
             self.console.driving.arbiter.hear("phone", Sticks(now, *sticks or ()), now)
             self.console.step(now)
+            if news := self.console.match["news"]:
+                self.notices[news["number"]] = news["text"]
         self.loop.run_until_complete(asyncio.sleep(0))
 
     def until(self, condition, sticks=lambda: None):

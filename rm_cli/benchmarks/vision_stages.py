@@ -11,7 +11,7 @@ from rm_common.field import Colour
 from rm_common.geometry import Pose
 from rm_sim.datasets.render import SceneRenderer
 from rm_sim.datasets.scenes import StillScene
-from rm_vision.annotation import annotate, draw_labels, write
+from rm_vision.annotation import draw_boxes, draw_labels, write
 from rm_vision.detection.colours import Palette
 from rm_vision.detection.detector import Detector
 from rm_vision.detection.edges import gradients, straight_edges
@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> None:
     for ends in straight_edges(labels, *gradients(small.transpose(2, 0, 1).copy())):
         cv2.polylines(edges, [np.rint(2 * ends + 0.5).astype(np.int32)], False, WHITE, 2)
     observation = detector.observe(0.0, shot.image)
-    result, view = annotate(shot.image, observation), view_of(mount, shot.intrinsics)
+    result, view = draw_boxes(shot.image, observation.detections), view_of(mount, shot.intrinsics)
     for x, y in observation.line_points:
         cv2.circle(result, [round(at) for at in project(view, x, y, 0.0)], 2, MAGENTA, cv2.FILLED)
     panels = {"image": shot.image, "1 colours": colours, "2 edges": edges, "3 to 5 fits": result}

@@ -3,6 +3,8 @@
 import argparse
 import itertools
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from rm_cli import frames
@@ -18,7 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("sources", nargs="*", metavar="SOURCE", help="a picture, folder, video or bag, or -")
     add("--camera", type=int, metavar="N", help="read /dev/videoN until Ctrl-C")
-    add("--camera-info", type=Path, metavar="FILE", help="the lens, from ROS's camera_calibration")
+    add("--camera-info", type=Path, metavar="FILE", help="the lens, from ROS, OpenCV or Kalibr")
     add("--topic", metavar="NAME", help="which of a bag's image topics to read")
     add("--every", type=int, default=1, metavar="N", help="take every Nth frame")
     add("--limit", type=int, metavar="N", help="take at most N from each source")
@@ -36,23 +38,38 @@ def run(options: argparse.Namespace) -> int:
     settings = settings_from(options)
     frames.silence_decoders()
     lens = read_lens(options.camera_info) if options.camera_info else None
-    files = [file for source in options.sources for file in frames.expand(source)]
-    streams = [frames.read_frames(file, options.topic) for file in files]
-    if options.camera is not None:
-        streams.append(frames.camera_frames(options.camera, lens))
     reporter = Findings(settings.robot.camera, lens, settings.vision, options.out, options.json)
     end = options.limit and options.limit * options.every - options.every + 1
-    problems = []
-    for stream in streams:  # one bad file does not stop the others
-        try:
+    problems: list[str] = []
+
+    def report(stream: Iterator[frames.Frame]) -> None:
+        with _noting(problems):
             for frame in itertools.islice(stream, 0, end, options.every):
                 reporter.report(frame)
-        except InputError as error:
-            problems.append(str(error))
-        except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-            problems.append(f"{error.filename}: {error.strerror}")
+
+    for source in options.sources:
+        with _noting(problems):
+            for file in frames.expand(source):
+                report(frames.read_frames(file, options.topic, _say))
+    if options.camera is not None:
+        report(frames.camera_frames(options.camera, lens))
     if reporter.pictures and not options.json:
         print(f"Annotated pictures are in {options.out}.")
     for problem in problems:
-        print(f"rmbot detect: {problem}", file=sys.stderr)
+        _say(problem)
     return _BAD_INPUT if problems else 0
+
+
+@contextmanager
+def _noting(problems: list[str]) -> Iterator[None]:
+    """One bad source does not stop the others."""
+    try:
+        yield
+    except InputError as error:
+        problems.append(str(error))
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        problems.append(f"{error.filename}: {error.strerror}")
+
+
+def _say(text: str) -> None:
+    print(f"rmbot detect: {text}", file=sys.stderr)

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     counts, faults = Counter[str](), dict[str, str]()
-    with open_bag(options.bag) as old, new_bag(options.out) as new:
+    with open_bag(options.bag) as old, ExitStack() as stack:
+        if old.is_ros1:
+            raise InputError(f"{options.bag} is of ROS 1; convert it with `rosbags-convert`")
+        new = stack.enter_context(new_bag(options.out))
         ours = {name: _TOPICS.get(old_name(name, kind)) for name, kind in old.types.items()}
         for link, nanosecond, raw in old.raw_messages(old.types):
             if (topic := ours[link.topic]) is not None:

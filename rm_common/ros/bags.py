@@ -1,39 +1,39 @@
 """Reading and writing ROS 2 bags without ROS, through the `rosbags` library."""
 
-import struct
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from rosbags import interfaces
-from rosbags.rosbag2 import Reader, StoragePlugin, Writer
+from rosbags import interfaces, rosbag1
+from rosbags.rosbag2 import StoragePlugin, Writer
 
 from rm_common.errors import InputError
+from rm_common.ros.bag_files import open_readers
 from rm_common.ros.old_messages import OLD_TYPES, old_reader
 from rm_common.ros.typestore import TYPES, serialise
 from rm_common.topics import Qos, Topic
 
 _NO_HASH = "RIHS01_" + "0" * 64
-_MCAP_MAGIC = b"\x89MCAP0\r\n"
-_MCAP_RECORD = struct.Struct("<BQ")  # opcode and length
-_MCAP_DATA_END = 0x0F
-_MCAP_EMPTY_FOOTER = _MCAP_RECORD.pack(0x02, 20) + bytes(20) + _MCAP_MAGIC
 
 
 class Bag:
-    """An open bag. `damage` says what was wrong with it, if it could only be read in part."""
+    """An open bag. `damage` says why it is read only in part, and `oddity` what else is amiss."""
 
-    def __init__(self, path: Path, readers: list[Reader], damage: str) -> None:
-        self.path, self.damage = path, damage
-        self.types = {link.topic: link.msgtype for reader in readers for link in reader.connections}
+    def __init__(self, path: Path, readers: list[Any], damage: str, oddity: str) -> None:
+        self.path, self.damage, self.oddity = path, damage, oddity
+        links = [link for reader in readers for link in reader.connections]
+        self.types = {link.topic: link.msgtype for link in links if link.msgcount}
+        self.empty = sorted({link.topic for link in links} - self.types.keys())
+        self.is_ros1 = any(isinstance(reader, rosbag1.Reader) for reader in readers)
         self._readers = readers
 
     def find(self, topic: Topic[Any], remap: Mapping[str, str]) -> str | None:
         """The bag's name for one of our topics, in whichever namespace it was recorded."""
         ours, kinds = topic.name.lstrip("/"), (topic.type, OLD_TYPES.get(topic.name, topic.type))
         if (name := remap.get(ours)) is not None:
+            if name in self.empty:
+                raise InputError(f"{self.path}: {name} holds no messages")
             if self.types.get(name) not in kinds:
                 raise InputError(f"{self.path} has no topic {name} of type {topic.type}")
             return name
@@ -56,12 +56,13 @@ class Bag:
             except InputError as error:
                 self.damage = str(error)
 
-    def raw_messages(self, names: Iterable[str]) -> Iterator[tuple[Any, int, bytes]]:
+    def raw_messages(self, names: Iterable[str]) -> Iterator[tuple[Any, int, bytes | memoryview]]:
         """Each with its connection, and the nanosecond at which it was recorded."""
         for reader in self._readers:
             links = [link for link in reader.connections if link.topic in names]
             try:
-                yield from reader.messages(links) if links else ()
+                for link, time, raw in reader.messages(links) if links else ():
+                    yield link, time, TYPES.ros1_to_cdr(raw, link.msgtype) if self.is_ros1 else raw
             except Exception as error:
                 self.damage = f"reading stopped early ({error})"
 
@@ -72,7 +73,7 @@ def _within(name: str, others: list[str]) -> bool:
     return name.startswith(tuple(spaces))
 
 
-def decode(link: interfaces.Connection, raw: bytes, topic: Topic[Any]) -> Any:
+def decode(link: interfaces.Connection, raw: bytes | memoryview, topic: Topic[Any]) -> Any:
     """A message's value, also if it has the type that release 0.1.0 gave that topic."""
     try:
         message = TYPES.deserialize_cdr(raw, link.msgtype)
@@ -87,52 +88,9 @@ def decode(link: interfaces.Connection, raw: bytes, topic: Topic[Any]) -> Any:
 
 @contextmanager
 def open_bag(path: Path) -> Iterator[Bag]:
-    """A bag's folder, or one of its .mcap or .db3 files."""
-    path.stat()
-    if path.name == "metadata.yaml":
-        path = path.parent
+    """A bag's folder or one of its files, or a bag of ROS 1."""
     with ExitStack() as stack:
-        try:
-            readers, damage = [stack.enter_context(Reader(path))], ""
-        except Exception as error:  # rosbags lets its parsers' own errors through
-            readers, damage = _salvage(path, stack), "it was not closed properly"
-            if not readers:
-                raise InputError(f"{path} is not a bag that can be read: {error}") from None
-        yield Bag(path, readers, damage)
-
-
-def _salvage(path: Path, stack: ExitStack) -> list[Reader]:
-    """A recording cut short has no metadata.yaml, and its last MCAP file has no ending."""
-    files = [*path.glob("*.mcap"), *path.glob("*.db3")] if path.is_dir() else [path]
-    readers = []
-    for file in sorted(files, key=lambda file: (len(file.name), file.name)):
-        try:
-            if file.suffix == ".mcap" and not _has_ending(file):
-                file = _ended_copy(file, Path(stack.enter_context(tempfile.TemporaryDirectory())))
-            readers.append(stack.enter_context(Reader(file)))
-        except Exception:
-            break
-    return [reader for reader in readers if reader.connections]
-
-
-def _has_ending(file: Path) -> bool:
-    with file.open("rb") as stream:
-        stream.seek(max(file.stat().st_size - len(_MCAP_MAGIC), 0))
-        return stream.read() == _MCAP_MAGIC
-
-
-def _ended_copy(file: Path, folder: Path) -> Path:
-    """The file's whole records, with a footer after them."""
-    size, copy = file.stat().st_size, folder / file.name
-    with file.open("rb") as source, copy.open("wb") as target:
-        target.write(source.read(len(_MCAP_MAGIC)))
-        while len(head := source.read(_MCAP_RECORD.size)) == _MCAP_RECORD.size:
-            opcode, length = _MCAP_RECORD.unpack(head)
-            if opcode in (0, _MCAP_DATA_END) or source.tell() + length > size:
-                break
-            target.write(head + source.read(length))
-        target.write(_MCAP_EMPTY_FOOTER)
-    return copy
+        yield Bag(path, *open_readers(path, stack))
 
 
 class BagWriter:

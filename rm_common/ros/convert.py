@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 
 from rm_common import can_records
-from rm_common.camera import DISTORTION_MODELS, checked_intrinsics, distortion_coefficients
+from rm_common.camera import distortion_coefficients
 from rm_common.errors import InputError
 from rm_common.geometry import Pose, Twist, Vector
+from rm_common.lenses import DISTORTION_MODELS, binned, checked_intrinsics
 from rm_common.messages import (
     Attitude,
     CanFrame,
@@ -242,8 +243,10 @@ def write_camera_info(message: Message, value: tuple[float, Intrinsics], context
 
 def read_camera_info(message: Message) -> tuple[float, Intrinsics]:
     size = message.width, message.height
-    lens = checked_intrinsics(size, message.k, message.distortion_model, message.d)
-    return read_stamp(message), lens
+    lens = checked_intrinsics(size, message.k, message.distortion_model, message.d, message.p)
+    roi, binning = message.roi, (message.binning_x, message.binning_y)
+    window = roi.x_offset, roi.y_offset, roi.width, roi.height
+    return read_stamp(message), binned(lens, window, binning)
 
 
 def write_scan(message: Message, scan: Scan, context: Context) -> None:

@@ -1,6 +1,7 @@
 """Images to and from ROS messages, without cv_bridge, which is tied to one numpy."""
 
 import array
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -26,6 +27,8 @@ _ENCODINGS = {
     "bayer_bggr8": (1, cv2.COLOR_BayerRG2BGR),
     "bayer_gbrg8": (1, cv2.COLOR_BayerGR2BGR),
     "bayer_grbg8": (1, cv2.COLOR_BayerGB2BGR),
+    "nv12": (1, cv2.COLOR_YUV2BGR_NV12),
+    "nv21": (1, cv2.COLOR_YUV2BGR_NV21),
 }
 
 
@@ -38,26 +41,34 @@ def write_image(message: Message, value: tuple[float, Image], context: Context) 
 
 
 def read_image(message: Message) -> tuple[float, Image]:
+    encoding = message.encoding if message.encoding in _ENCODINGS else message.encoding.lower()
     if message.encoding in _GREY_ENCODINGS:
         raise InputError(f"the image is grey ({message.encoding}), but bricks are told by colour")
-    if message.encoding not in _ENCODINGS:
+    if encoding not in _ENCODINGS:
         raise InputError(
             f"the image's encoding is {message.encoding!r}, not one of {', '.join(_ENCODINGS)}"
         )
     if not (message.width and message.height):
         raise InputError("the image is empty")
-    depth, conversion = _ENCODINGS[message.encoding]
-    height, width, step = message.height, message.width, message.step
-    if not 0 < height * width * depth <= height * step == len(message.data):
-        raise InputError(f"{len(message.data)} bytes do not make a {width} x {height} image")
-    rows = np.frombuffer(message.data, np.uint8).reshape(height, step)
-    image = rows[:, : width * depth].reshape(height, width, depth)
+    depth, conversion = _ENCODINGS[encoding]
+    height, width, step, size = message.height, message.width, message.step, len(message.data)
+    count = height  # of rows
+    if encoding.startswith("nv"):
+        # Half as many rows of colour follow. Drivers count them in `step`, in `height`, or not.
+        step = width if 2 * step == 3 * width and size == height * step else step
+        count = height if size == height * step else height * 3 // 2
+    if not 0 < count * width * depth <= count * step == size:
+        raise InputError(f"{size} bytes do not make a {width} x {height} image")
+    rows = np.frombuffer(message.data, np.uint8).reshape(count, step)
+    image = rows[:, : width * depth].reshape(count, width, depth)
     try:
-        return read_stamp(message), image if conversion is None else np.asarray(
-            cv2.cvtColor(image, conversion)
-        )
+        return read_stamp(message), _converted(image, conversion)
     except cv2.error:
-        raise InputError(f"a {message.encoding} image cannot be {width} x {height}") from None
+        raise InputError(f"a {encoding} image cannot be {width} x {height}") from None
+
+
+def _converted(image: Image, conversion: int | None) -> Image:
+    return image if conversion is None else np.asarray(cv2.cvtColor(image, conversion))
 
 
 def write_compressed(message: Message, value: tuple[float, Image], context: Context) -> None:
@@ -68,8 +79,18 @@ def write_compressed(message: Message, value: tuple[float, Image], context: Cont
 
 
 def read_compressed(message: Message) -> tuple[float, Image]:
-    data = np.frombuffer(message.data, np.uint8)
-    image = cv2.imdecode(data, cv2.IMREAD_COLOR) if len(data) else None
-    if image is None:
-        raise InputError(f"the compressed image ({message.format!r}) cannot be decoded")
-    return read_stamp(message), np.asarray(image)
+    """The format begins with the encoding that was compressed. A Bayer mosaic comes as grey."""
+    if "compressedDepth" in message.format:
+        raise InputError("it is a depth image, but bricks are told by colour")
+    encoding = message.format.partition(";")[0].strip()
+    mosaic = (
+        _ENCODINGS[encoding][1] if encoding.startswith("bayer") and encoding in _ENCODINGS else None
+    )
+    with suppress(cv2.error):
+        data = np.frombuffer(message.data, np.uint8)
+        flag = cv2.IMREAD_COLOR if mosaic is None else cv2.IMREAD_ANYCOLOR
+        if (image := cv2.imdecode(data, flag)) is not None:
+            return read_stamp(message), _converted(
+                np.asarray(image), mosaic if image.ndim == 2 else None
+            )
+    raise InputError(f"the compressed image ({message.format!r}) cannot be decoded")

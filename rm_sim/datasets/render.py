@@ -17,7 +17,7 @@ from rm_sim.physics.scene import floor_patches
 from rm_sim.rendering.gl_renderer import GlRenderer, Lighting
 from rm_sim.rendering.optics import Optics, widened
 from rm_sim.rendering.painter import Painter, Solids, in_view
-from rm_sim.settings import WorldSettings
+from rm_sim.rendering.tint import auto_balanced, lamplit
 
 _RAYS = 24  # across a piece, each way
 
@@ -41,7 +41,7 @@ class SceneRenderer:
     def photograph(
         self, stage: StillScene, variety: float, random: np.random.Generator
     ) -> Photograph:
-        mount, settings = self._mount, WorldSettings(supply_floor=stage.supply_floor)
+        mount, settings = self._mount, stage.venue
         eye = np.array([*stage.robot.apply((mount.x, mount.y)), mount.z])
         axes = np.array([(*rotate(x, y, stage.robot.yaw), z) for x, y, z in optical_axes(mount)])
         optics, solids = Optics(INTRINSICS, variety, random), stage.solids()
@@ -51,7 +51,8 @@ class SceneRenderer:
         else:
             self._gl.floor, self._gl.lighting = floor, Lighting.drawn(variety, random)
             picture = self._gl.paint(eye, axes, solids)
-        noisy = optics.apply(picture) + random.normal(
+        picture = optics.apply(lamplit(picture, settings.lamplight))
+        noisy = auto_balanced(picture, settings.camera_auto_white) + random.normal(
             0.0, settings.camera_noise, (INTRINSICS.height, INTRINSICS.width, 3)
         )
         seen = in_view(solids, eye, axes, _half_view(optics.pinhole), VIEW_RANGE)

@@ -46,7 +46,7 @@ class StillScene:
     """Things are placed in `base_link`."""
 
     robot: Pose = field(default_factory=lambda: Pose(FIELD_SIZE / 2, FIELD_SIZE / 2 + 0.2))
-    supply_floor: str = "grey"
+    venue: WorldSettings = field(default_factory=WorldSettings)  # its floor and light
     paint: dict[Colour, Vector] = field(default_factory=PAINT.copy)
     pieces: list[Prop] = field(default_factory=list)
     _rows: list[tuple[object, ...]] = field(default_factory=list)
@@ -103,17 +103,34 @@ class StillScene:
 def random_stage(random: np.random.Generator) -> StillScene:
     """One in three faces a supply. The others are littered, and half have a brick to pick."""
     paint = {colour: _varied(rgb, random) for colour, rgb in PAINT.items()}
-    floor = str(random.choice(["grey", "blue", "yellow"]))
+    venue = _venue(str(random.choice(["grey", "blue", "yellow"])), looks := random.spawn(1)[0])
+    paint = {colour: _faded(rgb, looks) for colour, rgb in paint.items()}
     if random.uniform() < 1 / 3:
         colour = _COLOURS[random.integers(4)]
         robot = supply_pose(colour, random.uniform(-3, 3), random.uniform(0.9, 1.7))
-        stage = StillScene(robot.compose(Pose(yaw=random.uniform(-0.7, 0.7))), floor, paint)
+        stage = StillScene(robot.compose(Pose(yaw=random.uniform(-0.7, 0.7))), venue, paint)
         _stock_supply(stage, random)
     else:
         x, y = random.uniform(2.6 * CELL_SIZE, FIELD_SIZE - 2.6 * CELL_SIZE, 2)
-        stage = StillScene(Pose(x, y, random.uniform(0, math.tau)), floor, paint)
+        stage = StillScene(Pose(x, y, random.uniform(0, math.tau)), venue, paint)
         _litter(stage, random)
     return stage
+
+
+def _venue(supply_floor: str, random: np.random.Generator) -> WorldSettings:
+    return WorldSettings(
+        supply_floor=supply_floor,
+        floor=str(random.choice(["grey", "wood", "green", "blue"], p=[0.35, 0.35, 0.15, 0.15])),
+        lamplight=random.uniform() * (random.uniform() < 1 / 3),
+        camera_auto_white=random.uniform(0.3, 1.0) * (random.uniform() < 1 / 2),
+    )
+
+
+def _faded(rgb: Vector, random: np.random.Generator) -> Vector:
+    """One batch in ten is pale, and one dark."""
+    hue, saturation, value = colorsys.rgb_to_hsv(*rgb)
+    paler, darker = (random.uniform(0.6, 0.8) if random.uniform() < 0.1 else 1.0 for _ in "sv")
+    return colorsys.hsv_to_rgb(hue, paler * saturation, darker * value)
 
 
 def _stock_supply(stage: StillScene, random: np.random.Generator) -> None:

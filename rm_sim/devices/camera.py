@@ -16,6 +16,7 @@ from rm_sim.physics.world import World
 from rm_sim.rendering.gl_renderer import GlRenderer, Lighting
 from rm_sim.rendering.optics import Optics
 from rm_sim.rendering.painter import Painter, Solids
+from rm_sim.rendering.tint import auto_balanced, lamplit
 
 # 640 x 480, 90 degrees wide.
 INTRINSICS = Intrinsics(640, 480, focal_x=320.0, focal_y=320.0, centre_x=319.5, centre_y=239.5)
@@ -106,8 +107,10 @@ class Camera:
         data = self._world.data
         rotation = data.site_xmat[self._lens].reshape(3, 3)
         image = self._viewpoint.render(data.site_xpos[self._lens], _OPTICAL_AXES @ rotation.T)
+        image = lamplit(image, self._world.settings.lamplight)
         if self._optics is not None:
             image = self._optics.apply(image)
+        image = auto_balanced(image, self._world.settings.camera_auto_white)
         if (brightness := self._world.settings.camera_brightness) != 1.0:
             cv2.convertScaleAbs(image, image, alpha=brightness)
         start = int(self._random.integers(len(self._brighter) - image.size))

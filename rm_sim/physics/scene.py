@@ -24,6 +24,13 @@ _FIRM = (0.995, 0.995, 0.001)  # so that friction cannot hold a locked brick ask
 
 _ROAD, _WALL = (0.56, 0.56, 0.56), (0.7, 0.7, 0.7)
 _SUPPLY_FLOORS = {"grey": (0.28, 0.28, 0.28), "blue": (0.12, 0.2, 0.45), "yellow": (0.6, 0.5, 0.15)}
+_FLOORS = {
+    "grey": _ROAD,
+    "wood": (0.76, 0.62, 0.42),
+    "green": (0.2, 0.45, 0.33),
+    "blue": (0.25, 0.4, 0.6),
+}
+_PLANKS, _GRAIN = 60, 0.05  # across the field, and the share by which their shades differ
 _WALL_THICKNESS = 0.05
 
 
@@ -51,24 +58,29 @@ class Paint:
     rgb: Vector
     centre: tuple[float, float]
     size: tuple[float, float]
+    coat: int  # 0 is the lowest, and 2 the top
 
 
 def floor_patches(settings: WorldSettings) -> list[Paint]:
     """The floor's paint, lowest coat first."""
-    middle, road = FIELD_SIZE / 2, SIDE * CELL_SIZE
-    patches = [
-        Paint(_SUPPLY_FLOORS[settings.supply_floor], (middle, middle), (FIELD_SIZE, FIELD_SIZE)),
-        Paint(_ROAD, (middle, middle), (road, road)),
-    ]
-    grey = settings.line_brightness * _ROAD[0]
+    middle, road, floor = FIELD_SIZE / 2, SIDE * CELL_SIZE, _FLOORS[settings.floor]
+    bare = settings.floor != "grey" and settings.supply_floor == "grey"
+    around = floor if bare else _SUPPLY_FLOORS[settings.supply_floor]
+    patches = [Paint(around, (middle, middle), (FIELD_SIZE, FIELD_SIZE), 0)]
+    planks = _PLANKS if settings.floor == "wood" else 1
+    for plank in range(planks):
+        shade = _shaded(floor, 1 + _GRAIN * math.sin(plank**2))
+        centre = middle, CELL_SIZE + (plank + 0.5) * road / planks
+        patches.append(Paint(shade, centre, (road, road / planks), 1))
+    tape = _shaded(floor, settings.line_brightness)
     for line in range(1, SIDE + 2):
-        patches.append(
-            Paint((grey, grey, grey), (line * CELL_SIZE, middle), (field.LINE_WIDTH, road))
-        )
-        patches.append(
-            Paint((grey, grey, grey), (middle, line * CELL_SIZE), (road, field.LINE_WIDTH))
-        )
+        patches.append(Paint(tape, (line * CELL_SIZE, middle), (field.LINE_WIDTH, road), 2))
+        patches.append(Paint(tape, (middle, line * CELL_SIZE), (road, field.LINE_WIDTH), 2))
     return patches
+
+
+def _shaded(rgb: Vector, share: float) -> Vector:
+    return share * rgb[0], share * rgb[1], share * rgb[2]
 
 
 def model_xml(
@@ -119,8 +131,8 @@ def _add_field(world: Element, settings: WorldSettings) -> None:
     add(world, "light", directional="true", pos=(middle, middle, 8), castshadow="false")
     add_geom(world, "plane", FLOOR, _ROAD, name="floor", size=(0, 0, 1), rgba=(0, 0, 0, 0))
     # The paint is for MuJoCo's viewer; the robot's camera draws `floor_patches` itself.
-    for coat, patch in enumerate(floor_patches(settings)):
-        height = 0.001 * (min(coat, 2) - 2)
+    for patch in floor_patches(settings):
+        height = 0.001 * (patch.coat - 2)
         add(
             world, "site", type="box", pos=(*patch.centre, height), rgba=(*patch.rgb, 1),
             size=(patch.size[0] / 2, patch.size[1] / 2, 0.0004),

@@ -99,8 +99,8 @@ class GlRenderer:
         self._place_lamps(np.array([*(eye + _SHADOWS_AHEAD * axes[2])[:2], 0.0]))
         self._renderer.update_scene(self._data, "eye")
         shapes = mujoco.mjtGeom
-        for coat, patch in enumerate(self.floor):
-            centre = np.array([*patch.centre, _COAT * (min(coat, 2) - 2)])
+        for patch in self.floor:
+            centre = np.array([*patch.centre, _COAT * (patch.coat - 2)])
             size = np.array([*patch.size, 2.0]) / 2
             self._add(shapes.mjGEOM_PLANE, size, centre, _LEVEL, patch.rgb, 0.1)
         # A wider view than the camera's, since what stands outside it casts shadows into it.

@@ -18,7 +18,7 @@ from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH, BRICK_WIDTH
 from rm_common.geometry import Pose
 from rm_common.messages import Intrinsics, Kind
 from rm_common.settings import declarations
-from rm_vision.detection.blobs import BlobFinder
+from rm_vision.detection.blobs import Picture
 from rm_vision.detection.colours import Pixels
 from rm_vision.detection.detector import Detector
 from rm_vision.detection.view import undistort
@@ -48,7 +48,8 @@ def learn_mount(
 ) -> CameraMount:
     """`mount` gives the lens's x and y. Its height and tilt may be far off."""
     check_image(image, lens)
-    blobs = [blob for blob in BlobFinder(settings.colours).find(image) if not blob.partial]
+    found, _ = Picture(image).judge(settings.colours)
+    blobs = [blob for blob in found if not blob.partial]
     if not blobs:
         raise InputError("the picture shows no brick that stands clear of others and of the frame")
     smooth = cv2.GaussianBlur(image, (0, 0), lens.focal_x / 320).astype(np.float32)

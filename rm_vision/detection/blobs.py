@@ -1,6 +1,5 @@
 """Finds compact blocks of colour in any picture, when nothing is known of the camera."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -8,119 +7,175 @@ import numpy as np
 
 from rm_common.camera import Image
 from rm_common.field import Colour
-from rm_vision.detection.colours import COLOURS, Palette, Pixels, balanced, hue_difference
+from rm_vision.detection.colours import (
+    COLOURS,
+    DARK_CHROMA,
+    Palette,
+    Pixels,
+    hue_difference,
+    least_saturation,
+    like_the_floor,
+    to_hsv,
+)
+from rm_vision.detection.regions import Box, Region, find_regions, within
+from rm_vision.detection.rejection import Rejection
+from rm_vision.detection.surroundings import surroundings
 from rm_vision.images import check_image
 from rm_vision.settings import ColourSettings
 
 _WORKING_SIZE = 480  # pixels along the longer side
-_MIN_AREA = 120  # pixels at that size
-_MAX_SHARE = 0.4  # of the picture; more is a floor or a mat
-_MIN_SOLIDITY = 0.87  # a box's outline is convex
+_MIN_SOLIDITY = 0.88  # a box's outline is convex
 _MAX_ELONGATION = 3.5
-_MIN_PURITY = 0.92  # share of the inside that has the colour
-_MIN_SHARPNESS = 0.7  # share of the outline at which the colour changes abruptly
-_MIN_BRIGHTNESS = 0.3  # of the picture's white; black things take on the tint of the light
-_STEP = 0.025  # change across an outline in one channel's share of the light
-_NOISE = 1.0  # grey levels
-_SATURATION_STEPS = (0.0, 0.1, 0.2, 0.35, 0.5)  # above the least that counts as colour
-_CORNER = 3  # pixels
-_SPECK = np.ones((3, 3), np.uint8)
+_SMALL, _MAX_SMALL_ELONGATION = 300, 2.2  # pixels at the working size
+_TWIN, _MIN_TWINS = 0.85, 5
+_MIN_SHARPNESS = 0.72
+_MIN_STRAIGHTNESS = 0.87
+_MIN_PURITY = 0.8  # share of the inside that has the one colour
+_SAME_HUE = 20.0  # degrees
+_DARK = 0.3  # of the picture's brightness; black things take on the tint of the light
+_GREY = 0.18  # saturation, below which nobody would expect a brick
 
 
 @dataclass(frozen=True)
 class Blob:
     colour: Colour
-    box: tuple[int, int, int, int]
+    box: Box
     confidence: float
     partial: bool
-    hue: float  # degrees; this and the saturation are medians, under white light
+
+
+@dataclass(frozen=True)
+class Shade:
+    """The median colour of some pixels, with the light's tint taken out as for the labels."""
+
+    hue: float  # degrees
     saturation: float
+    brightness: float  # of the brighter ones, as a share of the picture's
+    evenness: float  # share of the pixels that have about this hue
+    is_black: bool
+    is_floor: bool
+
+    @property
+    def stands_out(self) -> bool:
+        return not self.is_floor and (self.saturation >= _GREY or self.is_black)
 
 
-class BlobFinder:
-    def __init__(self, settings: ColourSettings) -> None:
-        self._settings, self._palette = settings, Palette(settings)
+class Picture:
+    """Its regions are found once, and can be judged under any settings."""
 
-    def find(self, image: Image) -> list[Blob]:
+    def __init__(self, image: Image) -> None:
         check_image(image)
         scale = min(1.0, _WORKING_SIZE / max(image.shape))
         size = [max(1, round(scale * side)) for side in image.shape[1::-1]]
-        small = cv2.GaussianBlur(cv2.resize(image, size, interpolation=cv2.INTER_AREA), (3, 3), 0)
-        labels = self._palette.label(small)
-        picture = _Picture(balanced(small), image.shape[1] / size[0], self._settings)
-        return [
-            blob
-            for label, colour in COLOURS.items()
-            for blob in picture.blobs(colour, labels == label)
-        ]
+        self._small = cv2.GaussianBlur(
+            cv2.resize(image, size, interpolation=cv2.INTER_AREA), (3, 3), 0
+        )
+        self._enlargement, self._around = image.shape[1] / size[0], surroundings(self._small)
+        regions = find_regions(self._small, self._around.brightness)
+        # The largest first, so that a whole block goes before one of its faces.
+        regions.sort(key=lambda region: -region.area * region.sharpness**2 * region.solidity**4)
+        self._regions = [(region, _flaw(region, regions)) for region in regions]
 
+    def judge(self, settings: ColourSettings) -> tuple[list[Blob], list[Rejection]]:
+        labels = Palette(settings).label(self._small, self._around)
+        blobs: list[Blob] = []
+        doubts: list[Rejection] = []
+        for region, flaw in self._regions:
+            box = self.box_of(region)
+            if within(box, (blob.box for blob in blobs)):
+                continue
+            if (doubted := within(box, (doubt.box for doubt in doubts))) and flaw:
+                continue
+            shares = np.bincount(region.pixels(labels), minlength=2)
+            label = int(shares[1:].argmax()) + 1
+            purity, shade = shares[label] / shares.sum(), self.shade_of(region)
+            reason = _colour_flaw(region, shade, COLOURS[label], purity, settings)
+            if not (flaw or reason):
+                confidence = float(region.solidity * region.sharpness * purity)
+                blobs.append(Blob(COLOURS[label], box, confidence, region.partial))
+            elif shade.stands_out and not ((flaw and reason) or doubted):
+                doubts.append(Rejection(box, flaw or reason))
+        blobs.sort(key=lambda blob: (list(Colour).index(blob.colour), blob.box))
+        boxes = [blob.box for blob in blobs]
+        alone = (
+            d for d in doubts if not any(within(d.box, [b]) or within(b, [d.box]) for b in boxes)
+        )
+        return blobs, list(alone)
 
-class _Picture:
-    def __init__(self, small: Pixels, enlargement: float, settings: ColourSettings) -> None:
-        self._small, self._enlargement, self._settings = small, enlargement, settings
-        hsv = cv2.cvtColor(small.astype(np.float32) / 255, cv2.COLOR_BGR2HSV)
-        self._hue, self._saturation, self._value = cv2.split(hsv)
-        self._white = float(np.percentile(self._value, 95))
+    def blocks(self) -> list[Region]:
+        """Whatever has the shape of a block and one hue, or is black."""
+        found: list[Region] = []
+        for region, flaw in self._regions:
+            if not flaw and not within(region.box, (other.box for other in found)):
+                shade = self.shade_of(region)
+                if shade.is_black or (shade.evenness >= _MIN_PURITY and not shade.is_floor):
+                    found.append(region)
+        return found
 
-    def blobs(self, colour: Colour, pixels: Pixels) -> Iterator[Blob]:
-        """What has the wrong shape may hold a brick on a duller ground, so it is sifted again."""
-        for step in _SATURATION_STEPS:
-            vivid = pixels & (self._saturation >= self._settings.min_saturation + step)
-            mask = cv2.morphologyEx(vivid.astype(np.uint8), cv2.MORPH_OPEN, _SPECK)
-            outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-            for outline in outlines:
-                if not _MIN_AREA <= cv2.contourArea(outline) <= _MAX_SHARE * mask.size:
-                    continue
-                inside = cv2.drawContours(np.zeros_like(mask), [outline], 0, (1,), cv2.FILLED) > 0
-                if blob := self._judge(colour, outline, inside, pixels):
-                    pixels = pixels & ~inside
-                    yield blob
-
-    def _judge(
-        self, colour: Colour, outline: Pixels, inside: Pixels, pixels: Pixels
-    ) -> Blob | None:
-        hull = cv2.convexHull(outline)
-        solidity = cv2.contourArea(outline) / cv2.contourArea(hull)
-        sides = cv2.minAreaRect(outline)[1]
-        if solidity < _MIN_SOLIDITY or max(sides) > _MAX_ELONGATION * min(sides):
-            return None
-        saturation = float(np.median(self._saturation[inside]))
-        purity, sharpness = float(pixels[inside].mean()), self._sharpness(outline)
-        if (
-            purity < _MIN_PURITY
-            or sharpness < _MIN_SHARPNESS
-            or np.percentile(self._value[inside], 75) < _MIN_BRIGHTNESS * self._white
-            # With no size to go by, only its saturation tells a red brick from a fingertip.
-            or (colour is Colour.RED and saturation < self._settings.warm_saturation)
-        ):
-            return None
-        nominal = getattr(self._settings, f"{colour.value}_hue")
-        hue = (nominal + np.median(hue_difference(self._hue[inside], nominal))) % 360
-        x, y, width, height = cv2.boundingRect(self._with_corners(inside, hue, saturation))
-        partial = min(x, y) == 0 or x + width == inside.shape[1] or y + height == inside.shape[0]
+    def box_of(self, region: Region) -> Box:
+        """In the pixels of the full image."""
+        x, y, width, height = region.box
         left, top, right, bottom = (
             round(self._enlargement * at) for at in (x, y, x + width, y + height)
         )
-        box = left, top, right - left, bottom - top
-        return Blob(colour, box, solidity * purity * sharpness, partial, float(hue), saturation)
+        return left, top, right - left, bottom - top
 
-    def _with_corners(self, inside: Pixels, hue: float, saturation: float) -> Pixels:
-        """Blur pales a corner below any threshold. The true edge is at half the saturation."""
-        like = abs(hue_difference(self._hue, hue)) <= self._settings.hue_tolerance / 2
-        near = cv2.dilate(inside.astype(np.uint8), _SPECK, iterations=_CORNER)
-        return near * (inside | like & (self._saturation >= saturation / 2))
+    def shade_of(self, region: Region) -> Shade:
+        return self._shade(region.pixels(self._small))
 
-    def _sharpness(self, outline: Pixels) -> float:
-        """A brick's colour ends at its edge, where a tinted shadow or a patch of skin fades out."""
-        points = outline[:, 0].astype(float)
-        along = np.roll(points, -3, axis=0) - np.roll(points, 3, axis=0)
-        across = 2.5 * along[:, ::-1] * (1, -1) / np.maximum(np.hypot(*along.T), 1)[:, None]
-        last = np.array(self._small.shape[1::-1]) - 1
-        framed = ((points > 0) & (points < last)).all(axis=1)
-        one, other = (
-            self._small[tuple(np.clip(np.rint(side), 0, last).astype(int).T[::-1])].astype(float)
-            for side in (points + across, points - across)
+    def shade_at(self, x: int, y: int) -> Shade:
+        """Around a pixel of the full image."""
+        return self._shade(self._patch(x, y).reshape(-1, 3))
+
+    def colour_at(self, x: int, y: int, settings: ColourSettings) -> Colour | None:
+        labels = Palette(settings).label(self._patch(x, y), self._around)
+        return COLOURS.get(int(np.bincount(labels.ravel()).argmax()))
+
+    def _patch(self, x: int, y: int, reach: int = 4) -> Pixels:
+        column, row = (int(at / self._enlargement) for at in (x, y))
+        rows, columns = (slice(max(at - reach, 0), at + reach + 1) for at in (row, column))
+        return np.ascontiguousarray(self._small[rows, columns])
+
+    def _shade(self, pixels: Pixels) -> Shade:
+        gains, floor, brightness = self._around
+        median, values = np.median(pixels, axis=0), pixels.max(axis=1)
+        balanced = np.minimum(np.vstack([median, pixels]) * gains / 255, 1.0)
+        hues, saturations, _ = to_hsv(balanced).T
+        level = float(np.percentile(values, 85) / max(brightness, 1.0))
+        return Shade(
+            float(hues[0]),
+            float(saturations[0]),
+            level,
+            float(np.mean(abs(hue_difference(hues, hues[0])) < _SAME_HUE)),
+            is_black=level < _DARK and bool(np.ptp(median) < DARK_CHROMA),
+            is_floor=like_the_floor(median[0], median[1], median[2], floor) and level >= _DARK,
         )
-        one, other = (side / (side.sum(axis=1, keepdims=True) + _NOISE) for side in (one, other))
-        abrupt = abs(one - other).max(axis=1) > _STEP
-        return float(abrupt[framed].sum() / max(framed.sum(), 1))
+
+
+def _flaw(region: Region, regions: list[Region]) -> str:
+    if region.solidity < _MIN_SOLIDITY:
+        return "ragged"
+    if region.elongation > _MAX_ELONGATION:
+        return "too long"
+    if region.area < _SMALL:  # any glint of that size is compact, so it must show at many cuts
+        twins = (
+            r for r in regions if r.area < 1.4 * region.area and within(region.box, [r.box], _TWIN)
+        )
+        if region.elongation > _MAX_SMALL_ELONGATION or sum(1 for _ in twins) < _MIN_TWINS:
+            return "too small"
+    return "soft edges" if region.sharpness < _MIN_SHARPNESS else ""
+
+
+def _colour_flaw(
+    region: Region, shade: Shade, colour: Colour, purity: float, settings: ColourSettings
+) -> str:
+    if shade.is_black and colour.value != settings.dark_brick:
+        return "too dark"
+    if purity < _MIN_PURITY:
+        if shade.evenness < _MIN_PURITY:
+            return "mixed colours"
+        needed = least_saturation(shade.hue, settings)
+        return "too pale" if shade.saturation < 1.2 * needed else f"hue {shade.hue:.0f}"
+    # With no size to go by, only its corners tell a pale red brick from a fingertip.
+    skin = colour is Colour.RED and shade.saturation < settings.warm_saturation
+    return "rounded" if skin and region.straightness < _MIN_STRAIGHTNESS else ""

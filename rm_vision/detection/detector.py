@@ -14,7 +14,10 @@ from rm_common.messages import Detection, Intrinsics, Kind, Observation
 from rm_vision.detection.colours import COLOURS, Palette, Pixels
 from rm_vision.detection.edges import gradients, straight_edges
 from rm_vision.detection.grid_lines import LineFinder
-from rm_vision.detection.search import find_blocks
+from rm_vision.detection.regions import within
+from rm_vision.detection.rejection import Rejection
+from rm_vision.detection.search import DOUBTS, find_blocks
+from rm_vision.detection.surroundings import WHITE, surroundings
 from rm_vision.detection.view import undistort, view_of
 from rm_vision.images import check_image
 from rm_vision.settings import VisionSettings
@@ -23,6 +26,7 @@ from rm_vision.settings import VisionSettings
 # pixels of a brick at a given range. Edges are still found to a fraction of a millimetre.
 _WORKING_FOCAL_LENGTH = 160
 _MIN_WORKING_SIZE = 120  # pixels
+_LENIENCE = 0.7  # with size and shape to go by, a paler colour will do
 
 
 class Detector:
@@ -33,7 +37,9 @@ class Detector:
         most = min(intrinsics.width, intrinsics.height) // _MIN_WORKING_SIZE
         self._shrink = max(1, min(round(intrinsics.focal_x / _WORKING_FOCAL_LENGTH), most))
         self._lens = _shrunk(intrinsics, self._shrink)
-        self._palette = Palette(settings.colours)
+        paler = _LENIENCE * settings.colours.min_saturation
+        self._palette = Palette(dataclasses.replace(settings.colours, min_saturation=paler))
+        self._doubts: list[list[float]] = []
         self.set_mount(mount)
 
     def set_mount(self, mount: CameraMount) -> None:
@@ -48,28 +54,35 @@ class Detector:
         small = self.shrunk(image)
         planes = np.empty((3, *small.shape[:2]), np.uint8)
         cv2.split(small, list(planes))
-        evidence = (self._palette.label(small), *gradients(planes))
-        detections: tuple[Detection, ...] = ()
+        labels = for_blocks = self._palette.label(small, around := surroundings(small))
+        if around.has_vivid_floor:
+            for_blocks = self._palette.label(small, around._replace(floor=WHITE))
+        evidence = (for_blocks, *gradients(planes))
+        rows: list[list[float]] = []
         if len(segments := straight_edges(*evidence)):
             rays = undistort(segments, self._lens)
-            rows = find_blocks(
-                evidence,
-                self._view,
-                segments,
-                rays,
-                float(settings.max_range),
-                settings.min_confidence,
-            )
-            detections = tuple(map(self._detection, rows.tolist()))
-        green = planes[1]
-        lines = self._lines.find(evidence[0], green, settings.line_darkness)
-        return Observation(stamp, detections, lines)
+            limits = float(settings.max_range), settings.min_confidence
+            rows = find_blocks(evidence, self._view, segments, rays, *limits).tolist()
+        self._doubts = [row for row in rows if row[-1]]
+        detections = tuple(self._detection(row) for row in rows if not row[-1])
+        return Observation(stamp, detections, self._line_points(labels, planes[1]))
+
+    def rejections(self) -> list[Rejection]:
+        """What came near to being reported in the last image."""
+        found: list[Rejection] = []
+        for row in sorted(self._doubts, key=lambda row: -row[6]):
+            near = self._detection(row)
+            if not within(near.box, (other.box for other in found)):
+                found.append(Rejection(near.box, f"{DOUBTS[int(row[-1])]} {near.confidence:.0%}"))
+        return found
 
     def line_points(self, image: Image) -> tuple[Point, ...]:
         """The grid lines alone."""
         small = self.shrunk(image)
-        green = np.ascontiguousarray(small[..., 1])
-        return self._lines.find(self._palette.label(small), green, self._settings.line_darkness)
+        return self._line_points(self._palette.label(small), np.ascontiguousarray(small[..., 1]))
+
+    def _line_points(self, labels: Pixels, green: Pixels) -> tuple[Point, ...]:
+        return self._lines.find(labels, green, self._settings.line_darkness)
 
     def shrunk(self, image: Image) -> Pixels:
         width, height = self._lens.width, self._lens.height
@@ -77,7 +90,7 @@ class Detector:
         return cv2.resize(whole_cells, (width, height), interpolation=cv2.INTER_AREA)
 
     def _detection(self, row: list[float]) -> Detection:
-        x, y, yaw, height, label, base_label, confidence, *bounds = row
+        x, y, yaw, height, label, base_label, confidence, *bounds, _ = row
         kind = Kind.CASTLE if height > BRICK_HEIGHT else Kind.BRICK
         pose = Pose(x, y, wrap(yaw, math.pi / 2 if kind is Kind.CASTLE else math.pi))
         left, top, right, bottom = whole = [round((at + 0.5) * self._shrink) for at in bounds]

@@ -20,6 +20,7 @@ _ABOVE_TEXTURE = 3.0  # times the median contrast, which is that of noise and th
 _CORE = 0.5  # share of the darkest line's contrast, which leaves out the blur beside it
 _FAINT = 0.15  # of the floor's brightness; a line with this much contrast always counts
 _WINDOW = np.ones((2 * round(1.5 * LINE_WIDTH / _RESOLUTION) + 1,) * 2, np.uint8)
+_LINE = np.ones((2 * round(LINE_WIDTH / _RESOLUTION) + 1,) * 2, np.uint8)
 
 
 class LineFinder:
@@ -47,6 +48,8 @@ class LineFinder:
         colours = cv2.remap(labels, self._nearest, None, cv2.INTER_NEAREST, borderValue=(255,))
         floor = cv2.GaussianBlur(floor, (3, 3), 0)
         around = cv2.morphologyEx(floor, cv2.MORPH_CLOSE, _WINDOW)
+        # Specks are noise. A dark line may also pass for a dark brick, but is thinner.
+        colours = cv2.morphologyEx(colours, cv2.MORPH_OPEN, _LINE)
         # The floor between two bricks is also a thin dark stripe, so keep away from colour.
         # Closing feels what is a whole window away.
         obscured = cv2.dilate(colours, _WINDOW, iterations=2)

@@ -29,7 +29,9 @@ _MIN_FILLED = 0.65
 _MIN_SPOTS, _MIN_FRAMED = 5, 0.45
 # These bound the time that clutter takes. A fit counts as tried at its start and at its end.
 _MOST_TRIED, _MOST_WAITING = 150, 400
-_COLUMNS = 11
+_COLUMNS = 12
+_CUT_OFF, _HIDDEN, _WEAK = 1, 2, 3
+DOUBTS = {_CUT_OFF: "cut off", _HIDDEN: "hidden", _WEAK: "poor fit"}
 
 
 @compiled
@@ -40,7 +42,8 @@ def _search(
     rays: Floats,
     max_range: float,
     min_confidence: float,
-) -> list[Fit]:
+) -> tuple[list[Fit], int]:
+    """The fits that are left, and how many of them, from the first, were chosen."""
     # Empty lists, written so that numba can tell their types.
     nothing = Block(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0, 0)
     tried, waiting = [nothing][:0], [(0.0, nothing)][:0]
@@ -74,8 +77,17 @@ def _search(
                 break
             _accept(evidence, view, doubtful.pop(best), doubtful, chosen)
 
+    return chosen + doubtful, len(chosen)
+
+
+@compiled
+def _doubt(fit: Fit, chosen: bool, min_confidence: float) -> int:
     # A corner at the frame's edge does not say which way a block lies, but it keeps its pixels.
-    return [fit for fit in chosen if fit.framed >= _MIN_FRAMED and fit.confidence >= min_confidence]
+    if fit.framed < _MIN_FRAMED:
+        return _CUT_OFF
+    if chosen and fit.confidence >= min_confidence:
+        return 0
+    return _HIDDEN if fit.visible < _MIN_SPOTS else _WEAK
 
 
 @compiled
@@ -170,16 +182,18 @@ def _entry_point() -> Callable[..., Floats]:
         max_range: float,
         min_confidence: float,
     ) -> Floats:
-        """Rows of x, y, yaw, height, label, base label, confidence and the four bounds.
+        """Rows of x, y, yaw, height, label, base label, confidence, four bounds and any doubt.
 
         It takes plain tuples, which pass into compiled code much faster than named ones.
         """
         _ = sources
         view = View(*camera)
         unclaimed = Evidence(evidence[0].copy(), evidence[1], evidence[2])
-        fits = _search(unclaimed, view, segments, rays, max_range, min_confidence)
+        fits, chosen = _search(unclaimed, view, segments, rays, max_range, min_confidence)
         rows = np.empty((len(fits), _COLUMNS))
-        for index, (block, confidence, _, _) in enumerate(fits):
+        for index, fit in enumerate(fits):
+            block, confidence = fit.block, fit.confidence
+            rows[index, -1] = _doubt(fit, index < chosen, min_confidence)
             pose = block.x, block.y, math.atan2(block.sin, block.cos), block.height
             looks = float(block.label), float(block.base_label), confidence
             for column, value in enumerate(pose + looks + bounds(view, block)):

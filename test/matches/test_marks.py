@@ -119,7 +119,7 @@ def test_a_brick_that_is_laid_by_hand_after_a_stop_marks_its_own_cell_only(tmp_p
 
 def act_at_random(desk, dice):
     """One thing that an operator might try, which a stop or a restart may cut short."""
-    arm, here, news = desk.status.arm, desk.referee.robot_pose(), desk.console.match["news"]
+    arm, here, seen = desk.status.arm, desk.referee.robot_pose(), len(desk.notices)
     if not arm.homed:
         desk.tap("arm", action="home")
     elif dice.random() < 0.15:
@@ -150,10 +150,9 @@ def act_at_random(desk, dice):
         desk.wait(dice.uniform(0.1, 2.0))
         desk.start_up()
     desk.settle()
-    if (
-        desk.console.match["news"] not in (None, news)
-        and desk.console.match["news"]["text"] == NEAR_A_LINE
-    ):
+    if desk.status.arm.homed and not desk.status.arm.raised:
+        desk.do("park")  # the referee counts a brick as taken once it is lifted
+    if NEAR_A_LINE in list(desk.notices.values())[seen:]:
         look_and_correct(desk)
 
 

@@ -16,6 +16,7 @@ from rm_common.supply import supply_pose
 from rm_planner.board import builtin_board
 from rm_sim.datasets.scenes import StillScene, random_stage
 from rm_sim.devices.camera import INTRINSICS, Camera
+from rm_sim.settings import WorldSettings
 from rm_vision.detection.detector import Detector
 from rm_vision.detection.edges import gradients
 from rm_vision.detection.view import project, view_of
@@ -123,7 +124,7 @@ def test_a_small_step_tells_a_flush_pair_from_a_crosswise_one(yaw, slip, with_gl
 @pytest.mark.parametrize("with_gl", RENDERERS)
 @pytest.mark.parametrize("colour", [Colour.BLUE, Colour.YELLOW])
 def test_a_brick_is_found_on_a_floor_of_its_own_colour(colour, with_gl):
-    stage = StillScene(supply_pose(colour, 0.0, 0.93), supply_floor=colour.value)
+    stage = StillScene(supply_pose(colour, 0.0, 0.93), WorldSettings(supply_floor=colour.value))
     for y in (0.0, 0.311):
         stage.add_brick(Pose(0.45, y, 0.03), colour)
     assert_finds_exactly(stage, photograph(stage, with_gl=with_gl))

@@ -7,7 +7,6 @@ from pathlib import Path
 import cv2
 import pytest
 
-from rm_vision.detection.blobs import BlobFinder
 from rm_vision.settings import ColourSettings
 
 pytestmark = pytest.mark.skipif(not os.getenv("RM_DATA"), reason="RM_DATA is not set")
@@ -27,9 +26,10 @@ def test_the_cubes_are_found_among_wood_hands_and_a_mat(gains):
     yellow = json.loads((folder / "yellow.json").read_text())
     labels = {name: [("yellow", box) for box in boxes] for name, boxes in yellow.items()}
     labels["red-on-green-mat.jpg"] = [("red", (217, 106, 141, 164))]
-    finder, found, false = BlobFinder(ColourSettings()), [], []
+    found, false = [], []
     for name, cubes in labels.items():
-        for blob in finder.find(cv2.multiply(cv2.imread(str(folder / name)), (*gains, 0))):
+        picture = Picture(cv2.multiply(cv2.imread(str(folder / name)), (*gains, 0)))
+        for blob in picture.judge(ColourSettings())[0]:
             colour = blob.colour.value
             if any(colour == own and overlap(blob.box, box) >= 0.5 for own, box in cubes):
                 found.append(colour)
