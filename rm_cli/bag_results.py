@@ -10,13 +10,14 @@ from matplotlib.figure import Figure
 
 from rm_cli.bag_run import BagRun
 from rm_common.field import PAINT
+from rm_common.files import replacing
 from rm_common.geometry import Pose
+
+FILES = "replay.png", "odometry.csv", "detections.csv"
 
 
 def write_results(run: BagRun, folder: Path) -> list[Path]:
-    plot, odometry, detections = (
-        folder / n for n in ("replay.png", "odometry.csv", "detections.csv")
-    )
+    plot, odometry, detections = (folder / name for name in FILES)
     _write_table(
         odometry,
         ("stamp", "x", "y", "yaw"),
@@ -41,12 +42,13 @@ def write_results(run: BagRun, folder: Path) -> list[Path]:
     axes["c"].plot(times, [len(seen.detections) for seen in run.observations], ".", markersize=3)
     axes["c"].set(xlabel="time [s]", ylabel="detections in an image")
     axes["c"].sharex(axes["s"])
-    figure.savefig(plot)
+    with replacing(plot) as draft:
+        figure.savefig(draft)
     return [plot, odometry, detections]
 
 
 def _write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", newline="") as stream:
+    with replacing(path) as draft, draft.open("w", newline="") as stream:
         csv.writer(stream).writerows([header, *rows])
 
 

@@ -10,10 +10,10 @@ from typing import NoReturn
 
 from rm_cli import commands
 from rm_cli.catalogue import docstrings
+from rm_cli.interruption import INTERRUPTED
 from rm_common.errors import InputError
 
 BAD_INPUT = 2
-INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 

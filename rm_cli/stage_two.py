@@ -5,6 +5,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
+from rm_cli.interruption import noting_ctrl_c
 from rm_planner.board import Board
 from rm_planner.rules import BLACKOUT_SECONDS, CONTACT_PENALTY, STAGE_TWO_SECONDS, Position, Side
 from rm_planner.rules.stage_two import POINTS_PER_BRICK_HOME
@@ -14,13 +15,18 @@ from rm_sim.reports.stage_one import PICTURE, REPORT
 from rm_sim.reports.stage_two import RaidReport, make_report, write_report
 
 
-def play_stage_two(board: Board, settings: AllSettings, folder: Path, console: Console) -> None:
+def play_stage_two(board: Board, settings: AllSettings, folder: Path, console: Console) -> bool:
+    """Says whether it was interrupted."""
     match = whole_match(board, settings)
     end, due = min(settings.sim.time_limit, STAGE_TWO_SECONDS), 0.0
-    while due < end:
-        print(_progress(match), flush=True)
-        due += BLACKOUT_SECONDS
-        match.play_until(min(due, end))
+    with noting_ctrl_c() as pressed:
+        while due < end and not pressed.is_set():
+            if due % BLACKOUT_SECONDS == 0:
+                print(_progress(match), flush=True)
+            due += 1.0
+            match.play_until(min(due, end))
+    if pressed.is_set():
+        print(f"Interrupted after {match.clock:.0f} simulated seconds.")
     report = make_report(match)
     write_report(folder, report, match.referee)
     console.print("", _score_table(report, match.referee.position()), "")
@@ -31,6 +37,7 @@ def play_stage_two(board: Board, settings: AllSettings, folder: Path, console: C
             f"The {side} finished {len(robot['moves']) - failed} moves and gave up {failed}.{stops}"
         )
     print(f"Robot contacts: {report['robot_contacts']}.\nWrote {REPORT} and {PICTURE} in {folder}.")
+    return pressed.is_set()
 
 
 def _progress(match: StageTwo) -> str:

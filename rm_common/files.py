@@ -1,6 +1,7 @@
 """What kind of file an input is, and output that is there whole or not at all."""
 
 import re
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,11 +33,36 @@ def kind_of(file: Path | bytes) -> str:
     return next((kind for kind, start in _KINDS.items() if re.match(start, file[:HEAD], re.S)), "")
 
 
+def check_writable(path: Path) -> None:
+    """So that the OSError comes before the work whose result this is to hold."""
+    with _draft_of(path):
+        pass
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a path to write to. That takes the place of `path` only if the block ends well."""
-    path = path.resolve()  # a link stays a link
+    with _draft_of(path) as draft:
+        yield draft
+        if draft != path:
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path.resolve())  # a link stays a link
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    """An OSError in it names `path`, since the user knows of no draft."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
-        yield (draft := Path(folder) / path.name)
-        draft.replace(path)
+    try:
+        if path.is_file() or path.is_dir():
+            path.open("ab").close()
+        elif path.exists():  # a device or a pipe is written to, and never replaced
+            yield path
+            return
+        with tempfile.TemporaryDirectory(dir=path.resolve().parent, prefix=".draft-") as folder:
+            yield Path(folder) / path.name
+    except OSError as error:
+        if error.errno and (error.filename is None or ".draft-" in str(error.filename)):
+            error.filename = str(path)
+        raise

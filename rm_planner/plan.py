@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from rm_common.field import Colour
 from rm_common.messages import FieldPlan, Road
 from rm_planner.board import Board
-from rm_planner.rules import ScoreSheet, score_cells
+from rm_planner.rules import ScoreSheet
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,10 @@ class Plan:
     @property
     def score(self) -> ScoreSheet:
         """The score once every brick is laid."""
-        laid = {cell: {colour} for cell, colour in self.bricks.items()}
-        return score_cells(self.board, taken=len(laid), laid=laid)
+        # No spare brick joins a further pair, or the planner would have made it a road.
+        free = self.board.free_cells
+        filled = len(set(free) - self.blocked)
+        return ScoreSheet(filled, filled, len(self.roads), empty=len(free) - filled)
 
     @property
     def summary(self) -> str:

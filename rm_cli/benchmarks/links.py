@@ -7,10 +7,11 @@ import random
 import time
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from string import ascii_letters, digits
 
 from rm_cli.benchmarks import data_folder
 from rm_planner.links.answer import Answer
-from rm_planner.links.puzzle import EMPTY, LABELS, Puzzle
+from rm_planner.links.puzzle import EMPTY, Puzzle
 from rm_planner.links.puzzle_file import parse_puzzles
 from rm_planner.links.solver import solve, warm_up
 
@@ -83,7 +84,7 @@ def _sparse(number: int, side: int, pairs: int) -> Iterator[Puzzle]:
     while number:
         marks = [EMPTY] * side**2
         for index, cell in enumerate(generator.sample(range(side**2), 2 * pairs)):
-            marks[cell] = LABELS[index // 2]
+            marks[cell] = (digits + ascii_letters)[index // 2]
         if not (puzzle := _from_marks(marks, side)).plainly_impossible():
             number -= 1
             yield puzzle

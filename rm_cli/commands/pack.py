@@ -13,6 +13,7 @@ from pathlib import Path
 
 from rm_cli.terminal import progress_bar, read_file
 from rm_common.errors import InputError
+from rm_common.files import replacing
 from rm_planner.packing.files import format_answer, read_answer, read_problem
 from rm_planner.packing.problem import Answer, Problem, Score
 from rm_planner.packing.referee import IllegalAnswerError, score
@@ -57,7 +58,8 @@ def run(options: argparse.Namespace) -> int:
     if options.png is not None:
         from rm_planner.packing.picture import answer_png
 
-        options.png.write_bytes(answer_png(problem, answer))
+        with replacing(options.png) as draft:
+            draft.write_bytes(answer_png(problem, answer))
     return 0
 
 

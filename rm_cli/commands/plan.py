@@ -16,6 +16,7 @@ from typing import NamedTuple
 from rm_cli.board_options import add_board_options, boards_from
 from rm_cli.terminal import rendered
 from rm_common.errors import InputError
+from rm_common.files import replacing
 from rm_planner.board import Board
 from rm_planner.terminal import draw_plan
 
@@ -62,7 +63,8 @@ def run(options: argparse.Namespace) -> int:
             all_full &= full
             if picture:
                 suffix = f"-{number}" if len(boards) > 1 else ""
-                options.png.with_stem(options.png.stem + suffix).write_bytes(picture)
+                with replacing(options.png.with_stem(options.png.stem + suffix)) as draft:
+                    draft.write_bytes(picture)
             print(text, end="\n" if options.json or number < len(boards) else "", flush=True)
     return 0 if all_full else NO_FULL_TILING
 

@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import math
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -11,10 +12,12 @@ from rich.console import Console
 
 from rm_cli.board_options import add_board_options, with_board
 from rm_cli.configuration import add_settings_options, settings_with, values_from
+from rm_cli.interruption import INTERRUPTED, noting_ctrl_c
 from rm_cli.scoreboard import budget_table, live_score, score_table
 from rm_cli.stage_two import play_stage_two
 from rm_common.alliance import MOST_ROBOTS
 from rm_common.errors import InputError
+from rm_common.files import check_writable
 from rm_common.supply import DEFAULT_CORNER, START, START_POSES
 from rm_mission.fitness import geometry_problem
 from rm_planner.board import DEFAULT_BOARD, Board, builtin_board
@@ -25,9 +28,17 @@ from rm_sim.bricklayer.worlds import STANDARD, WORLDS, in_world
 from rm_sim.matches.events import KINDS, Event
 from rm_sim.matches.stage_one import Match
 from rm_sim.reports.spectators import FRAME_RATE, require_screen, time_lapse, video, viewer
-from rm_sim.reports.stage_one import CHART, PICTURE, REPORT, make_report, verdict, write_report
+from rm_sim.reports.stage_one import (
+    CHART,
+    PICTURE,
+    REPORT,
+    as_interrupted,
+    make_report,
+    verdict,
+    write_report,
+)
 
-_LEARNED = "learned.yaml"
+_LEARNED, _VIDEO, _LAPSE = "learned.yaml", "match.mp4", "match.gif"
 _EVENT_HELP = "repeatable: " + ", ".join(f"'T {f'{k} {v}'.strip()}'" for k, v in KINDS.items())
 
 
@@ -59,12 +70,11 @@ def run(options: argparse.Namespace) -> int:
     if options.view:
         require_screen()
     folder = Path(settings.sim.out or "out")
-    folder.mkdir(parents=True, exist_ok=True)
+    _check_outputs(folder, options)
     cv2.setNumThreads(1)  # on images this small, threads cost more than they save
     console = Console(highlight=False, markup=False)
     if options.stage == 2:
-        play_stage_two(board, settings, folder, console)
-        return 0
+        return INTERRUPTED * play_stage_two(board, settings, folder, console)
     match = Match(board, settings, events=events)
     plan, trips = match.host["planner"].plan, match.host["planner"].schedule
     console.print(draw_plan(plan.board, plan))
@@ -73,9 +83,16 @@ def run(options: argparse.Namespace) -> int:
         print(
             f"Planned: {count} trips in {trips.seconds:.0f} s, {points} points by the deadline.\n"
         )
-    _play(match, options, console, folder, settings.sim.time_limit)
-    _report(match, folder, console)
-    return 0
+    with noting_ctrl_c() as pressed:
+        _play(match, options, console, folder, pressed)
+        _report(match, folder, console, pressed.is_set())
+    return INTERRUPTED * pressed.is_set()
+
+
+def _check_outputs(folder: Path, options: argparse.Namespace) -> None:
+    names = [REPORT, PICTURE, *[CHART, _LEARNED] * (options.stage == 1)]
+    for name in (*names, *[_VIDEO] * options.video, *[_LAPSE] * options.gif):
+        check_writable(folder / name)
 
 
 def _settings(options: argparse.Namespace, events: set[str]) -> tuple[AllSettings, Board]:
@@ -108,8 +125,13 @@ def _settings(options: argparse.Namespace, events: set[str]) -> tuple[AllSetting
 
 
 def _play(
-    match: Match, options: argparse.Namespace, console: Console, folder: Path, seconds: float
+    match: Match,
+    options: argparse.Namespace,
+    console: Console,
+    folder: Path,
+    pressed: threading.Event,
 ) -> None:
+    seconds = match.settings.sim.time_limit
     with ExitStack() as stack:
         if options.bag:
             from rm_sim.reports.recorder import recording  # slow to load
@@ -117,9 +139,9 @@ def _play(
             stack.enter_context(recording(match, folder / "bag"))
         spectators = [stack.enter_context(live_score(match, console))]
         if options.video:
-            spectators.append(stack.enter_context(video(match, folder / "match.mp4")))
+            spectators.append(stack.enter_context(video(match, folder / _VIDEO)))
         if options.gif:
-            spectators.append(stack.enter_context(time_lapse(match, folder / "match.gif")))
+            spectators.append(stack.enter_context(time_lapse(match, folder / _LAPSE)))
         if options.view:
             spectators.append(stack.enter_context(viewer(match)))
         for frame in itertools.count(1):
@@ -128,14 +150,15 @@ def _play(
                 match.kill(len(match.robots) - 1)
             for show in spectators:
                 show()
-            if not match.playing or frame / FRAME_RATE >= seconds:
+            if pressed.is_set() or not match.playing or frame / FRAME_RATE >= seconds:
                 break
 
 
-def _report(match: Match, folder: Path, console: Console) -> None:
+def _report(match: Match, folder: Path, console: Console, interrupted: bool) -> None:
     report = make_report(match.referee, match.stopwatches, match.world.time, match.settings.sim)
-    write_report(folder, report, match.referee)
+    report = as_interrupted(report) if interrupted else report
     console.print("", score_table(match.referee.score()), "", budget_table(report), "")
+    write_report(folder, report, match.referee)
     written = [REPORT, PICTURE, CHART]
     if "localiser" in match.host.runners:  # an event may have ended it
         written.append(match.host["localiser"].learned.save(str(folder / _LEARNED)).name)

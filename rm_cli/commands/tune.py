@@ -14,6 +14,7 @@ from rm_cli.step_response import Response, StepTest
 from rm_cli.terminal import confirm
 from rm_common.errors import InputError
 from rm_common.field import FIELD_SIZE
+from rm_common.files import replacing
 from rm_common.geometry import Pose
 from rm_drivers.session import run_on_bus
 from rm_robots.bricklayer.components import ARM, CHASSIS
@@ -103,4 +104,5 @@ def _plot(response: Response, title: str, unit: str, path: Path) -> None:
     upper.set(title=title, ylabel=f"response [{unit}]")
     lower.plot(response.times, response.currents, "C1")
     lower.set(xlabel="time [s]", ylabel="current [A]")
-    figure.savefig(path)
+    with replacing(path) as draft:
+        figure.savefig(draft)

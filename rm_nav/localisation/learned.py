@@ -4,6 +4,7 @@ from dataclasses import asdict, astuple, replace
 from pathlib import Path
 
 from rm_common.base import CameraMount
+from rm_common.files import replacing
 from rm_common.messages import Calibration, StampDelay, Traction
 from rm_common.parameter_file import parameter_text
 from rm_common.settings import declarations
@@ -62,7 +63,8 @@ class Learned:
     def save(self, file: str) -> Path:
         path = Path(file).expanduser()
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(parameter_text(self.values()), "utf-8")
+        with replacing(path) as draft:
+            draft.write_text(parameter_text(self.values()), "utf-8")
         return path
 
 

@@ -24,12 +24,12 @@ class Coordinates(NamedTuple):
 
 @cache
 def coordinates() -> Coordinates:
-    twists, flips, middles, orders = _values()
+    twists, flips, middles, orders = spelled_out()
     corners = [pieces(turn, CORNERS) for turn in TURNS]
     edges = [pieces(turn, EDGES) for turn in TURNS]
 
     def transitions(values: Ints, moved: Iterable[Ints]) -> Transitions:
-        return np.stack([_index(values, after) for after in moved], axis=1).astype(np.uint16)
+        return np.stack([index_in(values, after) for after in moved], axis=1).astype(np.uint16)
 
     turns = TURNS.tolist()
     return Coordinates(
@@ -37,7 +37,9 @@ def coordinates() -> Coordinates:
         transitions(flips, ((flips[:, move.which] + move.turn) % 2 for move in edges)),
         transitions(middles, (np.argsort(move.which)[middles] for move in edges)),
         transitions(orders, (orders[:, move.which] for move in corners)),
-        np.array([[turns.index(_seen(turn, view).tolist()) for turn in TURNS] for view in VIEWS]),
+        np.array(
+            [[turns.index(seen_from(turn, view).tolist()) for turn in TURNS] for view in VIEWS]
+        ),
     )
 
 
@@ -45,14 +47,17 @@ def locate(homes: Ints) -> Ints:
     """A cube's twist, flip, middle and corners, in a row for each view."""
     rows = []
     for view in VIEWS:
-        corners, edges = pieces(_seen(homes, view), CORNERS), pieces(_seen(homes, view), EDGES)
+        corners, edges = (
+            pieces(seen_from(homes, view), CORNERS),
+            pieces(seen_from(homes, view), EDGES),
+        )
         parts = corners.turn, edges.turn, np.argsort(edges.which)[MIDDLE_EDGES], corners.which
-        rows.append([_index(*pair) for pair in zip(_values(), parts, strict=True)])
+        rows.append([index_in(*pair) for pair in zip(spelled_out(), parts, strict=True)])
     return np.array(rows)
 
 
 @cache
-def _values() -> tuple[Ints, ...]:
+def spelled_out() -> tuple[Ints, ...]:
     """Every value of each coordinate, spelled out, in lexical order."""
     twists = [(*turns, -sum(turns) % 3) for turns in product(range(3), repeat=7)]
     flips = [(*turns, sum(turns) % 2) for turns in product(range(2), repeat=11)]
@@ -60,10 +65,10 @@ def _values() -> tuple[Ints, ...]:
     return tuple(np.array(values) for values in (twists, flips, middles, orders))
 
 
-def _index(values: Ints, wanted: Ints) -> Ints:
+def index_in(values: Ints, wanted: Ints) -> Ints:
     digits = 12 ** np.arange(values.shape[1])[::-1]
     return np.asarray(np.searchsorted(values @ digits, wanted @ digits))
 
 
-def _seen(permutation: Ints, view: Ints) -> Ints:
+def seen_from(permutation: Ints, view: Ints) -> Ints:
     return np.argsort(view)[permutation[view]]

@@ -2,7 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ from rm_planner.cube.stickers import CORNERS, MOVES, Ints
 from rm_planner.cube.tables import Tables
 
 _MOVES_A_STEP = 500_000  # tried between two looks at the clock
-_EXHAUSTED = -1
+EXHAUSTED = -1
 _MOVE_COUNT = len(MOVES)
 
 
@@ -30,29 +32,46 @@ def solve(
     report: Callable[[int], None] = lambda _: None,
 ) -> Solution:
     """Search until solved, out of time or interrupted. `report` is given each depth begun."""
+    latest, deadline = Solution(None, 0), math.inf
+    with suppress(KeyboardInterrupt):
+        for step, solution in enumerate(deepen(stickers, tables)):
+            before, latest = latest, solution
+            if latest.moves is None and latest.at_least > before.at_least:
+                report(latest.at_least)
+            if step == 1:  # the first may have had to compile
+                deadline = time.monotonic() + seconds
+            if time.monotonic() > deadline:
+                break
+    return latest
+
+
+def deepen(stickers: str, tables: Tables) -> Iterator[Solution]:
+    """What is known before each short step of the search, and last a shortest solution."""
     homes = sticker_homes(stickers)
     if (homes == np.arange(len(homes))).all():
-        return Solution((), 0)
+        yield Solution((), 0)
+        return
     start = locate(homes)
     # A quarter turn is an odd permutation of the corners, which fixes the parity of the length.
-    depth = 1 if is_odd(pieces(homes, CORNERS).which) else 2
-    deadline = math.inf
-    try:
-        while True:
-            report(depth)
-            states = np.repeat(start[np.newaxis], depth + 1, axis=0)
-            path, level = np.full(depth + 1, -1), 0
-            while level != _EXHAUSTED:
-                if time.monotonic() > deadline:
-                    return Solution(None, depth)
-                level = _descend(coordinates(), tables, states, path, level)
-                if level == depth:
-                    return Solution(tuple(MOVES[move] for move in path[:depth]), depth)
-                # The clock starts after the first call, which may have had to compile.
-                deadline = min(deadline, time.monotonic() + seconds)
-            depth += 2
-    except KeyboardInterrupt:
-        return Solution(None, depth)
+    for depth in count(1 if is_odd(pieces(homes, CORNERS).which) else 2, 2):
+        states = np.repeat(start[np.newaxis], depth + 1, axis=0)
+        path, level = np.full(depth + 1, -1), 0
+        while level != EXHAUSTED:
+            yield Solution(None, depth)
+            level = _descend(coordinates(), tables, states, path, level)
+            if level == depth:
+                yield Solution(tuple(MOVES[move] for move in path[:depth]), depth)
+                return
+
+
+@cached
+def is_redundant(move: int, last: int, before: int) -> bool:
+    """About one axis, each position has one spelling: U before D, and U U for U' U'."""
+    if move >> 2 != last >> 2:
+        return False
+    if move >> 1 == last >> 1:
+        return move != last or move & 1 == 1 or move == before
+    return move >> 1 < last >> 1
 
 
 @cached
@@ -68,17 +87,11 @@ def _descend(moves: Coordinates, tables: Tables, states: Ints, path: Ints, level
         move = path[level]
         if move == _MOVE_COUNT:
             level -= 1
-            if level == _EXHAUSTED:
+            if level == EXHAUSTED:
                 break
             continue
-        if level and move >> 2 == path[level - 1] >> 2:
-            # About one axis, each position has one spelling: U before D, and U U for U' U'.
-            last = path[level - 1]
-            if move >> 1 < last >> 1:
-                continue
-            thrice = level > 1 and path[level - 2] == move
-            if move >> 1 == last >> 1 and (move != last or move & 1 or thrice):
-                continue
+        if level and is_redundant(move, path[level - 1], path[level - 2] if level > 1 else -1):
+            continue
 
         left = depth - level - 1
         for view in range(3):

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from rich.cells import cell_len
+
 from rm_planner.frontier import DOWN, LEFT, RIGHT, TOP
-from rm_planner.links.puzzle import LABELS, Puzzle
+from rm_planner.links.puzzle import Puzzle
 
 _SHAPES = (LEFT | RIGHT, TOP | DOWN, DOWN | RIGHT, DOWN | LEFT, TOP | RIGHT, TOP | LEFT)
 _TERMINAL_COLOURS = (31, 32, 33, 34, 35, 36, 91, 92, 93, 94, 95, 96)
@@ -20,7 +22,13 @@ def draw(
     """The grid with its paths. A line between rows shows whether stacked ends are joined."""
     strokes = dict(zip(_SHAPES, "-|++++" if ascii_only else "─│┌┐└┘", strict=True))
     across, upright = strokes[LEFT | RIGHT], strokes[TOP | DOWN]
-    cells, below = [f"{mark} " for mark in puzzle.marks], ["  "] * len(puzzle.marks)
+    names = {mark: puzzle.spellings.get(mark, mark) for mark in puzzle.numbers}
+    pitch = max(map(cell_len, names.values())) + 1
+
+    def padded(text: str, filler: str = " ") -> str:
+        return text + filler * (pitch - cell_len(text))
+
+    cells, below = [padded(names[mark]) for mark in puzzle.marks], [" " * pitch] * len(puzzle.marks)
     for path in paths:
         sides = dict.fromkeys(path, 0)
         for first, second in map(sorted, pairwise(path)):
@@ -28,12 +36,16 @@ def draw(
             sides[first] |= DOWN if stacked else RIGHT
             sides[second] |= TOP if stacked else LEFT
         label = puzzle.marks[path[0]]
-        colour = _TERMINAL_COLOURS[LABELS.index(label) % len(_TERMINAL_COLOURS)]
+        colour = _TERMINAL_COLOURS[(puzzle.numbers[label] - 1) % len(_TERMINAL_COLOURS)]
         on, off = (f"\x1b[{colour}m", "\x1b[0m") if coloured else ("", "")
         for cell, shape in sides.items():
-            cells[cell] = on + strokes.get(shape, label) + (across if shape & RIGHT else " ") + off
+            cells[cell] = (
+                on
+                + padded(strokes.get(shape, names[label]), across if shape & RIGHT else " ")
+                + off
+            )
             if shape & DOWN:
-                below[cell] = f"{on}{upright}{off} "
+                below[cell] = f"{on}{upright}{off}{' ' * (pitch - 1)}"
     lines = [
         "".join(texts[start : start + puzzle.width]).rstrip()
         for start in range(0, len(cells), puzzle.width)

@@ -1,7 +1,7 @@
 """The compiled step of the exact sweep, which carries a layer of states across one cell.
 
 Places and brackets are those of the castle planner's `frontier`, where a state fits one integer.
-With any width and 62 labels, a state here is a byte for each place, stored as whole words.
+With any width and 250 labels, a state here is a byte for each place, stored as whole words.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ from rm_common.compiled import cached
 from rm_planner.frontier import DOWN, NO_ROAD, NONE, RIGHT, Integers
 
 Words = NDArray[np.int64]
-Labels = NDArray[np.int8]
+Labels = NDArray[np.uint8]
 
 OPEN, CLOSE = 1, 2
 COLOURED = 3  # plus the index of the puzzle's label
@@ -73,7 +73,7 @@ def advance(
     here, below, beside = ends
     words, digits, mask = states.shape[1], counts.shape[1], len(table) - 1
     after = np.empty(words, np.int64)
-    labels = after.view(np.int8)
+    labels = after.view(np.uint8)
     size = 0
     for index in range(len(states)):
         for word in range(words):

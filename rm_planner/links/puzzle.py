@@ -1,30 +1,32 @@
 """A Numberlink puzzle, and what can be told of it at a glance."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from string import ascii_letters, digits
 
 from rm_planner.obstructions import ends_on_light_squares
 
 EMPTY = "."
-LABELS = digits + ascii_letters
+MOST_LABELS = 250  # so that the sweep needs one byte for each
 
 
 @dataclass(frozen=True)
 class Puzzle:
-    """Rows of `.` and labels. A cell is `width * row + column`."""
+    """Rows of `.` and labels of one character. A cell is `width * row + column`."""
 
     rows: tuple[str, ...]
     name: str = field(default="puzzle", compare=False)  # where it came from, for titles
+    spellings: Mapping[str, str] = field(default_factory=dict, compare=False)  # of longer labels
 
     def __post_init__(self) -> None:
         if not self.marks or any(len(row) != self.width for row in self.rows):
             raise ValueError("a puzzle has rows of one length, and at least one cell")
         for label, count in Counter(self.ends.values()).items():
-            if label not in LABELS or count % 2:
-                raise ValueError(f"{label!r} is not a letter or digit with an even number of ends")
+            if count % 2:
+                raise ValueError(f"{label!r} needs an even number of ends")
+        if len(self.numbers) > MOST_LABELS + 1:
+            raise ValueError(f"a puzzle has at most {MOST_LABELS} labels")
 
     @property
     def width(self) -> int:
@@ -43,6 +45,11 @@ class Puzzle:
     def ends(self) -> dict[int, str]:
         """The labels by cell, in reading order."""
         return {cell: mark for cell, mark in enumerate(self.marks) if mark != EMPTY}
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Of each mark: 0 for an empty cell, and from 1 for the labels."""
+        return {mark: n for n, mark in enumerate((EMPTY, *sorted(set(self.marks) - {EMPTY})))}
 
     def plainly_impossible(self) -> bool:
         """True is a proof, at any size. False proves nothing."""

@@ -24,7 +24,7 @@ class Backtracker:
         self, puzzle: Puzzle, corner: int, may_turn_back: NDArray[np.bool_] | bool
     ) -> None:
         self._order = _diagonals(puzzle.height, puzzle.width, corner)
-        marks = np.frombuffer(puzzle.marks.encode(), np.uint8).reshape(-1, puzzle.width)
+        marks = np.frombuffer(puzzle.marks.encode("utf-32-le"), "<u4").reshape(-1, puzzle.width)
         empty = marks == ord(EMPTY)
         self._state = np.zeros((puzzle.height + 2, puzzle.width + 2, ENTRIES), np.int32)
         self._state[..., DOMAIN] = shapes.UNUSED

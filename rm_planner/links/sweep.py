@@ -5,10 +5,9 @@ import numpy as np
 from rm_planner.frontier import DOWN, NO_ROAD, NONE, RIGHT, Integers
 from rm_planner.links import frontier
 from rm_planner.links.frontier import CHOICES, COLOURED, DIGIT_BITS
-from rm_planner.links.puzzle import EMPTY, LABELS, Puzzle
+from rm_planner.links.puzzle import Puzzle
 
 SIDES = 4
-_LABELS = {EMPTY: NO_ROAD} | {mark: COLOURED + index for index, mark in enumerate(LABELS)}
 _WORD_BYTES = 8
 _MOST_STATES = 1 << 28  # beyond which `origins` would overflow
 
@@ -26,6 +25,7 @@ class Sweep:
     def __init__(self, puzzle: Puzzle, turns: int, counting: bool) -> None:
         cells = np.rot90(np.arange(len(puzzle.marks)).reshape(-1, puzzle.width), turns)
         self._order, self._width, self._marks = cells.flatten(), cells.shape[1], puzzle.marks
+        self._labels = {mark: n and COLOURED + n - 1 for mark, n in puzzle.numbers.items()}
         self._done = 0
         self._states = np.zeros((1, self._width // _WORD_BYTES + 1), np.int64)
         self._counts = np.ones((1, int(counting)), np.int64)
@@ -107,4 +107,4 @@ class Sweep:
         return sums
 
     def _label(self, cell: int) -> int:
-        return _LABELS[self._marks[self._order[cell]]]
+        return self._labels[self._marks[self._order[cell]]]

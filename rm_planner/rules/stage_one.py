@@ -110,8 +110,11 @@ def score_cells(board: Board, taken: int, laid: Mapping[int, Collection[Colour]]
 
 def _pairs_joined(board: Board, castles: list[int], paved: set[int]) -> int:
     """The most roads that can be traced at once between one colour's castles."""
-    # However the castles pair, some half of them holds just one end of each road.
-    return max(
-        count_disjoint_paths(half, set(castles) - set(half), paved, board.neighbours)
-        for half in combinations(castles, len(castles) // 2)
-    )
+    # However the castles pair, some half of them with the first holds just one end of each road.
+    most, pairs = len(castles) // 2, 0
+    for others in combinations(castles[1:], most - 1) if castles else ():
+        half = {castles[0], *others}
+        pairs = max(pairs, count_disjoint_paths(half, set(castles) - half, paved, board.neighbours))
+        if pairs == most:
+            break
+    return pairs

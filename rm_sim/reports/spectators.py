@@ -13,6 +13,7 @@ from PIL import Image
 
 from rm_common import topics
 from rm_common.errors import InputError
+from rm_common.files import replacing
 from rm_sim.matches.stage_one import Match
 from rm_sim.reports.pictures import VIDEO_SIZE, VideoFrames, field_picture
 
@@ -23,26 +24,35 @@ _LAPSE_SIDE, _LAPSE_COLOURS = 560, 64
 
 @contextmanager
 def video(match: Match, path: Path) -> Iterator[Callable[[], None]]:
-    path.write_bytes(b"")  # OpenCV would not say why a file cannot be written
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), FRAME_RATE, VIDEO_SIZE)
-    if not writer.isOpened():
-        raise InputError(f"{path}: this build of OpenCV cannot write MPEG-4 video")
-    frames = VideoFrames(match.referee)
+    frames, count = VideoFrames(match.referee), 0
     match.host.tap(topics.DEBUG_IMAGE, lambda _: None)  # vision draws it only while it is wanted
 
     def record() -> None:
+        nonlocal count
         writer.write(frames.frame(match.host.latest.get(topics.DEBUG_IMAGE, (0, None))[1]))
+        count += 1
 
-    try:
-        yield record
-    finally:
-        writer.release()
+    with replacing(path) as draft:
+        writer = cv2.VideoWriter(
+            str(draft), cv2.VideoWriter.fourcc(*"mp4v"), FRAME_RATE, VIDEO_SIZE
+        )
+        if not writer.isOpened():
+            raise InputError(f"{path}: the disk is full, or this OpenCV cannot write MPEG-4 video")
+        try:
+            yield record
+        finally:
+            writer.release()
+        # OpenCV does not tell of a write that fails.
+        if (
+            not draft.is_file()
+            or cv2.VideoCapture(str(draft)).get(cv2.CAP_PROP_FRAME_COUNT) != count
+        ):
+            raise InputError(f"{path}: the video could not be written whole; is the disk full?")
 
 
 @contextmanager
 def time_lapse(match: Match, path: Path) -> Iterator[Callable[[], None]]:
     """An animated picture of the field from above, which rests on its last frame."""
-    path.write_bytes(b"")  # a file that cannot be written should not cost a match
     frames: list[Image.Image] = []
 
     def shoot() -> None:
@@ -60,7 +70,8 @@ def time_lapse(match: Match, path: Path) -> Iterator[Callable[[], None]]:
     palette = ends.quantize(_LAPSE_COLOURS, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     milliseconds = [1000 // FRAME_RATE] * len(rest) + [3000]
-    first.save(path, save_all=True, append_images=rest, duration=milliseconds, loop=0)
+    with replacing(path) as draft:
+        first.save(draft, save_all=True, append_images=rest, duration=milliseconds, loop=0)
 
 
 def require_screen() -> None:

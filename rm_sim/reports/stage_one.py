@@ -8,6 +8,7 @@ from typing import TypedDict
 
 import cv2
 
+from rm_common.files import replacing
 from rm_common.messages import MissionState, Stage
 from rm_planner.lower_bound import least_seconds
 from rm_planner.rules import cell_of
@@ -20,6 +21,7 @@ from rm_sim.reports.budget_chart import save_budget_chart
 from rm_sim.reports.pictures import field_picture
 
 REPORT, PICTURE, CHART = "report.json", "field.png", "budget.png"
+INTERRUPTED = "interrupted"
 
 
 class Ending(TypedDict):
@@ -113,14 +115,32 @@ def _ending(mission: MissionState) -> Ending:
 
 
 def write_report(folder: Path, report: MatchReport, referee: Referee) -> None:
-    (folder / REPORT).write_text(json.dumps(report, indent=1) + "\n")
-    picture = field_picture(referee, report["seconds"])
-    (folder / PICTURE).write_bytes(cv2.imencode(".png", picture)[1].tobytes())
-    save_budget_chart(report, folder / CHART)
+    """If one of its files cannot be written, none of the earlier ones is lost."""
+    with (
+        replacing(folder / REPORT) as text,
+        replacing(folder / PICTURE) as picture,
+        replacing(folder / CHART) as chart,
+    ):
+        text.write_text(json.dumps(report, indent=1) + "\n")
+        picture.write_bytes(
+            cv2.imencode(".png", field_picture(referee, report["seconds"]))[1].tobytes()
+        )
+        save_budget_chart(report, chart)
+
+
+def as_interrupted(report: MatchReport) -> MatchReport:
+    for part in (report, *report["robots"]):
+        part["outcome"] = INTERRUPTED if part["outcome"] == "time up" else part["outcome"]
+    return report
 
 
 def verdict(report: MatchReport) -> str:
-    ending = {"done": "Done", "time up": "Time was up", "failed": "The robot gave up"}
+    ending = {
+        "done": "Done",
+        "time up": "Time was up",
+        "failed": "The robot gave up",
+        INTERRUPTED: "Interrupted",
+    }
     reason = f": {report['reason']}" if report["reason"] else ""
     touches = f"Robot contacts: {report['robot_contacts']}. " * (len(report["robots"]) > 1)
     for name, count in (

@@ -9,6 +9,7 @@ import cv2
 
 from rm_common.camera import Image
 from rm_common.field import CELL_SIZE, PAINT, cell_centre
+from rm_common.files import replacing
 from rm_common.geometry import Pose
 from rm_planner.adviser.words import describe
 from rm_sim.matches.stage_two import StageTwo
@@ -104,13 +105,14 @@ def make_report(match: StageTwo) -> RaidReport:
 
 
 def write_report(folder: Path, report: RaidReport, referee: StageTwoReferee) -> None:
-    (folder / REPORT).write_text(json.dumps(report, indent=1) + "\n")
     caption = (
         f"defenders {report['defenders']:g}   attackers {report['attackers']:g}   "
         f"{report['seconds']:.0f} s   {report['robot_contacts']} robot contacts   (simulated)"
     )
     picture = captioned(_field_picture(referee), caption)
-    (folder / PICTURE).write_bytes(cv2.imencode(".png", picture)[1].tobytes())
+    with replacing(folder / REPORT) as text, replacing(folder / PICTURE) as draft:
+        text.write_text(json.dumps(report, indent=1) + "\n")
+        draft.write_bytes(cv2.imencode(".png", picture)[1].tobytes())
 
 
 def _field_picture(referee: StageTwoReferee) -> Image:

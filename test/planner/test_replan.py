@@ -5,6 +5,7 @@ from planner.brute_force import road_sets, scattered_board
 
 from rm_common.field import Colour
 from rm_planner.board import builtin_board
+from rm_planner.rules import score_cells
 from rm_planner.tiling import plan_board, replan
 
 
@@ -19,6 +20,8 @@ def test_a_replan_joins_as_many_pairs_as_brute_force_and_moves_no_brick(seed):
     merits = [(len(roads), sum(len(path) for _, path in roads)) for roads in possible]
     assert laid.items() <= plan.bricks.items()
     assert (len(plan.roads), sum(len(road.cells) for road in plan.roads)) == max(merits)
+    bricks = {cell: {colour} for cell, colour in plan.bricks.items()}
+    assert plan.score == score_cells(board, len(bricks), bricks)
     assert (plan.score.pairs, plan.full) == (len(plan.roads), len(board.cells) == max(merits)[1])
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import pytest
 
+from rm_vision.detection.blobs import Picture
 from rm_vision.settings import ColourSettings
 
 pytestmark = pytest.mark.skipif(not os.getenv("RM_DATA"), reason="RM_DATA is not set")
