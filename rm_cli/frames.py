@@ -59,11 +59,13 @@ def expand(source: str) -> list[str]:
     return files
 
 
-def read_frames(source: str, topic: str | None, note: Callable[[str], None]) -> Iterator[Frame]:
+def read_frames(
+    source: str, topic: str | None, note: Callable[[str], None], has_lens: bool
+) -> Iterator[Frame]:
     """`note` is told what is left out, or is odd."""
     path = Path(source)
     if _is_bag(path):
-        yield from _from_bag(source, topic, note)
+        yield from _from_bag(source, topic, note, has_lens)
     elif path.suffix.lower() in _VIDEO_ENDINGS or (path.is_file() and kind_of(path) == "video"):
         path.stat()
         yield from _captured(source, str(path.absolute()), "not a video that can be read")
@@ -112,7 +114,9 @@ def _is_bag(path: Path) -> bool:
     return path.name.endswith((*_BAG_FILES, ".bag")) or (path.is_file() and "bag" in kind_of(path))
 
 
-def _from_bag(source: str, name: str | None, note: Callable[[str], None]) -> Iterator[Frame]:
+def _from_bag(
+    source: str, name: str | None, note: Callable[[str], None], has_lens: bool
+) -> Iterator[Frame]:
     from rm_common import topics
     from rm_common.ros.bags import open_bag
     from rm_common.ros.cameras import find_camera
@@ -129,7 +133,7 @@ def _from_bag(source: str, name: str | None, note: Callable[[str], None]) -> Ite
             bag.read({camera.info: topics.CAMERA_INFO} if camera.info else {}),
         )
         lens = next((lens for _, (_, lens) in lenses), None)
-        if lens is None:
+        if lens is None and not has_lens:
             cause = bag.damage if bag.damage != damage else f"{camera.images} has no camera_info"
             note(f"{source}: {cause}, so poses need --camera-info")
         bag.damage = damage

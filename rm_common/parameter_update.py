@@ -26,16 +26,20 @@ def _with_value(text: str, name: str, value: Any) -> str:
         for node in reversed(given):
             text = text[: node.start_mark.index] + spelt + text[node.end_mark.index :]
         return text
-    headings = [(rest, node) for rest, node in places if isinstance(node, yaml.MappingNode)]
-    if not headings:
+    if not places:
         return text + "\n" * (text[-1:] not in ("", "\n")) + parameter_text({name: value})
-    rest, heading = min(headings, key=lambda pair: len(pair[0]))
-    if heading.flow_style:
+    rest, heading = min(places, key=lambda pair: len(pair[0]))
+    if isinstance(heading, yaml.MappingNode) and heading.flow_style:
         at = heading.start_mark.index + 1
         return f"{text[:at]}{'.'.join(rest)}: {spelt}{', ' * bool(heading.value)}{text[at:]}"
-    column = heading.value[0][0].start_mark.column
+    if heading.value:
+        first = heading.value[0][0].start_mark
+        column, at = first.column, _above_its_comments(text, first.index)
+    else:  # all that was under it is commented out
+        own, text = text.split("\n")[heading.start_mark.line], text.removesuffix("\n") + "\n"
+        column = len(own) - len(own.lstrip()) + _INDENT
+        at = text.index("\n", heading.start_mark.index) + 1
     lines = [f"{' ' * (column + _INDENT * depth)}{key}:" for depth, key in enumerate(rest)]
-    at = _above_its_comments(text, heading.value[0][0].start_mark.index)
     return text[:at] + "\n".join(lines) + f" {spelt}\n" + text[at:]
 
 

@@ -36,6 +36,7 @@ from rm_common.settings import declarations
 from rm_common.wall_map import read_map
 from rm_nav.collision_monitor import CollisionMonitor, Obstacles
 from rm_nav.free_space import NO_BOXES
+from rm_nav.fresh_bricks import FreshBricks
 from rm_nav.obstacle_tracker import ObstacleTracker
 from rm_nav.pace import RESERVE
 from rm_nav.settings import GuardSettings, MonitorSettings
@@ -65,6 +66,7 @@ class Guard(Component[GuardSettings]):
         self._requests: dict[Driver, tuple[float, Guarding]] = {}
         self._path, self._path_clear_at = NO_BOXES[:, :3], -math.inf
         self._set_map(())
+        self._fresh = FreshBricks()
         self._told = GuardState(-math.inf)
         self._state, self._throttle = host.outlet(topics.GUARD_STATE), Throttle(topics.GUARD_STATE)
         inputs: tuple[tuple[topics.Topic[Any], str], ...] = (
@@ -78,6 +80,7 @@ class Guard(Component[GuardSettings]):
         for topic, name in inputs:
             host.listen(topic, partial(setattr, self, name), depth=1)
         host.listen(topics.MAP, self._set_map, depth=1)
+        host.listen(topics.BRICK_MOVES, lambda news: self._fresh.hear(news, host.now()), depth=1)
         host.listen(topics.PATH, self._set_path, depth=1)
         host.listen(topics.GUARDING, self._hear_request)
 
@@ -146,6 +149,7 @@ class Guard(Component[GuardSettings]):
 
     def _known(self, request: Guarding, sigma: float) -> Obstacles:
         tall, low, bricks = self._expected
+        bricks = np.vstack([bricks, self._fresh.boxes(self.now)])
         marked = as_rows(castle_in(cell) for cell in request.castles if cell not in self._castles)
         play = max(self._margins(request, lining_up=False).clearance + sigma - _BRICK_ROOM, 0.0)
         return Obstacles(tall, np.vstack([low, marked]), bricks - np.array([0, 0, 0, play, play]))

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from rm_cli.benchmarks import data_folder
 from rm_planner.cube.net import SOLVED, parse_net
+from rm_planner.cube.race import race
 from rm_planner.cube.search import solve
 from rm_planner.cube.stickers import turned
 from rm_planner.cube.tables import Tables, build_tables
@@ -21,6 +22,9 @@ _Cube = tuple[str, int]  # its stickers, and the length of its shortest solution
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--turns", type=int, nargs="+", default=[12, 14], choices=range(1, 19))
+    parser.add_argument(
+        "--seconds", type=float, nargs="*", default=[0.3, 5.0], help="for whole cubes"
+    )
     parser.add_argument("--cubes", type=int, default=20, help="of each depth, up to 100")
 
 
@@ -48,6 +52,13 @@ def run(options: argparse.Namespace) -> None:
         right, times = zip(*(_measure(cube, tables) for cube in cubes), strict=True)
         figures = f"{1e3 * statistics.median(times):,.1f} | {1e3 * max(times):,.1f}"
         print(f"| {name} | {sum(right)} of {len(cubes)} | {figures} |", flush=True)
+    whole = [_near_the_end(row, len(row["solution"].split())) for row in rows]
+    for seconds in options.seconds:
+        found = [len([*race(cube, lambda: tables, seconds)][-1].moves) for cube, _ in whole]
+        least = statistics.fmean(length for _, length in whole)
+        print(
+            f"In {seconds:g} s: {statistics.fmean(found):.1f} turns, at most {max(found)}, for {least:.1f}"
+        )
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

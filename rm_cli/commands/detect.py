@@ -50,7 +50,7 @@ def run(options: argparse.Namespace) -> int:
     for source in options.sources:
         with _noting(problems):
             for file in frames.expand(source):
-                report(frames.read_frames(file, options.topic, _say))
+                report(frames.read_frames(file, options.topic, _say, lens is not None))
     if options.camera is not None:
         report(frames.camera_frames(options.camera, lens))
     if reporter.pictures and not options.json:

@@ -17,6 +17,7 @@ MAX_BYTES = 4_000_000
 
 _WORD = re.compile(r'[^\s,;"]+')
 _REMARK = re.compile(r"\s#\s.*")
+_GAP = re.compile(r"[0-9][,;]{2,}[0-9]")  # blank cells between two labels
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _OTHER_EMPTIES = ("-", "_", "0")  # in a grid without a dot that is mostly one of these
 _STAND_INS = 0xF0000  # characters for private use, which stand for longer labels
@@ -35,7 +36,11 @@ class _Line(NamedTuple):
 
     @property
     def size(self) -> tuple[int, int] | None:
-        if len(self.words) == 2 and all(map(_NUMBER.fullmatch, self.words)):
+        if (
+            len(self.words) == 2
+            and all(map(_NUMBER.fullmatch, self.words))
+            and not _GAP.search(self.text)
+        ):
             return int(self.words[0]), int(self.words[1])
         return None
 
@@ -143,7 +148,7 @@ def _readings(lines: list[_Line]) -> Iterator[list[list[str]]]:
         usual = [line.words for line in lines]
     else:
         usual = [list("".join(line.words)) for line in lines]
-    if not any(EMPTY in line.text for line in lines):
+    if not (has_dots := any(EMPTY in line.text for line in lines)):
         for separator in ",;\t":  # a spreadsheet leaves an empty cell blank
             cells = [line.text.split(separator) for line in lines]
             if len(set(map(len, cells))) == 1 and any("" in row[:-1] for row in cells):
@@ -154,8 +159,8 @@ def _readings(lines: list[_Line]) -> Iterator[list[list[str]]]:
         if commonest in _OTHER_EMPTIES and count > 4 and 2 * count > sum(map(len, usual)):
             usual = [[EMPTY if cell == commonest else cell for cell in row] for row in usual]
     yield usual
-    if any(EMPTY in line.text for line in lines):  # the separators may be labels
-        yield [list("".join(line.text.split())) for line in lines]
+    if has_dots and all(len(line.text.split()) == 1 for line in lines):
+        yield [list(line.text.strip()) for line in lines]  # the separators may be labels
 
 
 def _labelled(lines: list[_Line], rows: list[list[str]]) -> _Grid:

@@ -104,7 +104,16 @@ GUARD = Spec(
     GuardSettings,
     {"robot": Dimensions},
     inputs=(
-        *(t.ODOM, t.CHASSIS_STATE, t.WISH, t.ARM_STATE, t.LOCALISATION, t.MAP, t.SCAN),
+        *(
+            t.ODOM,
+            t.CHASSIS_STATE,
+            t.WISH,
+            t.ARM_STATE,
+            t.LOCALISATION,
+            t.MAP,
+            t.BRICK_MOVES,
+            t.SCAN,
+        ),
         *(t.PATH, t.GUARDING),
     ),
     outputs=(t.GUARD_STATE,),

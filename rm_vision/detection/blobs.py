@@ -31,6 +31,8 @@ _TWIN, _MIN_TWINS = 0.85, 5
 _MIN_SHARPNESS = 0.72
 _MIN_STRAIGHTNESS = 0.87
 _MIN_PURITY = 0.8  # share of the inside that has the one colour
+_MOST_MOTTLE = 0.55  # a brick's faces and studs differ by less
+_BLUISH = 1.4  # times the least saturation
 _SAME_HUE = 20.0  # degrees
 _DARK = 0.3  # of the picture's brightness; black things take on the tint of the light
 _GREY = 0.18  # saturation, below which nobody would expect a brick
@@ -52,6 +54,7 @@ class Shade:
     saturation: float
     brightness: float  # of the brighter ones, as a share of the picture's
     evenness: float  # share of the pixels that have about this hue
+    mottle: float  # the spread of their brightness, as a share of its mean
     is_black: bool
     is_floor: bool
 
@@ -147,6 +150,7 @@ class Picture:
             float(saturations[0]),
             level,
             float(np.mean(abs(hue_difference(hues, hues[0])) < _SAME_HUE)),
+            float(values.std() / max(values.mean(), 1.0)),
             is_black=level < _DARK and bool(np.ptp(median) < DARK_CHROMA),
             is_floor=like_the_floor(median[0], median[1], median[2], floor) and level >= _DARK,
         )
@@ -176,6 +180,11 @@ def _colour_flaw(
             return "mixed colours"
         needed = least_saturation(shade.hue, settings)
         return "too pale" if shade.saturation < 1.2 * needed else f"hue {shade.hue:.0f}"
+    if shade.mottle > _MOST_MOTTLE and not shade.is_black:
+        return "patterned"
+    bluish = colour is Colour.BLUE and shade.saturation < _BLUISH * settings.min_saturation
+    if bluish and shade.brightness > 1.0:  # white, in daylight or through a camera set for wood
+        return "too pale"
     # With no size to go by, only its corners tell a pale red brick from a fingertip.
     skin = colour is Colour.RED and shade.saturation < settings.warm_saturation
     return "rounded" if skin and region.straightness < _MIN_STRAIGHTNESS else ""

@@ -123,7 +123,7 @@ def test_another_robots_sqlite_bag_gives_its_recorded_odometry(tmp_path, capsys)
 
 def test_a_wrong_remap_names_the_topic(bag, capsys):
     assert main(["replay", str(bag), "--remap", "/image:=camera/image_raw"]) == 2
-    assert "has no topic /image" in capsys.readouterr().err
+    assert "/image holds no images" in capsys.readouterr().err
 
 
 def test_every_value_comes_back_from_a_bag_as_it_went_in(tmp_path):

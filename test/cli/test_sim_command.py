@@ -1,5 +1,7 @@
 import json
 import re
+import resource
+import signal
 import subprocess
 import sys
 
@@ -10,6 +12,7 @@ from PIL import Image
 from rm_cli import commands
 from rm_cli.catalogue import docstrings
 from rm_cli.main import main
+from rm_sim.matches.stage_one import Match
 
 BOARD = "24 25 19 4 49 56 28 30 50 43 36 7 11 22 57 58\n"
 
@@ -89,3 +92,52 @@ def test_a_simulated_match_is_quick_unless_the_user_says_that_the_field_is_not_c
         return int(re.search(r"trips in (\d+) s", capsys.readouterr().out)[1])
 
     assert planned_seconds("--set", "mission.field_clear=false") > 1.1 * planned_seconds()
+
+
+def test_ctrl_c_reports_the_match_so_far_and_replaces_each_file_whole(
+    tmp_path, monkeypatch, capsys
+):
+    (gif := tmp_path / "match.gif").write_bytes(b"earlier")
+    play_until = Match.play_until
+
+    def interrupted(match, seconds):
+        play_until(match, seconds)
+        assert gif.read_bytes() == b"earlier"
+        if seconds >= 0.2:
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(Match, "play_until", interrupted)
+    assert main(["sim", "--gif", "--out", str(tmp_path)]) == 130
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert (report["outcome"], report["seconds"], Image.open(gif).size) == (
+        "interrupted",
+        0.2,
+        (560, 600),
+    )
+    assert "Interrupted after 0.2 simulated seconds" in capsys.readouterr().out
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_an_output_that_cannot_be_written_is_found_before_the_match(tmp_path, capsys):
+    (tmp_path / "budget.png").mkdir()
+    assert main(["sim", "--out", str(tmp_path)]) == 2
+    assert capsys.readouterr() == ("", f"rmbot sim: {tmp_path}/budget.png: Is a directory\n")
+
+
+def test_a_video_that_does_not_fit_is_an_error_and_keeps_the_earlier_one(
+    tmp_path, monkeypatch, capsys
+):
+    (video := tmp_path / "match.mp4").write_bytes(b"earlier")
+    limits, play_until = resource.getrlimit(resource.RLIMIT_FSIZE), Match.play_until
+
+    def cramped(match, seconds):
+        play_until(match, seconds)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+
+    monkeypatch.setattr(Match, "play_until", cramped)
+    try:
+        status = main(["sim", "--time-limit", "0.3", "--video", "--out", str(tmp_path)])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (status, video.read_bytes()) == (2, b"earlier")
+    assert "could not be written whole" in capsys.readouterr().err

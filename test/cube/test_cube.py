@@ -5,7 +5,7 @@ import io
 import json
 import os
 import random
-from itertools import count
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,7 @@ from rm_planner.cube.net import SOLVED, format_net, parse_net, read_net
 from rm_planner.cube.search import solve
 from rm_planner.cube.stickers import MOVES, turned
 from rm_planner.cube.tables import build_tables, cache_file, load_tables, save_tables
+from rm_planner.cube.two_phase import shorten
 
 AFTER_F = "555\n555\n444\n" + "111 522 333 446\n" * 3 + "222\n666\n666\n"
 UP_FRONT_RIGHT, UP_FRONT, UP_RIGHT, UP_FRONT_LEFT = (8, 18, 11), (7, 10), (5, 19), (6, 9, 38)
@@ -91,6 +92,8 @@ def test_a_net_reads_however_it_was_typed(text):
         (format_net(cycled(UP_FRONT_LEFT[1:])), "Up-Front-Left corner reads 541, which no"),
         (format_net(cycled((10, 25))), "edges have the same colours"),
         (format_net(cycled((4, 10))), "the centres of Up and Front are one colour"),
+        ("U" * 53, "a facelet string has 54 stickers, but this has 53"),
+        ("R U\nRw2 F", "line 2: 'Rw2' is not a turn of one face"),
         ("5" * 10_001, "limit of 10,000 bytes"),
     ],
 )
@@ -139,18 +142,55 @@ def test_ctrl_c_says_how_deep_the_search_has_proved(tables):
 
 
 def test_the_command_prints_moves_nets_or_json_and_builds_once(cube):
-    status, out, error = cube("R U'")
-    assert (status, out) == (0, "U R'\n")
+    status, out, error = cube("R U' F")
+    assert (status, out) == (0, "F' U R'\n")
     assert str(cache_file()) in error
-    assert cube("R U'", "--json") == (0, '{"moves": ["U", "R\'"]}\n', "")
-    assert cube("F", "--nets") == (0, f"{AFTER_F}\n{format_net(SOLVED)}\n", "")
+    assert error.endswith("Quarter turns: 3, proved shortest.\n")
+    status, out, error = cube("R U' F", "--json")
+    assert (json.loads(out), error) == (
+        {"moves": ["F'", "U", "R'"], "shortest": True, "at_least": 3},
+        "",
+    )
+    assert cube("F", "--nets")[:2] == (0, f"{AFTER_F}\n{format_net(SOLVED)}\n")
+    assert cube("")[:2] == (0, "\n")
 
 
-def test_past_its_time_limit_the_command_says_how_deep_it_has_proved(cube, monkeypatch):
-    clock = type("Clock", (), {"monotonic": count().__next__})
-    monkeypatch.setattr(search, "time", clock)
-    status, out, _ = cube("R U F D L B R U", "--json", "--seconds", "0.5")
-    assert (status, json.loads(out)) == (3, {"moves": None, "at_least": 4})
+def test_past_its_time_limit_the_command_gives_its_best_and_what_is_proved(cube):
+    scramble = random.Random(0).choices(MOVES, k=60)
+    status, out, error = cube(" ".join(scramble), "--json", "--seconds", "0.5")
+    answer = json.loads(out)
+    assert (status, answer["shortest"], error.startswith("So far")) == (3, False, True)
+    assert answer["at_least"] < len(answer["moves"])
+    assert turned(SOLVED, scramble + answer["moves"]) == SOLVED
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_two_phase_search_solves_any_cube_ever_better(seed):
+    stickers = turned(SOLVED, random.Random(seed).choices(MOVES, k=60 + seed))
+    solutions = list(dict.fromkeys(islice(shorten(stickers), 60)))
+    assert {turned(stickers, moves) for moves in solutions} == {SOLVED}
+    assert solutions == sorted(solutions, key=len, reverse=True)
+    assert len(solutions[-1]) <= 31
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_scramble_its_facelets_and_its_cross_are_one_cube(seed):
+    moves = random.Random(seed).choices(MOVES, k=25)
+    stickers = parse_net(
+        "Scramble: " + " ".join(moves).replace("'", "\N{RIGHT SINGLE QUOTATION MARK}"), "c"
+    )
+    assert (
+        turned(stickers, [MOVES[MOVES.index(move) ^ 1] for move in reversed(moves)])[:9] == "U" * 9
+    )
+    faces = {face: stickers[9 * n : 9 * n + 9] for n, face in enumerate("UFRBLD")}
+    assert parse_net("".join(faces[face] for face in "URFDLB"), "c") == stickers
+    for indent in ("", "    "):
+        rows = (
+            indent * (len(band) == 1) + "|".join(faces[face][row : row + 3] for face in band)
+            for band in ("U", "LFRB", "D")
+            for row in (0, 3, 6)
+        )
+        assert parse_net("\n".join(rows), "c") == stickers
 
 
 def test_a_damaged_cache_is_noticed_and_rebuilt(cube, tables):
@@ -161,15 +201,15 @@ def test_a_damaged_cache_is_noticed_and_rebuilt(cube, tables):
         stream.write(b"\x63")
     assert load_tables(path) is None
     os.truncate(path, 1000)
-    assert cube("R")[:2] == (0, "R'\n")
+    assert cube("R R U")[:2] == (0, "U' R R\n")
     assert all(map(np.array_equal, load_tables(path), tables))
     assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_cache_that_cannot_be_written_costs_only_a_warning(cube):
     Path("cache").touch()
-    status, out, error = cube("R")
-    assert (status, out) == (0, "R'\n")
+    status, out, error = cube("R U F")
+    assert (status, out) == (0, "F' U' R'\n")
     assert "cannot be kept" in error
 
 

@@ -65,6 +65,14 @@ def test_a_brick_close_to_a_line_asks_for_a_look_and_still_counts_as_taken(
     assert len(desk.console.match_state.strays) + len(desk.marks()) == 1
 
 
+def test_the_guard_knows_a_brick_that_was_just_laid_before_the_camera_does(desk):
+    desk.bring_gripper_to(NEAR)
+    desk.tap("arm", action="place")
+    desk.until(lambda: desk.status.arm.phase == "raising")
+    desk.drive_to(desk.referee.robot_pose().compose(Pose(0.9)), patience=2.0)
+    assert (desk.check(), desk.referee.contacts.counts["brick"]) == ({NEAR: ["blue"]}, 0)
+
+
 def test_a_gripper_that_a_stop_has_left_down_rises_before_the_robot_drives(desk):
     desk.bring_gripper_to(NEAR)
     desk.do("place")

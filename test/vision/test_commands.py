@@ -24,6 +24,11 @@ from rm_sim.bricklayer.settings import AllSettings
 from rm_sim.datasets.scenes import StillScene
 from rm_sim.devices.camera import INTRINSICS
 
+BOMB = (
+    "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9 * bool(n)}x]\n" for n in range(30))
+    + "distortion_model: *a29"
+)
+
 
 @pytest.fixture(scope="module")
 def shot():
@@ -127,7 +132,7 @@ def test_a_bag_with_two_cameras_needs_a_topic(rmbot, detect, shot):
         for name in ("left/image", "right/image"):
             bag.write(dataclasses.replace(topics.IMAGE, name=name), 1.0, (1.0, shot.image))
     assert "choose a --topic among /left/image, /right/image" in rmbot("detect bag")[2]
-    assert len(detect("bag --topic /right/image")) == 1
+    assert len(detect("bag --topic /right/image --camera-info ost.yaml")) == 1
 
 
 def test_detections_survive_the_ros_encoding():
@@ -150,6 +155,10 @@ def test_detections_survive_the_ros_encoding():
         ("cut.png", "not a picture, or a damaged one"),
         ("cut.jpg", "not a picture, or a damaged one"),
         ("text.mp4", "not a video"),
+        ("wide.png", "the image is 70000 x 32, but the limit is"),
+        ("huge.jpg", "a picture's file may hold at most 200 MB"),
+        ("page.jpg", "this web page or drawing in text cannot be read as a picture"),
+        ("nothing", "the folder holds no picture or video"),
         ("grey.png", "the image is grey"),
         ("small.png", "the image is 320 x 240, but camera_info says 640 x 480"),
     ],
@@ -160,6 +169,13 @@ def test_a_bad_file_gets_one_line_and_the_next_is_still_read(rmbot, shot, name, 
         Path(text).write_text("hello")
     Path("cut.png").write_bytes(Path("brick.png").read_bytes()[:5000])
     Path("cut.jpg").write_bytes(cv2.imencode(".jpg", shot.image)[1].tobytes()[:5000])
+    Path("page.jpg").write_text("<!DOCTYPE html>")
+    Path("nothing").mkdir()
+    if name == "wide.png":
+        cv2.imwrite(name, np.resize(shot.image, (32, 70_000, 3)))
+    if name == "huge.jpg":
+        with Path(name).open("wb") as sparse:
+            sparse.truncate(5 * 10**9)
     cv2.imwrite("grey.png", shot.image[:, :, 0])
     cv2.imwrite("small.png", shot.image[::2, ::2])
     status, out, err = rmbot(f"detect {name} brick.png --json --camera-info ost.yaml")
@@ -171,7 +187,9 @@ def test_a_bad_file_gets_one_line_and_the_next_is_still_read(rmbot, shot, name, 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("plumb_bob", "equidistant", "the distortion model is 'equidistant'"),
+        ("plumb_bob", "double_sphere", "the distortion model is 'double_sphere'"),
+        pytest.param("640", "9" * 5000, "must be whole numbers", id="long"),
+        pytest.param("distortion_model: plumb_bob", BOMB, "must be one word", id="aliases"),
         ("camera_matrix", "matrix", "`camera_matrix` is missing"),
         ("[320.0, 0.0,", "[320.0,", "camera_matrix must list 9 numbers"),
         ("[320.0,", "[wide,", "camera_matrix holds something that is not a number"),
@@ -190,17 +208,22 @@ def test_a_bad_lens_file_gets_one_line(rmbot, old, new, cause):
 
 def test_calibrated_colours_find_bricks_that_the_defaults_miss(rmbot, detect):
     stage = StillScene()
-    stage.paint[Colour.GREEN] = colorsys.hsv_to_rgb(168 / 360, 0.8, 0.6)
-    stage.paint[Colour.YELLOW] = colorsys.hsv_to_rgb(40 / 360, 0.56, 0.9)
+    stage.paint[Colour.GREEN] = colorsys.hsv_to_rgb(184 / 360, 0.8, 0.6)
+    stage.paint[Colour.YELLOW] = colorsys.hsv_to_rgb(33 / 360, 0.56, 0.9)
     stage.add_brick(Pose(0.6, 0.0, 0.3), Colour.GREEN)
     stage.add_brick(Pose(0.6, 0.4, -0.5), Colour.YELLOW)
     for seed in range(3):
         cv2.imwrite(f"{seed}.png", photograph(stage, 0.4, seed).image)
-    assert detect("2.png")[0]["detections"] == []
+    ((x, y, width, height),) = (each["box"] for each in detect("0.png")[0]["detections"])
+    assert [each["colour"] for each in detect("2.png")[0]["detections"]] == ["blue"]
 
-    status, out, _ = rmbot("calibrate colours 0.png 1.png --set mission.speed=1.5")
-    assert (status, "0 blue, 2 green, 0 red, 2 yellow" in out) == (0, True)
-    assert learnt()["vision.colours.green_hue"] == pytest.approx(168, abs=3)
+    Path("mine.yaml").write_text("chassis:\n  ros__parameters:\n    kp: 1.0  # tuned\n")
+    pointer = f"--point 0.png {x + width // 2} {y + height // 2} green"
+    given = "--config mine.yaml --set mission.speed=1.5"
+    status, out, _ = rmbot(f"calibrate colours 0.png 1.png {pointer} {given}")
+    assert "kp: 1.0  # tuned" in Path("out/calibration.yaml").read_text()
+    assert (status, "0 blue, 3 green, 0 red, 2 yellow" in out) == (0, True)
+    assert learnt()["vision.colours.green_hue"] == pytest.approx(184, abs=3)
     assert (learnt()["mission.speed"], "vision.colours.red_hue" in learnt()) == (1.5, False)
     assert cv2.imread("out/calibration.colours.jpg").shape == (960, 1280, 3)
     (record,) = detect("2.png --config out/calibration.yaml")
@@ -234,6 +257,14 @@ def test_height_and_tilt_come_from_a_brick_at_a_known_place(rmbot, z, tilt, with
     ("line", "cause"),
     [
         ("colours floor.png", "the pictures show no brick"),
+        ("colours brick.png --point brick.png 5 470 red", "brick.png 5 470 would read as floor"),
+        ("colours brick.png --point other.png 5 5 red", "must name just one of the pictures"),
+        ("colours brick.png --point brick.png 700 5 red", "is only 640 x 480"),
+        ("colours brick.png --point brick.png 5 5 pink", "expected --point"),
+        (
+            "colours brick.png --point brick.png 385 270 green --point brick.png 386 272 blue",
+            "hue apart",
+        ),
         ("colours brick.png --out brick.png", "--out must name a .yaml file"),
         ("mount floor.png --brick-at 0.6 0.1 --camera-info ost.yaml", "shows no brick"),
         ("mount brick.png --brick-at 0.6 -0.4 --camera-info ost.yaml", "no height and tilt"),

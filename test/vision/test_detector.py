@@ -17,10 +17,11 @@ from rm_planner.board import builtin_board
 from rm_sim.datasets.scenes import StillScene, random_stage
 from rm_sim.devices.camera import INTRINSICS, Camera
 from rm_sim.settings import WorldSettings
+from rm_vision.detection.blobs import Picture
 from rm_vision.detection.detector import Detector
 from rm_vision.detection.edges import gradients
 from rm_vision.detection.view import project, view_of
-from rm_vision.settings import VisionSettings
+from rm_vision.settings import ColourSettings, VisionSettings
 
 RENDERERS = [pytest.param(False, id="painter"), pytest.param(True, id="mujoco", marks=needs_gl)]
 
@@ -242,3 +243,30 @@ def test_line_points_lie_on_the_grid_lines():
 def test_a_blank_image_shows_nothing():
     seen = look(bricks=[brick_at(0.6)], settings={"sim.camera_brightness": 0.0})
     assert (seen.detections, seen.line_points) == ((), ())
+
+
+@pytest.mark.parametrize("floor", ["wood", "green", "blue"])
+@pytest.mark.parametrize(("lamplight", "auto_white"), [(0.0, 0.0), (0.8, 0.0), (0.0, 1.0)])
+def test_bricks_and_grid_lines_are_found_on_any_floor_in_any_light(floor, lamplight, auto_white):
+    stage = StillScene(
+        venue=WorldSettings(floor=floor, lamplight=lamplight, camera_auto_white=auto_white)
+    )
+    places = [(REACH, 0, 0.1), (0.6, 0.4, 1.0), (0.85, 0.15, -0.6), (0.8, -0.2, 0.4)]
+    for place, colour in zip(places, Colour, strict=True):
+        stage.add_brick(Pose(*place), colour)
+    picture = photograph(stage)
+    assert_finds_exactly(stage, picture)
+    points = np.array([stage.robot.apply(point) for point in detect(picture).line_points])
+    assert len(points) > 20
+    assert abs(points - np.rint(points / CELL_SIZE) * CELL_SIZE).min(axis=1).max() < 0.025
+
+
+def test_what_is_rejected_is_told_with_its_reason():
+    stage = stage_with(((0.6, 0.2, 0.3), Colour.RED))
+    picture = photograph(stage)
+    detector = Detector(MOUNT, INTRINSICS, VisionSettings(min_confidence=0.99))
+    assert detector.observe(0, picture.image).detections == ()
+    ((box, reason),) = detector.rejections()
+    assert (box, reason[:8]) == (detect(picture).detections[0].box, "poor fit")
+    _, ((box, reason),) = Picture(picture.image).judge(ColourSettings(min_saturation=0.95))
+    assert (box, reason) == (pytest.approx(detect(picture).detections[0].box, abs=5), "too pale")

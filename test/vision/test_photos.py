@@ -7,18 +7,11 @@ from pathlib import Path
 import cv2
 import pytest
 
+from rm_cli.benchmarks.vision_photos import same_box
 from rm_vision.detection.blobs import Picture
 from rm_vision.settings import ColourSettings
 
 pytestmark = pytest.mark.skipif(not os.getenv("RM_DATA"), reason="RM_DATA is not set")
-
-
-def overlap(a, b):
-    """Intersection over union."""
-    width, height = (
-        max(0, min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i])) for i in (0, 1)
-    )
-    return width * height / (a[2] * a[3] + b[2] * b[3] - width * height)
 
 
 @pytest.mark.parametrize("gains", [(1, 1, 1), (0.88, 1, 1.12), (1.12, 1, 0.88)], ids=str)
@@ -32,7 +25,7 @@ def test_the_cubes_are_found_among_wood_hands_and_a_mat(gains):
         picture = Picture(cv2.multiply(cv2.imread(str(folder / name)), (*gains, 0)))
         for blob in picture.judge(ColourSettings())[0]:
             colour = blob.colour.value
-            if any(colour == own and overlap(blob.box, box) >= 0.5 for own, box in cubes):
+            if any(colour == own and same_box(blob.box, box) for own, box in cubes):
                 found.append(colour)
             elif not blob.partial:
                 false.append((name, blob))
