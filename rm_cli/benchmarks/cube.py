@@ -56,8 +56,9 @@ def run(options: argparse.Namespace) -> None:
     for seconds in options.seconds:
         found = [len([*race(cube, lambda: tables, seconds)][-1].moves) for cube, _ in whole]
         least = statistics.fmean(length for _, length in whole)
+        mean = statistics.fmean(found)
         print(
-            f"In {seconds:g} s: {statistics.fmean(found):.1f} turns, at most {max(found)}, for {least:.1f}"
+            f"In {seconds:g} s: {mean:.1f} turns, at most {max(found)}, for a least of {least:.1f}"
         )
 
 

@@ -11,6 +11,7 @@ from rm_common.camera import Image
 from rm_common.field import BRICK_HEIGHT
 from rm_common.geometry import Point, Pose, wrap
 from rm_common.messages import Detection, Intrinsics, Kind, Observation
+from rm_vision.detection.bare_floor import is_bare_floor
 from rm_vision.detection.colours import COLOURS, Palette, Pixels
 from rm_vision.detection.edges import gradients, straight_edges
 from rm_vision.detection.grid_lines import LineFinder
@@ -63,6 +64,9 @@ class Detector:
             rays = undistort(segments, self._lens)
             limits = float(settings.max_range), settings.min_confidence
             rows = find_blocks(evidence, self._view, segments, rays, *limits).tolist()
+        if around.has_vivid_floor:
+            strongest = planes[np.argmax(around.floor)]
+            rows = [row for row in rows if not is_bare_floor(strongest, labels, *row[7:11])]
         self._doubts = [row for row in rows if row[-1]]
         detections = tuple(self._detection(row) for row in rows if not row[-1])
         return Observation(stamp, detections, self._line_points(labels, planes[1]))
@@ -113,6 +117,9 @@ def warm_up() -> None:
     image[32:, :, 0] = 255
     lens = Intrinsics(64, 64, 64.0, 64.0, 32.0, 32.0)
     Detector(CameraMount(), lens, VisionSettings()).observe(0.0, image)
+    plane = np.zeros((8, 8), np.uint8)
+    is_bare_floor(plane, plane, 0.0, 0.0, 8.0, 8.0)
+    undistort(np.zeros(2), dataclasses.replace(lens, distortion=(0.1,)))
 
 
 def _shrunk(lens: Intrinsics, factor: int) -> Intrinsics:

@@ -270,3 +270,11 @@ def test_what_is_rejected_is_told_with_its_reason():
     assert (box, reason[:8]) == (detect(picture).detections[0].box, "poor fit")
     _, ((box, reason),) = Picture(picture.image).judge(ColourSettings(min_saturation=0.95))
     assert (box, reason) == (pytest.approx(detect(picture).detections[0].box, abs=5), "too pale")
+
+
+@pytest.mark.parametrize("floor", ["green", "blue"])
+def test_grid_lines_on_a_vivid_mat_are_no_castles(floor):
+    for seed in range(12):
+        robot = Pose(*np.random.default_rng(seed).uniform(3.0, 6.0, 3))
+        stage = StillScene(robot, WorldSettings(floor=floor))
+        assert detect(photograph(stage, 0.5, seed)).detections == ()
