@@ -11,7 +11,8 @@ from rm_drivers.motors import Motor
 
 _PARKING_CLEARANCE = 0.03  # m from the shelves
 _INTERLOCK_CLEARANCE = 0.015
-_MOST_SLIP = 0.045  # rad; 14 mm at the floor and 8 mm at the shelf, which is less than a lip
+_MOST_SLIP = 0.045  # rad; 14 mm at a castle and 8 mm at the shelf, which is less than a lip
+_MOST_FLOOR_SLIP = 0.09  # rad, or 29 mm; a hard shove moves a brick 17 mm down in the jaws
 _MOST_OVERRUN = 0.1  # rad
 _RELEASE_HEIGHT = 0.0015  # m; a brick is let go this high, so that it is never pressed down
 
@@ -51,7 +52,9 @@ class Lift:
 
     def landed(self, holding: bool) -> bool:
         """Whether it has arrived, or a brick that slid down in the jaws has touched down early."""
-        return self.axis.arrived or (holding and self.axis.blocked_within(_MOST_SLIP))
+        to_floor = self.axis.target < self._geometry.floor_angle + _MOST_SLIP
+        slip = _MOST_FLOOR_SLIP if to_floor else _MOST_SLIP
+        return self.axis.arrived or (holding and self.axis.blocked_within(slip))
 
     def outside_store(self, holding: bool) -> bool:
         """Whether the gripper is clear of the shelves, and not on its way to them."""

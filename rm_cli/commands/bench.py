@@ -14,7 +14,8 @@ from rm_common.errors import InputError
 SOME_NOT_RUN = 1
 _SLOW = ["vision-renders", "adviser", "console-guard", "motor-loop", "castles", "raids"]
 _SLOW += ["people", "matches"]
-_PICTURES = ("console-pictures", "vision-stages")  # they measure nothing, and write files
+# Two measure nothing and write files, and one needs the user's photos.
+_BY_NAME_ONLY = ("console-pictures", "vision-stages", "vision-photos")
 _NEEDS = {
     "rclpy": "source a ROS 2 installation",
     **dict.fromkeys(("rig", "phone_rig", "hardware"), "run it from a checkout of the source"),
@@ -42,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     print("\nRunning all that measure takes about 3.5 hours. `rmbot bench NAME` runs one.")
     failed = []
-    for name in (name for name in summaries if name not in _PICTURES):
+    for name in (name for name in summaries if name not in _BY_NAME_ONLY):
         print(f"\n## {name}\n", flush=True)
         # In a process of its own, so that none finds another's threads or memory.
         if subprocess.run([sys.executable, "-m", "rm_cli", "bench", name], check=False).returncode:
