@@ -8,7 +8,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
 from rm_common.messages import Occupation
-from rm_planner.rules import PERFECT_SCORE, ScoreSheet
+from rm_planner.rules import TILING_SCORE, ScoreSheet
 from rm_sim.matches.stage_one import Match
 from rm_sim.reports.stage_one import MatchReport
 
@@ -49,10 +49,10 @@ def score_table(sheet: ScoreSheet) -> Table:
     table.add_column("Count", justify="right")
     table.add_column("Points", justify="right")
     table.add_row("Bricks taken", str(sheet.taken), str(sheet.taken_points))
-    table.add_row("Cells laid", str(sheet.cells), str(sheet.cell_points))
+    table.add_row("Bricks laid", str(sheet.laid), str(sheet.laid_points))
     table.add_row("Pairs joined", str(sheet.pairs), str(sheet.pair_points))
     table.add_row("Bonus, by cells left empty", str(sheet.empty), str(sheet.bonus))
-    table.add_row(f"Total (a full tiling is {PERFECT_SCORE})", "", str(sheet.total), style="bold")
+    table.add_row(f"Total (a full tiling is {TILING_SCORE})", "", str(sheet.total), style="bold")
     return table
 
 

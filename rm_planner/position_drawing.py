@@ -48,7 +48,7 @@ def _pile(pile: Pile, value: float) -> Text:
     if pile.is_castle:
         letters = Text.assemble("[", letters, f"{pile.layers}]")
     elif len(pile.bricks) > 1:
-        letters = Text.assemble("(", letters or "?", f"{len(pile.bricks)})")
+        letters = Text.assemble("(", letters, f"{len(pile.bricks)})")
     return letters + f" {value:g}"
 
 

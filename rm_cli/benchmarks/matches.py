@@ -14,7 +14,7 @@ from typing import Any
 
 from rm_common.messages import Occupation
 from rm_common.supply import START_POSES
-from rm_planner.rules import PERFECT_SCORE
+from rm_planner.rules import TILING_SCORE
 from rm_sim.settings import WorldSettings
 
 Report = dict[str, Any]
@@ -120,14 +120,14 @@ def _summary(reports: list[Report]) -> str:
     def mean(key: str) -> float:
         return statistics.fmean(report[key] for report in reports)
 
-    perfect = sum(
-        report["score"] >= PERFECT_SCORE and report["full_tiling"] and not report["contacts"]
+    tiled = sum(
+        report["score"] >= TILING_SCORE and report["full_tiling"] and not report["contacts"]
         for report in reports
     )
     budgets = [report["robots"][0]["time_budget"] for report in reports]
     parts = (f"{p.value} {statistics.fmean(b[p.value] for b in budgets):.0f}" for p in Occupation)
     return (
-        f"{perfect} of {len(reports)} full tilings without contact. Means: {mean('score'):.0f} "
+        f"{tiled} of {len(reports)} full tilings without contact. Means: {mean('score'):.0f} "
         f"points, {mean('seconds'):.0f} s ({', '.join(parts)}), lower bound "
         f"{mean('lower_bound'):.0f} s, {mean('speed'):.1f} x real time."
     )

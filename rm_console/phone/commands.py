@@ -18,6 +18,7 @@ STOP = "stop"
 # These must not happen long after the tap. A late stop or edit is still wanted.
 PERISHABLE = ("reset", "guard", "corner", "align", "arm", "play")
 _BUTTON_GRACE = 0.5  # s, on top of the link's timeout
+_MOST_IN_A_CELL = 48
 _HUGE = 1e15
 
 
@@ -70,9 +71,11 @@ class Commands:
             raise self._no_plan()
         if cell in plan.board.castles:
             raise Refused(f"a castle stands on cell {cell}")
-        known = self._match.laid.get(cell)
-        if known is None or colour not in (None, known):  # two phones may mark the same brick
-            self._edit(self._match.marking(cell, colour or plan.bricks[cell]))
+        known, another = self._match.laid.get(cell), fields.flag("another", False)
+        if another and len(self._match.bricks.get(cell, ())) >= _MOST_IN_A_CELL:
+            raise Refused(f"a cell holds at most {_MOST_IN_A_CELL} bricks")
+        if another or known is None or colour not in (None, known):  # two phones may mark one brick
+            self._edit(self._match.marking(cell, colour or plan.bricks[cell], another))
 
     async def unmark(self, fields: Fields) -> None:
         """One brick of the cell, and never a castle."""
@@ -191,7 +194,7 @@ _Command = Callable[[Commands, Fields], Awaitable[None]]
 COMMANDS: dict[str, tuple[_Command, tuple[str, ...]]] = {
     "layout": (Commands.layout, ("layout",)),
     "castle": (Commands.castle, ("cell", "colour")),
-    "mark": (Commands.mark, ("cell", "colour")),
+    "mark": (Commands.mark, ("cell", "colour", "another")),
     "unmark": (Commands.unmark, ("cell",)),
     "remove": (Commands.remove, ("cell",)),
     "clear": (Commands.clear, ()),

@@ -91,11 +91,14 @@ class MatchState:
         standing = {cell: (Piece(colour, castle=True),) for cell, colour in castles.items()}
         return Change({**dict.fromkeys(self.pieces, ()), **standing}, clock, (), True)
 
-    def marking(self, cell: int, colour: Colour) -> Change:
+    def marking(self, cell: int, colour: Colour, another: bool) -> Change:
         """A stray that lies partly in the cell is this very brick."""
-        at = next((stray for stray in self.strays if cell_at(*stray) == cell), None)
+        is_new = another or cell not in self.pieces
+        at = next((stray for stray in self.strays if is_new and cell_at(*stray) == cell), None)
         strays = None if at is None else tuple(each for each in self.strays if each is not at)
-        return Change({cell: (Piece(colour, False, at),)}, None, strays)
+        pile = self.bricks.get(cell, ())
+        kept = pile if another else pile[:-1]  # or else it corrects the latest brick's colour
+        return Change({cell: (*kept, Piece(colour, False, at))}, None, strays)
 
     def unmarking(self, cell: int) -> Change:
         """Of the cell's latest brick. One that the robot has laid still counts as taken."""

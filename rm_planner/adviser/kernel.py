@@ -102,14 +102,26 @@ def _layers_match(bricks: int, count: int) -> bool:
 
 
 @cached
+def _colours_in(bricks: int, count: int) -> int:
+    colours = 0
+    for index in range(count):
+        colours |= 1 << _colour_at(bricks, index)
+    return colours
+
+
+@cached
+def _without_first(members: int) -> int:
+    return members & (members - 1)
+
+
+@cached
 def _role(bricks: int, count: int) -> tuple[int, int]:
     """A pile's role, and the set of colours to which it is that."""
-    first = _colour_at(bricks, 0)
-    if count >= rules.CASTLE_BRICKS and _layers_match(bricks, count):
-        return count // 2, (1 << first) | (1 << _colour_at(bricks, 2))
-    if count and bricks == _lowest(first * _EVERY_BRICK, count):
-        return _ROAD, 1 << first
-    return _ABSENT, 0
+    colours = _colours_in(bricks, min(count, rules.CASTLE_BRICKS))
+    if count < rules.CASTLE_BRICKS or not _layers_match(bricks, count):
+        return _ROAD if count else _ABSENT, colours
+    has_third_colour = _without_first(_without_first(_colours_in(bricks, count))) != 0
+    return _ROAD if has_third_colour else count // 2, colours
 
 
 @cached
@@ -127,26 +139,50 @@ def _beside(cells: int) -> int:
 
 
 @cached
-def _road_points(state: Record, network: int, castles: int) -> int:
+def _joined(cell: int, network: int) -> int:
+    joined, grown = 0, 1 << cell
+    while grown != joined:
+        joined, grown = grown, grown | (_beside(grown) & network)
+    return joined
+
+
+@cached
+def _road_value(state: Record, road: int, castles: int) -> int:
+    if not castles:
+        return 0
+    best = -1 << 30
+    while castles:
+        castle = trailing_zeros(castles)
+        castles ^= 1 << castle
+        # Distance goes in the high bits, so that W only breaks a tie.
+        best = max(best, state["value"][castle] - (_DISTANCE[road, castle] << 16))
+    return max((best & 0xFFFF) + _LOSS_PER_STEP * (best >> 16), _LEAST_ROAD_VALUE)
+
+
+@cached
+def _road_points(state: Record, network: int, castles: int, left_out: int) -> int:
     """The worth of the road cells of one colour."""
     points = 0
     while network & castles:
-        joined, grown = 0, 1 << trailing_zeros(network & castles)
-        while grown != joined:
-            joined, grown = grown, grown | (_beside(grown) & network)
+        joined = _joined(trailing_zeros(network & castles), network)
         network ^= joined
-        roads = joined & ~castles
+        roads = joined & ~castles & ~left_out
         while roads:
             road = trailing_zeros(roads)
             roads ^= 1 << road
-            others, best = joined & castles, -1 << 30
-            while others:
-                castle = trailing_zeros(others)
-                others ^= 1 << castle
-                # Distance goes in the high bits, so that W only breaks a tie.
-                best = max(best, state["value"][castle] - (_DISTANCE[road, castle] << 16))
-            points += max((best & 0xFFFF) + _LOSS_PER_STEP * (best >> 16), _LEAST_ROAD_VALUE)
+            points += _road_value(state, road, joined & castles)
     return points
+
+
+@cached
+def _shared_roads(state: Record) -> int:
+    """The road cells that have several colours."""
+    seen = shared = 0
+    for colour in range(COLOURS):
+        shared |= seen & state["network"][colour]
+        seen |= state["network"][colour]
+    roads: int = shared & ~state["castles"]
+    return roads
 
 
 @cached
@@ -155,8 +191,16 @@ def margin(state: Record) -> int:
     points: int = -max(_PER_BRICK_HOME * (state["home"] - state["astray"]), 0)
     for cell in range(CELLS):
         points += state["value"][cell]
+    shared = _shared_roads(state)
     for colour in range(COLOURS):
-        points += _road_points(state, state["network"][colour], state["castles"])
+        points += _road_points(state, state["network"][colour], state["castles"], shared)
+    while shared:  # each counts once, by the castles of all its colours
+        road, reached = trailing_zeros(shared), 0
+        shared ^= 1 << road
+        for colour in range(COLOURS):
+            if state["network"][colour] >> road & 1:
+                reached |= _joined(road, state["network"][colour])
+        points += _road_value(state, road, reached & state["castles"])
     return points
 
 
@@ -164,7 +208,7 @@ def margin(state: Record) -> int:
 def _forget_gains(model: Record, state: Record, colours: int) -> None:
     for colour in range(COLOURS):
         if colours >> colour & 1:
-            points = _road_points(state, state["network"][colour], state["castles"])
+            points = _road_points(state, state["network"][colour], state["castles"], 0)
             model["road_points"][colour] = points
             for role in range(MOST_LAYERS + 1):
                 model["gain_known"][colour, role] = 0
@@ -179,7 +223,7 @@ def _learn_gain(model: Record, state: Record, colour: int, cell: int, role: int)
         network |= bit if role != _ABSENT else 0
         castles |= bit if role > _ROAD else 0
         state["value"][cell] = _castle_value(role)
-        gain = _road_points(state, network, castles) - model["road_points"][colour]
+        gain = _road_points(state, network, castles, 0) - model["road_points"][colour]
         state["value"][cell] = value
     model["gain"][colour, cell, role] = gain
     model["gain_known"][colour, role] |= bit
@@ -189,6 +233,16 @@ def _learn_gain(model: Record, state: Record, colour: int, cell: int, role: int)
 def _gain(model: Record, state: Record, cell: int, bricks: int, count: int) -> int:
     """What the defenders would gain if the cell held this pile."""
     role, colours = _role(bricks, count)
+    shared, shares = _shared_roads(state), role == _ROAD and _without_first(colours) != 0
+    for colour in range(COLOURS if shared else 0):
+        network = state["network"][colour]
+        shares |= (colours >> colour | network >> cell) & 1 != 0 and network & shared != 0
+    if shares:  # the colours no longer add up one by one, so try it
+        old_bricks, old_count, before = state["bricks"][cell], state["count"][cell], margin(state)
+        _set_pile(state, cell, bricks, count)
+        after = margin(state)
+        _set_pile(state, cell, old_bricks, old_count)
+        return after - before
     gain: int = _castle_value(role) - state["value"][cell]
     for colour in range(COLOURS):
         if (colours >> colour | state["network"][colour] >> cell) & 1:
@@ -255,6 +309,8 @@ def _list_builds(model: Record, state: Record, moves: Any) -> int:
                 if end > END:
                     break
                 new = _lowest(colour * _EVERY_BRICK << 2 | first, added)
+                if _role(bricks | new << 2 * count, count + added)[0] != role:
+                    break  # a third colour would make road of it
                 gain = _gain(model, state, cell, bricks | new << 2 * count, count + added)
                 _note(moves[found], state, BUILD, cell, (new, added), end, gain)
                 found += 1

@@ -24,7 +24,7 @@ THROW_HEIGHT = 0.03  # metres; a brick let go higher above the floor than this w
 
 POINTS_PER_BRICK_TAKEN = 1
 MOST_BRICKS_TAKEN = 50  # later ones earn nothing
-POINTS_PER_CELL = 2
+POINTS_PER_BRICK_LAID = 2
 POINTS_PER_PAIR = 20
 BONUS_BY_MOST_EMPTY_CELLS = {0: 150, 1: 130, 2: 110, 5: 80, 8: 40, 12: 20}
 
@@ -48,14 +48,19 @@ class ScoreSheet:
     cells: int  # road cells that hold a brick
     pairs: int  # pairs of castles joined
     empty: int  # road cells that hold none
+    further: int = 0  # bricks in road cells, beyond the first of each
+
+    @property
+    def laid(self) -> int:
+        return self.cells + self.further
 
     @property
     def taken_points(self) -> int:
         return POINTS_PER_BRICK_TAKEN * min(self.taken, MOST_BRICKS_TAKEN)
 
     @property
-    def cell_points(self) -> int:
-        return POINTS_PER_CELL * self.cells
+    def laid_points(self) -> int:
+        return POINTS_PER_BRICK_LAID * self.laid
 
     @property
     def pair_points(self) -> int:
@@ -68,12 +73,12 @@ class ScoreSheet:
 
     @property
     def total(self) -> int:
-        return self.taken_points + self.cell_points + self.pair_points + self.bonus
+        return self.taken_points + self.laid_points + self.pair_points + self.bonus
 
 
 _FREE_CELLS = SIDE * SIDE - CASTLE_COUNT
-# What a full tiling scores. Two more bricks taken and not laid would add 2; we take none.
-PERFECT_SCORE = ScoreSheet(_FREE_CELLS, _FREE_CELLS, pairs=CASTLE_COUNT // 2, empty=0).total
+# With one brick in each cell. Further bricks score on top of it.
+TILING_SCORE = ScoreSheet(_FREE_CELLS, _FREE_CELLS, pairs=CASTLE_COUNT // 2, empty=0).total
 
 
 def cell_of(brick: FloorBrick) -> int | None:
@@ -88,33 +93,42 @@ def cell_of(brick: FloorBrick) -> int | None:
     return cell if max(reach_x, reach_y) <= (CELL_SIZE - LINE_WIDTH) / 2 else None
 
 
-def score_field(board: Board, taken: int, bricks: Iterable[FloorBrick]) -> ScoreSheet:
+def score_field(
+    board: Board, taken: int, bricks: Iterable[FloorBrick], displaced: Collection[int] = ()
+) -> ScoreSheet:
     """Score the bricks as they lie, after `taken` have left the supply."""
-    laid: defaultdict[int, set[Colour]] = defaultdict(set)
+    laid: defaultdict[int, list[Colour]] = defaultdict(list)
     for brick in bricks:
         if brick.counts and (cell := cell_of(brick)) is not None:
-            laid[cell].add(brick.colour)
-    return score_cells(board, taken, laid)
+            laid[cell].append(brick.colour)
+    return score_cells(board, taken, laid, displaced)
 
 
-def score_cells(board: Board, taken: int, laid: Mapping[int, Collection[Colour]]) -> ScoreSheet:
-    """Score a field given as the colours of the bricks that count in each cell."""
+def score_cells(
+    board: Board,
+    taken: int,
+    laid: Mapping[int, Collection[Colour]],
+    displaced: Collection[int] = (),
+) -> ScoreSheet:
+    """`laid` has each brick that counts, and `displaced` the cells that castles have left."""
     free_cells = board.free_cells
-    filled = {cell: set(laid[cell]) for cell in free_cells if laid.get(cell)}
+    filled = {cell: laid[cell] for cell in free_cells if laid.get(cell)}
     pairs = 0
     for colour in Colour:
-        paved = {cell for cell, colours in filled.items() if colours == {colour}}
-        pairs += _pairs_joined(board, board.castles_of(colour), paved)
-    return ScoreSheet(taken, len(filled), pairs, empty=len(free_cells) - len(filled))
+        paved = {cell for cell, colours in filled.items() if set(colours) == {colour}}
+        standing = [cell for cell in board.castles_of(colour) if cell not in displaced]
+        pairs += _pairs_joined(board, standing, paved)
+    further = sum(map(len, filled.values())) - len(filled)
+    return ScoreSheet(taken, len(filled), pairs, len(free_cells) - len(filled), further)
 
 
 def _pairs_joined(board: Board, castles: list[int], paved: set[int]) -> int:
     """The most roads that can be traced at once between one colour's castles."""
-    # However the castles pair, some half of them with the first holds just one end of each road.
+    # However the castles pair, some half of them holds just one end of each road.
     most, pairs = len(castles) // 2, 0
-    for others in combinations(castles[1:], most - 1) if castles else ():
-        half = {castles[0], *others}
-        pairs = max(pairs, count_disjoint_paths(half, set(castles) - half, paved, board.neighbours))
+    for half in combinations(castles, most):
+        others = set(castles) - set(half)
+        pairs = max(pairs, count_disjoint_paths(half, others, paved, board.neighbours))
         if pairs == most:
             break
     return pairs

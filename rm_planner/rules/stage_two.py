@@ -16,6 +16,7 @@ BLACKOUT_SECONDS = 15.0  # in the raid the screens go black in turns, the defend
 
 BRICKS_PER_LAYER = 2
 CASTLE_LAYERS = 2  # the fewest that make a castle
+CASTLE_COLOURS = 2  # the most that one may have
 CASTLE_BRICKS = BRICKS_PER_LAYER * CASTLE_LAYERS
 STUDS_PER_BRICK = 8
 TOWER_STUDS = BRICKS_PER_LAYER * STUDS_PER_BRICK
@@ -67,14 +68,15 @@ class Pile:
     @property
     def is_castle(self) -> bool:
         layers = zip(self.bricks[::2], self.bricks[1::2], strict=False)
-        return self.layers >= CASTLE_LAYERS and all(one is other for one, other in layers)
+        sound = (
+            all(one is other for one, other in layers) and len(set(self.bricks)) <= CASTLE_COLOURS
+        )
+        return self.layers >= CASTLE_LAYERS and sound
 
     @property
     def colours(self) -> tuple[Colour, ...]:
-        """The colours of the roads that pass through it. A mixed heap carries none."""
-        if self.is_castle:
-            return tuple(dict.fromkeys(self.bricks[:CASTLE_BRICKS]))
-        return self.bricks[:1] if len(set(self.bricks)) == 1 else ()
+        """The colours of the roads that pass through it: those of its lowest two layers."""
+        return tuple(dict.fromkeys(self.bricks[:CASTLE_BRICKS]))
 
     @property
     def value(self) -> float:
@@ -128,12 +130,14 @@ class Position:
 
     def values(self) -> dict[int, float]:
         """What each cell with a pile is worth to the defenders."""
-        values = {cell: pile.value for cell, pile in self.piles.items()}
+        worth = {cell: pile.value for cell, pile in self.piles.items() if pile.is_castle}
+        reached: dict[int, dict[int, float]] = {cell: {} for cell in self.piles}
         for colour in Colour:
             for network in self._networks(colour):
-                castles = {cell: values[cell] for cell in network if self.piles[cell].is_castle}
-                values |= {cell: _road_value(cell, castles) for cell in network - castles.keys()}
-        return values
+                castles = {cell: worth[cell] for cell in network & worth.keys()}
+                for cell in network:
+                    reached[cell] |= castles
+        return {cell: worth.get(cell) or _road_value(cell, reached[cell]) for cell in self.piles}
 
     def scores(self) -> Scores:
         """Both sides' scores if the match ended now, before any penalty for contact."""

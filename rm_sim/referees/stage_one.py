@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rm_common.field import BRICK_HEIGHT
+from rm_common.field import BRICK_HEIGHT, cell_at
 from rm_common.geometry import Point, Pose
 from rm_planner.board import Board
 from rm_planner.rules import THROW_HEIGHT, FloorBrick, ScoreSheet, score_field
@@ -59,7 +59,8 @@ class Referee:
         self.misses.append(math.dist(believed, self.robot_pose(number).point) / sigma)
 
     def score(self) -> ScoreSheet:
-        return score_field(self.board, int(self._taken.sum()), self.floor_bricks())
+        displaced = [c for c, pose in self.castle_poses().items() if cell_at(*pose.point) != c]
+        return score_field(self.board, int(self._taken.sum()), self.floor_bricks(), displaced)
 
     def floor_bricks(self) -> list[FloorBrick]:
         """Every brick that no robot grips or carries, those in the supplies included."""

@@ -47,6 +47,7 @@ class MatchReport(Ending):
     seed: int
     taken: int
     cells: int
+    bricks_laid: int
     pairs: int
     bonus: int
     failed_picks: int
@@ -84,6 +85,7 @@ def make_report(
         "seed": settings.seed,
         "taken": sheet.taken,
         "cells": sheet.cells,
+        "bricks_laid": sheet.laid,
         "pairs": sheet.pairs,
         "bonus": sheet.bonus,
         "failed_picks": sum(robot.state.failed_picks for robot in robots),

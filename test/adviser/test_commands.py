@@ -43,7 +43,7 @@ def test_the_drawing_shows_each_kind_of_cell_and_both_scores(rmbot):
     piles = [{"cell": 34, "bricks": ["red"] * 3}, {"cell": 0, "bricks": ["red", "blue"]}]
     _, out, _ = rmbot("score", EXAMPLE | {"piles": piles, "carried": {"home": 4, "astray": 1}})
     rows = [" ".join(line.split()) for line in out.splitlines()]
-    assert rows[1].startswith("0 (?2) 0 .")
+    assert rows[1].startswith("0 (rb2) 0 .")
     assert rows[5] == "32 . . (r3) 18 [R4] 20 . g 46 g 48 ."
     assert rows[-2:] == [
         "Defenders 428: castles 70, roads 358",

@@ -37,7 +37,9 @@ def literals(node):
     """The strings in the code, with 7 for each value. No docstrings or assertions."""
     if isinstance(node, ast.Assert) or getattr(node, "name", "") in ("health", "gain_warnings"):
         return
-    if isinstance(node, ast.JoinedStr):
+    if isinstance(node, ast.AnnAssign):
+        yield from literals(node.value or node.target)
+    elif isinstance(node, ast.JoinedStr):
         yield "".join(
             getattr(p, "value", "") if isinstance(p, ast.Constant) else "7" for p in node.values
         )

@@ -64,6 +64,17 @@ def test_double_taps_and_a_second_phone_count_once(open_phone, phone, api):
     assert len(api.state()["castles"]) == 16
 
 
+def test_a_further_brick_in_a_cell_scores_and_is_added_once(phone, api):
+    score = api.do("mark", cell=48)["score"]
+    phone.tap("#another")
+    phone.tap_cell(48, times=2)
+    phone.see("[data-cell='48'] .laid:has-text('2')")
+    assert api.state()["score"] == score + 1 + 2
+    assert all(map(phone.shows_whole, ("#set-castles", "#mark-bricks", "#another", "#unmark")))
+    assert api.do("mark", cell=48, colour="red", another=True)["score"] == score + 2 * 3 - 20
+    assert api.do("unmark", cell=48)["piles"] == [{"cell": 48, "colours": ["green", "green"]}]
+
+
 def test_wiping_the_marks_is_announced_and_undo_brings_them_and_the_clock_back(phone, api):
     api.do("mark", cell=0)
     api.do("clock", action="start")

@@ -79,7 +79,7 @@ def test_a_random_board_is_drawn_and_saved(rmbot_plan):
         (["missing.txt"], "missing.txt: No such file"),
         (["-"], "standard input, line 2: "),
         (["--board", "1", "--png", "plan.jpg"], "must end in .png"),
-        (["--board", "1", "--png", "missing/plan.png"], "missing/plan.png: No such file"),
+        (["--board", "1", "--png", "/dev/null/plan.png"], "/dev/null: "),
     ],
 )
 def test_bad_input_gets_one_line_and_no_plan(rmbot_plan, arguments, cause):

@@ -9,7 +9,7 @@ from rm_common.errors import InputError
 from rm_common.field import CELL_SIZE, Colour, cell_centre
 from rm_planner.board import Board, builtin_board
 from rm_planner.rules import (
-    PERFECT_SCORE,
+    TILING_SCORE,
     FloorBrick,
     Pile,
     Position,
@@ -19,6 +19,7 @@ from rm_planner.rules import (
     score_cells,
     score_field,
 )
+from rm_planner.tiling import plan_board
 
 BLUE, GREEN, RED, YELLOW = Colour
 RED_PAIR = Board({0: Colour.RED, 18: Colour.RED})
@@ -32,12 +33,12 @@ def brick(cell, colour=Colour.RED, east=0.0, north=0.0, yaw=0.0, counts=True):
 def test_the_rule_books_example_scores_30():
     bricks = [brick(1), brick(2), brick(10), brick(8, east=CELL_SIZE / 2)]
     sheet = score_field(RED_PAIR, 4, bricks)
-    assert (sheet.taken_points, sheet.cell_points, sheet.pair_points, sheet.bonus) == (4, 6, 20, 0)
+    assert (sheet.taken_points, sheet.laid_points, sheet.pair_points, sheet.bonus) == (4, 6, 20, 0)
     assert sheet.total == 30
 
 
 def test_a_full_tiling_scores_454():
-    assert PERFECT_SCORE == 454
+    assert TILING_SCORE == 454
 
 
 @pytest.mark.parametrize(
@@ -61,15 +62,28 @@ def test_a_brick_on_the_border_is_in_no_cell():
     assert cell_of(brick(0, north=CELL_SIZE)) is None
 
 
-def test_a_cell_scores_once_and_a_castles_cell_never():
+def test_every_brick_scores_but_none_in_a_castles_cell():
     sheet = score_field(RED_PAIR, 3, [brick(1), brick(1, north=0.2), brick(0, north=0.3)])
-    assert (sheet.cells, sheet.empty) == (1, 61)
+    assert (sheet.cells, sheet.empty, sheet.laid_points) == (1, 61, 4)
+
+
+def test_all_192_bricks_in_a_full_tiling_make_744():
+    plan = plan_board(builtin_board(2))
+    laid = {cell: [colour] * 4 for cell, colour in plan.bricks.items()}
+    assert score_cells(plan.board, 192, laid).total == 744
+
+
+@pytest.mark.parametrize("castle", builtin_board(2).castles)
+def test_a_castle_that_has_left_its_cell_ends_no_road(castle):
+    plan = plan_board(builtin_board(2))
+    laid = {cell: [colour] for cell, colour in plan.bricks.items()}
+    assert score_cells(plan.board, 48, laid, displaced=[castle]).total == 434
 
 
 def test_a_second_colour_breaks_the_road_but_the_cell_still_scores():
     bricks = [brick(1), brick(2), brick(10), brick(2, Colour.BLUE, north=0.2)]
     sheet = score_field(RED_PAIR, 4, bricks)
-    assert (sheet.cells, sheet.pairs) == (3, 0)
+    assert (sheet.laid_points, sheet.pairs) == (8, 0)
 
 
 def test_a_moving_or_thrown_brick_neither_scores_nor_joins():
@@ -159,7 +173,7 @@ def test_a_road_scores_only_from_castles_that_it_reaches_in_its_own_colour():
 
 
 def test_roads_of_both_colours_pass_through_a_castle():
-    crossing = {9: Pile((RED, RED, YELLOW, YELLOW, BLUE, BLUE))}
+    crossing = {9: Pile((RED, RED, YELLOW, YELLOW, RED, RED))}
     piles = crossing | roads(RED, 8, 10) | roads(YELLOW, 1) | roads(BLUE, 17)
     assert Position(piles).values() == {1: 9, 8: 9, 9: 11, 10: 9, 17: 0}
 
@@ -168,13 +182,15 @@ def test_roads_of_both_colours_pass_through_a_castle():
     ("bricks", "values"),
     [
         ((RED, RED, RED), [8, 6]),
-        ((RED, RED, YELLOW), [0, 0]),
-        ((RED, RED, RED, YELLOW), [0, 0]),
+        ((RED, RED, YELLOW), [8, 6]),
+        ((RED, RED, RED, YELLOW), [8, 6]),
+        ((BLUE, BLUE, YELLOW, YELLOW, RED, RED), [0, 0]),
+        ((RED, RED, YELLOW, YELLOW, BLUE, BLUE), [8, 6]),
         ((RED, RED, RED, RED, YELLOW), [10, 8]),
-        ((RED, RED, RED, RED, YELLOW, BLUE), [0, 0]),
+        ((RED, RED, RED, RED, YELLOW, BLUE), [8, 6]),
     ],
 )
-def test_a_pile_that_is_no_castle_is_a_road_unless_it_is_mixed(bricks, values):
+def test_a_pile_that_is_no_castle_is_road_of_its_lowest_two_layers_colours(bricks, values):
     found = Position({0: worth(10, RED), 1: Pile(bricks)} | roads(RED, 2)).values()
     assert [found[1], found[2]] == values
 
@@ -191,3 +207,11 @@ def test_attackers_gain_and_lose_two_a_brick_and_never_go_below_0():
 def test_an_impossible_position_cannot_be_made(piles, cause):
     with pytest.raises(InputError, match=cause):
         Position(piles)
+
+
+def test_a_third_colour_makes_a_castle_road_and_a_road_of_two_colours_counts_once():
+    red, blue, green = Colour.RED, Colour.BLUE, Colour.GREEN
+    three = Pile((red, red, blue, blue, green, green))
+    piles = {0: Pile.castle([red]), 1: three, 2: Pile((blue,)), 3: Pile.castle([blue], layers=4)}
+    assert (three.is_castle, three.colours) == (False, (red, blue))
+    assert Position(piles).values() == {0: 10, 1: 8, 2: 10, 3: 12}

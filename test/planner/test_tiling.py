@@ -9,7 +9,7 @@ from planner.drawings import drawn_board
 from rm_common.field import Colour, cell_centre
 from rm_planner import sweep
 from rm_planner.board import Board, builtin_board
-from rm_planner.rules import PERFECT_SCORE, FloorBrick, score_field
+from rm_planner.rules import TILING_SCORE, FloorBrick, score_field
 from rm_planner.tiling import plan_board, random_board
 
 # Board: full tilings and least haul, found by another program.
@@ -50,7 +50,7 @@ def test_builtin_boards_have_the_known_count_and_haul(number):
     assert (plan.count, plan.haul) == KNOWN_ANSWERS[number]
     assert_legal(board, plan)
     bricks = [FloorBrick(colour, *cell_centre(cell), 0) for cell, colour in plan.bricks.items()]
-    assert score_field(board, len(bricks), bricks).total == PERFECT_SCORE
+    assert score_field(board, len(bricks), bricks).total == TILING_SCORE
 
 
 @pytest.mark.parametrize(

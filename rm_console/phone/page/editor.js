@@ -10,7 +10,7 @@ import { toast } from "./toast.js";
 
 export const CASTLES_PER_COLOUR = 4;
 
-let mode = "castles"; // or "mark", "unmark"
+let mode = "castles"; // or "mark", "another", "unmark"
 let castleColour = COLOURS[0];
 let brickColour = null; // as planned
 let wasSettled = false;
@@ -71,14 +71,15 @@ function setCastle(cell, piece, colour) {
 /** A plain tap never takes a mark off, since another phone or the robot may have just made it. */
 function tapWhileMarking(cell, piece) {
   if (mode === "unmark") send("unmark", { cell });
+  else if (mode === "another") send("mark", { cell, colour: brickColour, another: true });
   else if (piece?.kind === "laid" && [null, piece.colour].includes(brickColour)) toast(t("edit.marked", cell));
   else send("mark", { cell, colour: brickColour });
-  setMode("mark"); // unmarking and a wrong colour are for one tap
+  setMode("mark"); // every other tool, and a wrong colour, is for one tap
 }
 
 function choose(colour) {
   if (mode === "castles") castleColour = colour;
-  setMode(mode === "castles" ? mode : "mark", colour);
+  setMode(mode === "unmark" ? "mark" : mode, colour);
 }
 
 // An impossible layout that was tapped in is most likely a slip, so it stays open for editing.
@@ -96,7 +97,7 @@ function drawTools() {
   const marking = mode !== "castles";
   for (const button of all("[data-mode]")) setPressed(button, button.dataset.mode === mode);
   byId("mark-bricks").disabled = !layout;
-  byId("unmark").disabled = !laid.length;
+  byId("another").disabled = byId("unmark").disabled = !laid.length;
   byId("undo").disabled = !can_undo;
   [null, ...COLOURS].forEach((colour, index) => {
     const button = byId("palette").children[index];

@@ -35,7 +35,7 @@ function drawPiles() {
 
 /** A castle shows its colours and its layers, and a dot for a half layer. A heap shows its bricks. */
 function pile(bricks, castle) {
-  const colours = [...new Set(castle ? [bricks[0], bricks[2]] : bricks)];
+  const colours = [...new Set(bricks.slice(0, 4))];
   let height = bricks.length > 1 ? `×${bricks.length}` : "";
   if (castle) height = Math.floor(bricks.length / 2) + (bricks.length % 2 ? "·" : "");
   const kind = castle ? "castle" : "heap";
