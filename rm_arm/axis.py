@@ -28,6 +28,8 @@ class Axis:
         self.position = 0.0
         self.velocity = 0.0
         self.target = 0.0
+        self.share = 1.0  # of the set acceleration, that moves use
+        self.demand = self.feedback = 0.0  # A that a move last wanted, and the loop's part of that
         self._motors = motors
         self._scale = travel_per_rad / len(motors)
         self._offset = 0.0
@@ -57,6 +59,18 @@ class Axis:
     def setpoint(self) -> float:
         return self._ramp.position
 
+    @property
+    def setpoint_speed(self) -> float:
+        return 0.0 if self._push is not None else self._ramp.velocity
+
+    @property
+    def setpoint_acceleration(self) -> float:
+        return 0.0 if self._push is not None else self._ramp.acceleration
+
+    @property
+    def acceleration(self) -> float:
+        return self.share * self.settings.acceleration
+
     def blocked_within(self, distance: float) -> bool:
         """Whether a move has come to rest against something this near to its target."""
         stuck = self._push is None and self._slow_for >= _STALL_TIME
@@ -83,13 +97,13 @@ class Axis:
         self._recent_setpoints.clear()
         self._integrator.reset()
         self._friction = FrictionCompensator()
-        braking_distance = self.velocity * abs(self.velocity) / (2 * self.settings.acceleration)
+        braking_distance = self.velocity * abs(self.velocity) / (2 * self.acceleration)
         self.target = self.position + braking_distance
 
     def brake(self) -> None:
         """Cut a move short. Unlike `hold`, this may be called every tick."""
         ramp = self._ramp
-        stop = ramp.position + ramp.velocity * abs(ramp.velocity) / (2 * self.settings.acceleration)
+        stop = ramp.position + ramp.velocity * abs(ramp.velocity) / (2 * self.acceleration)
         if abs(stop - ramp.position) < abs(self.target - ramp.position) - self.settings.tolerance:
             self.move_to(stop)
 
@@ -120,12 +134,14 @@ class Axis:
         self._recent_setpoints.append((ramp.position, ramp.velocity))
         position, velocity = self._recent_setpoints[0]
         error = position - self.position
-        ramp.advance(self.target, settings.speed, settings.acceleration, dt)
+        ramp.advance(self.target, settings.speed, self.acceleration, dt)
         direct = settings.kp * error + settings.kd * (velocity - self.velocity)
+        self.feedback = direct + self._integrator.total
         direct += settings.feedforward * ramp.acceleration + load_current
         direct += self._friction.current(self.position, error, ramp.velocity, settings, dt)
         # Integrating an error that friction holds fast would only heat the motor.
         increment = settings.ki * error * dt if abs(error) > DEAD_BAND * settings.tolerance else 0.0
+        self.demand = direct + self._integrator.total
         return self._integrator.output(direct, increment, settings.current_limit)
 
     def _pushing_current(self, speed: float, limit: float, dt: float) -> float:

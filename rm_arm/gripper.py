@@ -11,7 +11,8 @@ from rm_common.messages import Grip
 from rm_drivers.motors import Motor
 
 _STOP_CLEARANCE = 0.004  # m; open jaws rest short of their stop
-_RELEASE_CLEARANCE = 0.025  # m of gap beyond the brick, from which the gripper may leave
+_LEAST_CLEARANCE = 0.025  # m of gap beyond a brick, for the jaws to come down round it
+_RELEASE_CLEARANCE = 0.008  # m by which they must have opened, before the gripper may leave
 _OPEN_CLEARANCE = 0.095  # the most; long-stroke jaws would otherwise reach the next brick
 _LOOSE_CLEARANCE = 0.01  # enough to slide off a brick
 _NARROW_CLEARANCE = 0.018
@@ -27,7 +28,7 @@ class Gripper:
         self.axis = Axis([motor], 2 * geometry.pinion_radius, settings)
         self._open_stop = geometry.open_stop
         self._squeeze = Integrator()
-        self._held_gap = 0.0
+        self._held_gap = self._closed_gap = 0.0
         self.closing = False
         self.grip = Grip.SIDES
 
@@ -37,7 +38,7 @@ class Gripper:
         return _SPANS[self.grip]
 
     def fits(self, grip: Grip) -> bool:
-        return self._open_stop - _STOP_CLEARANCE >= _SPANS[grip] + _RELEASE_CLEARANCE
+        return self._open_stop - _STOP_CLEARANCE >= _SPANS[grip] + _LEAST_CLEARANCE
 
     @property
     def gap(self) -> float:
@@ -62,7 +63,7 @@ class Gripper:
 
     @property
     def released(self) -> bool:
-        return self.gap >= self.span + _RELEASE_CLEARANCE
+        return self.gap >= max(self._closed_gap, self.span) + _RELEASE_CLEARANCE
 
     def set_homed(self) -> None:
         self.grip = Grip.SIDES
@@ -97,6 +98,7 @@ class Gripper:
 
     def current(self, dt: float) -> float:
         if self.closing:
+            self._closed_gap = min(self.gap, self.span + _LEAST_CLEARANCE - _RELEASE_CLEARANCE)
             self.axis.push(-self._closing_speed(), self._squeezing_current(dt))
         return self.axis.current(dt)
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from rm_arm.axis import Axis
 from rm_arm.settings import LiftSettings
+from rm_arm.swing_model import SwingModel
+from rm_common.control import clamp
 from rm_common.dimensions import Dimensions
 from rm_common.field import BRICK_MASS, GRAVITY
 from rm_drivers.motors import Motor
@@ -13,6 +15,7 @@ _PARKING_CLEARANCE = 0.03  # m from the shelves
 _INTERLOCK_CLEARANCE = 0.015
 _MOST_SLIP = 0.045  # rad; 14 mm at a castle and 8 mm at the shelf, which is less than a lip
 _MOST_FLOOR_SLIP = 0.09  # rad, or 29 mm; a hard shove moves a brick 17 mm down in the jaws
+_HOVER = 0.1  # rad above the travelling angle
 _MOST_OVERRUN = 0.1  # rad
 _RELEASE_HEIGHT = 0.0015  # m; a brick is let go this high, so that it is never pressed down
 
@@ -22,6 +25,7 @@ class Lift:
         lift = self._geometry = robot.lift
         self.axis = Axis(motors, 1 / lift.reduction, settings)
         self.motors = motors
+        self._model = SwingModel(self.axis)
         self._solo: list[Axis] = []
         # Each pair is indexed by whether the gripper holds a brick.
         loads = (False, True)
@@ -70,6 +74,10 @@ class Lift:
         """Wait just outside the store, above the castles and out of the camera's view."""
         self.axis.move_to(self._parked[holding])
 
+    def hover(self) -> None:
+        """Come down as far as is safe wherever the robot stands."""
+        self.axis.move_to(self._geometry.travel_angle + _HOVER)
+
     def to_layer(self, layer: int, holding: bool) -> None:
         self._move_above(self._geometry.layer_angle(layer), holding)
 
@@ -79,7 +87,11 @@ class Lift:
     def currents(self, dt: float, holding: bool) -> list[float]:
         if not self._solo:
             weight = self._level_current[holding] * math.cos(self.axis.position)
-            return [self.axis.current(dt, weight)] * len(self.motors)
+            amps = self.axis.current(dt, weight + self._model.current())
+            self._model.watch()
+            if not self.axis.setpoint_speed:  # it may be blocked, and so stay at its limit for long
+                amps = clamp(amps, self.motors[0].wiring.model.rated_current)
+            return [amps] * len(self.motors)
         for axis in self._solo:
             axis.measure()
             # One motor may not stop the arm in time. It then stays, and does not swing back.

@@ -8,6 +8,7 @@ from rm_arm.phases import RESTING, SEQUENCES, TIMEOUT_ADVICE, Phase
 from rm_arm.states import STATES
 from rm_common.messages import ArmAction, ArmRequest, Grip, Jog, Outcome, Progress
 
+_FOLLOWERS = {ArmAction.STOW: ArmAction.PICK, ArmAction.FETCH: ArmAction.PLACE}
 _JOG_TIMEOUT = 0.25  # s without a command, after which the joints brake
 _JAWS_AT_BRICK = (Phase.LOWERING, Phase.ENTERING, Phase.RELEASING)
 _JOG_END = 1.0  # s, by when they have stopped and a closing grip has ended
@@ -35,6 +36,10 @@ class Machine:
         if request.action is ArmAction.CANCEL:
             self.cancel("cancelled")
             return Progress(request.number, Outcome.SUCCEEDED)
+        if self._may_follow(request):
+            self._arm.next_request = request
+            self.progress = Progress(request.number, Outcome.RUNNING)
+            return self.progress
         if reason := self._refusal(request):
             return self.refuse(request, reason)
         if self.phase is Phase.JOGGING:
@@ -107,6 +112,12 @@ class Machine:
             reason = f"timed out {self.phase.value}: {TIMEOUT_ADVICE[self.phase]}"
             raise Setback(reason) if self.phase is Phase.LOWERING else ArmFault(reason)
 
+    def _may_follow(self, request: ArmRequest) -> bool:
+        """The two are then one action, which answers to the later number."""
+        running = self._acting and self._arm.next_request is None
+        fits = _FOLLOWERS.get(self._request.action) is request.action
+        return request.follows and running and fits and not self._beyond_mechanism(request)
+
     def _refusal(self, request: ArmRequest) -> str:
         arm, action = self._arm, request.action
         if self._acting:
@@ -146,10 +157,14 @@ class Machine:
             outcome = Outcome.FAILED if self._setback else Outcome.SUCCEEDED
             self.progress = Progress(self._request.number, outcome, self._setback)
             self.rest()
+            if (following := self._arm.next_request) is not None:
+                self._arm.next_request = None
+                self.request(following)
 
     def _stop(self, outcome: Outcome, reason: str) -> None:
         if self._acting:
-            self.progress = Progress(self._request.number, outcome, reason)
+            self.progress = Progress(self.progress.request, outcome, reason)
+        self._arm.next_request = None
         self._halt()
 
     def _halt(self) -> None:

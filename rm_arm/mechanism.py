@@ -8,6 +8,7 @@ from rm_arm.settings import ArmSettings
 from rm_arm.store import Store
 from rm_common.dimensions import Dimensions
 from rm_common.field import Colour
+from rm_common.messages import ArmRequest
 from rm_drivers.motors import Motor
 
 
@@ -33,6 +34,7 @@ class Mechanism:
         self.homed = False
         self.holding = False
         self.held_colour: Colour | None = None
+        self.next_request: ArmRequest | None = None  # which follows the running action at once
         self.beam_broken: bool | None = None  # None without a signal
 
     @property

@@ -31,14 +31,18 @@ class ArmBusSettings(BusSettings):
 
 @dataclass(frozen=True)
 class LiftSettings:
-    speed: float = setting(5.5, "rad/s", "Top speed of the links", (0.5, 8.0))
-    acceleration: float = setting(12.0, "rad/s²", "Acceleration of the links", (1.0, 30.0))
+    speed: float = setting(6.5, "rad/s", "Top speed of the links", (0.5, 8.0))
+    acceleration: float = setting(
+        16.0, "rad/s²", "Their most acceleration; a heavy lift gets less", (1.0, 30.0)
+    )
     kp: float = setting(42.0, "A/rad", "Position loop, proportional gain", (0.0, 500.0))
     ki: float = setting(150.0, "A/(rad s)", "Position loop, integral gain", (0.0, 5000.0))
     kd: float = setting(3.3, "A s/rad", "Position loop, derivative gain", (0.0, 50.0))
     feedforward: float = setting(0.13, "A s²/rad", "Current for a unit of acceleration", (0.0, 1.0))
     friction_current: float = setting(0.0, "A", "Current that overcomes dry friction", (0.0, 2.0))
-    current_limit: float = setting(3.0, "A", "Most current for each motor", (0.0, 10.0))
+    current_limit: float = setting(
+        4.5, "A", "Most for each motor in a swing; 3 A otherwise", (0.0, 10.0)
+    )
     tolerance: float = setting(0.006, "rad", "Error at which a move has arrived", (0.001, 0.05))
     homing_speed: float = setting(1.2, "rad/s", "Speed toward the lower stop", (0.2, 3.0))
     homing_current: float = setting(1.5, "A", "Current against the lower stop", (0.2, 3.0))

@@ -8,6 +8,7 @@ from rm_common.dimensions import SHELVES
 from rm_common.messages import ArmAction, ArmRequest, Grip
 
 _STRADDLING = 0.35  # rad from landing; the jaws pass the brick's top before they have closed much
+_CLOSING_LEAD = 0.11  # s before landing; the jaws need about twice that to meet the brick
 _FLUSH = 0.004  # m by which two bricks side by side may be wider than they should
 
 
@@ -132,13 +133,20 @@ def _enter_store(arm: Mechanism, _: ArmRequest) -> bool:
 
 
 def _land(arm: Mechanism) -> bool:
-    if not arm.holding and abs(arm.lift.axis.target - arm.lift.axis.position) < _STRADDLING:
+    axis = arm.lift.axis
+    to_go = abs(axis.target - axis.position)
+    if not arm.holding and to_go < axis.acceleration * _CLOSING_LEAD**2 / 2:
+        arm.gripper.close()
+    elif not arm.holding and to_go < _STRADDLING:
         arm.gripper.narrow()
     return arm.lift.landed(arm.holding)
 
 
 def _leave_store(arm: Mechanism, _: ArmRequest) -> bool:
-    arm.lift.park(arm.holding)
+    if arm.next_request is None:
+        arm.lift.park(arm.holding)
+    else:
+        arm.lift.hover()
     if not arm.outside_store:
         return False
     arm.expect_beam(broken=not arm.holding)

@@ -41,11 +41,19 @@ class TeamReport:
     sent: float = 0.0  # by the sender's own clock, which unlike the stamp no host converts
     heard: float = -math.inf  # `sent` of the latest report that it has had from the other
     scanners: bool = False  # it sees a robot that it cannot hear
+    bricks: tuple[float, ...] = ()  # a box for each that it has laid or is laying
 
     def __post_init__(self) -> None:
-        if len(self.claim) % BOX_LENGTH or len(self.wish) % BOX_LENGTH:
-            raise InputError(f"a claim or wish has {BOX_LENGTH} numbers to a box")
-        numbers = *self.claim, *self.wish, *self.free_at.point, self.free_at.yaw, self.free_in
+        if any(len(boxes) % BOX_LENGTH for boxes in (self.claim, self.wish, self.bricks)):
+            raise InputError(f"claims, wishes and bricks have {BOX_LENGTH} numbers to a box")
+        numbers = (
+            *self.claim,
+            *self.wish,
+            *self.bricks,
+            *self.free_at.point,
+            self.free_at.yaw,
+            self.free_in,
+        )
         if not all(map(math.isfinite, (*numbers, self.sent, max(self.heard, 0.0)))):
             raise InputError("a number is not finite")
         if not all(0 <= cell < SIDE * SIDE for cell in (*self.trip, *self.laid)):

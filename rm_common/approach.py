@@ -33,6 +33,18 @@ class FinalApproach:
         rate = min(speed / travel, self.yaw_rate / max(abs(turn), 1e-9))
         return Twist(rate * ahead, rate * left, rate * turn)
 
+    def seconds_to_go(self, target: Pose, reach: float) -> float:
+        """For a robot that follows `twist`: it brakes evenly, and then closes in exponentially."""
+        travel = abs(target.x - reach) + abs(target.y) + abs(target.yaw) * reach
+        knee = self.braking / self.gain
+        speed, last = (
+            math.sqrt(2 * self.braking * d + knee**2) - knee for d in (travel, self.tolerance)
+        )
+        closing_in = (speed - last) / self.braking + math.log(max(speed / last, 1.0)) / self.gain
+        return max(
+            closing_in, (travel - self.tolerance) / self.speed, abs(target.yaw) / self.yaw_rate
+        )
+
     def arrived(self, target: Pose, reach: float, moving: Twist, resting_speed: float) -> bool:
         return (
             math.dist(target.point, (reach, 0.0)) <= self.tolerance

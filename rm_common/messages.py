@@ -253,6 +253,7 @@ class ArmRequest:
     grip: Grip = Grip.SIDES  # for a pick
     beside: bool = False  # place next to another brick: the jaws open only enough to let go
     aboard: tuple[Colour | None, ...] = ()  # for homing: the colours of the bricks that it counts
+    follows: bool = False  # a pick may follow a running stow, and a placing a fetch, without a stop
 
 
 @dataclass(frozen=True, slots=True)
@@ -383,6 +384,7 @@ class AlignRequest:
     near: Point | None = None  # in `odom`: where the wanted brick should be, else the nearest
     cancel: bool = False
     speed: float | None = None  # a lower limit than the aligner's own
+    lead: float = 0.0  # s before it is lined up at which it succeeds; it steers on meanwhile
 
 
 @dataclass(frozen=True, slots=True)
@@ -421,12 +423,25 @@ class Scan:
 
 
 @dataclass(frozen=True, slots=True)
+class Row:
+    """Where further bricks may go in a cell: beside its first, out into the lanes that are named.
+
+    Left and right are those of a robot that faces the supply of the cell's colour.
+    """
+
+    cell: int
+    left: bool
+    right: bool
+
+
+@dataclass(frozen=True, slots=True)
 class FieldPlan:
     castles: Mapping[int, Colour]
     bricks: Mapping[int, Colour]  # the colour to lay in each cell
     roads: tuple[tuple[int, ...], ...]  # cells in order, from castle to castle
     laid: frozenset[int] = frozenset()  # cells whose brick is already there
     first: bool = False  # of a planner that has just started, and so knows nothing of the match
+    rows: tuple[Row, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -515,3 +530,4 @@ class MissionMemory:
     placed: Mapping[int, Colour]  # perhaps laid
     taken: tuple[int, ...]  # the supply slots that this robot has emptied
     empty: tuple[int, ...]  # and the teammate's too
+    further: tuple[Laid, ...] = ()  # bricks beside the first of a cell, on the map

@@ -159,6 +159,7 @@ class Executive(Component[Settings], Generic[Settings]):
         """A goal that can be made `again` goes on by itself after an interruption."""
         self.navigator.release()
         self.context.cancelling, self.context.may_be_lost, self._again = False, True, again
+        self.context.whistle = math.inf
         self._interruptions.clear()
         self._goal, self.stage, self.activity = (goal, skill), Stage.PLAYING, "getting ready"
         goal.outcome, goal.reason = Outcome.RUNNING, ""

@@ -16,9 +16,10 @@ class MissionSettings(PathSettings):
     time_limit: float = setting(
         MATCH_SECONDS,
         "s",
-        "From the start; trips are ordered for the most points by then",
+        "From the start to the whistle, after which nothing is laid",
         (0.1, 86400.0),
     )
+    stop_at_tiling: bool = setting(False, "", "Lay no further bricks once the plan is laid")
     number: int = setting(
         0, "", "This robot's number in an alliance; 0 alone", (0, MOST_ROBOTS), live=False
     )

@@ -71,16 +71,35 @@ class WorldModel:
         self.laid: dict[int, Laid | None] = {}
         self.shunned: set[int] = set()  # cells that may hold a brick which no one has told of
         self.placed: dict[int, Laid] = {}  # let go over a cell, but not yet seen to lie in it
+        self.further: list[Laid] = []  # beside the first brick of a cell
+        self.allys_bricks = as_rows(())
 
     @property
     def own_bricks(self) -> dict[int, Laid]:
         return {cell: brick for cell, brick in self.laid.items() if brick is not None}
+
+    @property
+    def all_own(self) -> list[Laid]:
+        """Every brick that this robot has let go in a cell."""
+        return [*(self.own_bricks | self.placed).values(), *self.further]
+
+    def bricks_in(self, cell: int) -> Floats:
+        """Those whose place is known, from the camera or from the robot that laid them."""
+        pieces = (piece for piece in self.loose if piece.presence is not Presence.GONE)
+        boxes = [
+            *(outline(p, doubt=False) for p in pieces),
+            *(brick_box(b.pose) for b in self.further),
+        ]
+        rows = np.vstack([as_rows(boxes), self.allys_bricks])
+        inside: Floats = rows[abs(rows[:, :2] - cell_centre(cell)).max(axis=1) < CELL_SIZE / 2]
+        return inside
 
     def mark(self, laid: Iterable[int], cleared: Iterable[int] = ()) -> None:
         """Take in what people or the teammate say of these cells."""
         for cell in cleared:
             self.laid.pop(cell, None)
             self.placed.pop(cell, None)
+            self.further = [each for each in self.further if cell_at(*each.pose.point) != cell]
         for cell in laid:
             self.laid.setdefault(cell, None)
 
@@ -107,7 +126,7 @@ class WorldModel:
         under_robot = {cell_at(*here)} - self.state.piles.keys()
         cells = set(range(SIDE * SIDE)) - under_robot
         slots = (s for s in supply_slots() if self.state.heaps.get(s) or not into_supply)
-        boxes = as_rows([*map(castle_in, cells), *(_brick(slot.pose) for slot in slots)])
+        boxes = as_rows([*map(castle_in, cells), *(brick_box(slot.pose) for slot in slots)])
         return FreeSpace(np.vstack([boxes, self.walls]), self.robot.base)
 
     def castle_boxes(self) -> Floats:
@@ -120,7 +139,7 @@ class WorldModel:
         for number, slot in enumerate(supply_slots()):
             piece = self._at_home.get((Kind.BRICK, number))
             if self.state.heaps.get(slot) and not (piece and piece.presence is Presence.GONE):
-                boxes.append(outline(piece) if piece else _brick(slot.pose))
+                boxes.append(outline(piece) if piece else brick_box(slot.pose))
         return as_rows(boxes)
 
     def bricks(self) -> Floats:
@@ -134,9 +153,9 @@ class WorldModel:
                 | (self.shunned - self.laid.keys() - self.placed.keys() - self.castles.keys()),
             )
         )
-        boxes += [_brick(brick.pose) for brick in (self.own_bricks | self.placed).values()]
+        boxes += [brick_box(brick.pose) for brick in self.all_own]
         boxes += [outline(piece) for piece in self.loose if piece.presence is not Presence.GONE]
-        return np.vstack([as_rows(boxes), self.supply_boxes()])
+        return np.vstack([as_rows(boxes), self.allys_bricks, self.supply_boxes()])
 
     def low_obstacles(self) -> Floats:
         """The border and the castles, which a raised gripper passes over, as rows of boxes."""
@@ -152,7 +171,7 @@ def castle_in(cell: int) -> Box:
     return Box(Pose(*cell_centre(cell)), CASTLE_WIDTH, CASTLE_WIDTH)
 
 
-def _brick(pose: Pose) -> Box:
+def brick_box(pose: Pose) -> Box:
     return Box(pose, BRICK_LENGTH, BRICK_WIDTH)
 
 

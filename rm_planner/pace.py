@@ -26,10 +26,10 @@ class Pace:
     acceleration: float = SpeedLimits.acceleration  # m/s², likewise
     bend: float = 0.5  # s lost in rounding a corner
     quarter_turn: float = 1.0
-    pick: float = 1.55  # from arriving until the brick is high enough to drive off
-    stow: float = 0.85  # what must pass between two picks, driving or not
-    place: float = 0.8
-    fetch: float = 1.65  # and between two placings
+    pick: float = 1.2  # from arriving until the brick is high enough to drive off
+    stow: float = 0.7  # what must pass between two picks, driving or not
+    place: float = 0.6
+    fetch: float = 1.3  # and between two placings
 
     @classmethod
     def of(cls, limits: SpeedLimits) -> "Pace":

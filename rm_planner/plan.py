@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rm_common.field import Colour
 from rm_common.messages import FieldPlan, Road
 from rm_planner.board import Board
+from rm_planner.rows import plan_rows
 from rm_planner.rules import ScoreSheet
 
 
@@ -67,7 +68,13 @@ class Plan:
 
     def for_mission(self) -> FieldPlan:
         roads = tuple(road.cells for road in self.roads)
-        return FieldPlan(dict(self.board.castles), self.bricks, roads, frozenset(self.laid))
+        return FieldPlan(
+            dict(self.board.castles),
+            self.bricks,
+            roads,
+            frozenset(self.laid),
+            rows=plan_rows(self.bricks),
+        )
 
     def to_json(self) -> dict[str, object]:
         return {

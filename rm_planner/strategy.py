@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rm_common.field import Colour
 from rm_common.geometry import Pose
 from rm_planner.board import Board
+from rm_planner.further import expected_bricks
 from rm_planner.pace import Pace
 from rm_planner.plan import Plan
 from rm_planner.shortcuts import with_short_roads
@@ -18,13 +19,16 @@ from rm_planner.trips import STEPS, Schedule, Start, Work, schedule
 
 _SETTING_OUT = 4.5  # s to home the arm and leave the corner
 _BIASES = (1, -1, 3, -3)  # cells of haul by which one colour is favoured or shunned
-_MOST_TILINGS = 8
+_MOST_TILINGS, _FINALISTS = 8, 3
 
 
 def plan_for_time(
     board: Board, starts: Sequence[Pose], seconds: float, pace: Pace | None = None
 ) -> tuple[Plan, Schedule]:
-    """The quickest full tiling that fits in the time, or else the plan worth most by then."""
+    """Of the quickest tilings, the one that leads to most further bricks.
+
+    If none fits in the time, it is the plan worth most by then.
+    """
     robots = [Start(start, _SETTING_OUT) for start in starts]
 
     def timed(plan: Plan) -> tuple[Plan, Schedule]:
@@ -32,10 +36,15 @@ def plan_for_time(
         work = Work(plan.bricks, roads, seconds, pace=pace or Pace())
         return plan, schedule(work, robots, steps=STEPS // 2)
 
+    def further(timed: tuple[Plan, Schedule]) -> float:
+        spare = len(robots) * (seconds - timed[1].seconds)
+        return expected_bricks(timed[0].bricks, spare, pace or Pace())
+
     tilings = _tilings(board)
-    best = min(map(timed, tilings), key=_rank)
+    ranked = sorted(map(timed, tilings), key=_rank)
+    best = ranked[0]
     if best[0].full and not best[1].points_missed:
-        return best
+        return max((each for each in ranked[:_FINALISTS] if not each[1].points_missed), key=further)
     reason = (
         best[0].reason
         or f"there is no time for one, which would take about {best[1].seconds:.0f} s"

@@ -10,7 +10,7 @@ from rm_common.base import CameraMount
 from rm_common.errors import InputError
 from rm_common.field import SIDE, Colour
 from rm_common.geometry import Pose
-from rm_common.messages import Detection, FieldPlan, Kind, Observation, Piece, Presence, Road
+from rm_common.messages import Detection, FieldPlan, Kind, Observation, Piece, Presence, Road, Row
 from rm_common.ros.convert import Context, Message, read_stamp
 from rm_common.ros.records import codec
 
@@ -18,6 +18,7 @@ MOST_DETECTIONS, MOST_LINE_POINTS = 200, 5000  # in one image
 _NO_HOME = -1
 _DETECTIONS, _MOUNT = codec(tuple[Detection, ...]), codec(CameraMount | None)
 _KINDS, _COLOURS, _PRESENCES = (codec(tuple[kind, ...]) for kind in (Kind, Colour, Presence))  # type: ignore[valid-type]
+_ROWS = codec(tuple[Row, ...])
 _CELLS, _ROADS = codec(Mapping[int, Colour]), codec(tuple[Road, ...])
 
 
@@ -77,6 +78,7 @@ def write_plan(message: Message, plan: FieldPlan, context: Context) -> None:
     colours = {**plan.castles, **plan.bricks}
     message.roads = _ROADS.write([Road(colours[road[0]], road) for road in plan.roads], context)
     message.laid, message.first = sorted(map(int, plan.laid)), plan.first
+    message.rows = _ROWS.write(plan.rows, context)
 
 
 def read_plan(message: Message) -> FieldPlan:
@@ -88,7 +90,10 @@ def read_plan(message: Message) -> FieldPlan:
     if strays := {cell for road in roads for cell in road}.difference(castles, bricks):
         raise InputError(f"a road has cell {min(strays)}, which holds no castle or brick")
     laid = frozenset(message.laid.tolist()).intersection(bricks)
-    return FieldPlan(castles, bricks, roads, laid, bool(message.first))
+    rows = _ROWS.read(message.rows)
+    if strays := {row.cell for row in rows}.difference(bricks):
+        raise InputError(f"a row is in cell {min(strays)}, which holds no brick")
+    return FieldPlan(castles, bricks, roads, laid, bool(message.first), rows)
 
 
 def _numbers(message: Message, *names: str) -> list[list[float]]:

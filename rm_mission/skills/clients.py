@@ -22,6 +22,7 @@ from rm_nav.paths import start_corner
 ANSWER_TIMEOUT = 2.0  # s for the arm or the aligner to take up a goal
 UNKNOWN_BRICK = "the robot holds a brick of unknown colour; unload it"
 _BUSY_TIMEOUT = 30.0  # s; the arm's own timeouts come first
+_LEADERS = {ArmAction.PICK: ArmAction.STOW, ArmAction.PLACE: ArmAction.FETCH}
 _OCCUPATIONS = {
     ArmAction.PICK: Occupation.PICKING,
     ArmAction.STOW: Occupation.STOWING,
@@ -46,9 +47,11 @@ class ArmClient:
         grip: Grip = Grip.SIDES,
         beside: bool = False,
     ) -> Skill[None]:
-        yield from self.require()
+        follows = self._runs(_LEADERS.get(action)) and grip is Grip.SIDES and not layer
+        if not follows:
+            yield from self.require()
         aboard = (self._context.last_load or ()) if action is ArmAction.HOME else ()
-        request = ArmRequest(goal_id(), action, colour, layer, grip, beside, aboard)
+        request = ArmRequest(goal_id(), action, colour, layer, grip, beside, aboard, follows)
         self._pending = request, self._context.now
         self.send(request)
         yield _OCCUPATIONS.get(action, Occupation.WAITING)
@@ -104,6 +107,11 @@ class ArmClient:
         if None in context.arm.bricks:
             raise MissionError(UNKNOWN_BRICK)
 
+    def _runs(self, action: ArmAction | None) -> bool:
+        if self._pending is None or (request := self._pending[0]).action is not action:
+            return False
+        return self._context.arm.progress == Progress(request.number, Outcome.RUNNING)
+
     def _until_raised(self) -> Skill[None]:
         context, pending = self._context, self._pending
         while pending and not context.arm.raised:
@@ -116,12 +124,11 @@ class AlignClient:
     def __init__(self, context: Context, send: Outlet[AlignRequest]) -> None:
         self.send, self._context = send, context
 
-    def align(self, colour: Colour, near: Point) -> Skill[Progress]:
-        """Hand the chassis to the camera until it is lined up on the brick near a map point."""
+    def align(self, colour: Colour, near: Point, lead: float = 0.0) -> Skill[Progress]:
+        """Hand the chassis to the camera until `lead` seconds before it is lined up on a brick."""
         context, number, sent = self._context, goal_id(), self._context.now
-        self.send(
-            AlignRequest(number, colour, context.localisation.odom_in_map.inverse().apply(near))
-        )
+        in_odom = context.localisation.odom_in_map.inverse().apply(near)
+        self.send(AlignRequest(number, colour, in_odom, lead=lead))
         while not _ended(context.alignment, number, context.now - sent, "aligner"):
             yield Occupation.ALIGNING
         return context.alignment

@@ -45,6 +45,10 @@ class Blocked(MissionError):  # noqa: N818
     """This piece of work cannot be done now, but another may."""
 
 
+class OutOfStock(MissionError):  # noqa: N818
+    """No brick of this colour can be had, but one of another may."""
+
+
 class Interrupted(MissionError):  # noqa: N818
     """The robot must stop and take stock, after which it may well go on."""
 
@@ -67,6 +71,7 @@ class Context:
     guard = GuardState(-math.inf)
     scan: Scan | None = None
     last_load: tuple[Colour | None, ...] | None = None  # as a homed arm last told it
+    whistle = math.inf  # when the match ends, if the goal is to play one
     cancelling = False
     may_be_lost = False  # the skill is one that does not need the robot's place
 

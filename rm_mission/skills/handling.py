@@ -1,18 +1,20 @@
 """The skills of stage one: picking a brick from a supply, and laying it on the floor."""
 
 import contextlib
+import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from rm_common.boxes import Box, gap
+from rm_common.boxes import Box, as_rows, gap, gaps
 from rm_common.camera import Floats
 from rm_common.dimensions import SHELVES
-from rm_common.field import BRICK_LENGTH, BRICK_WIDTH, CASTLE_WIDTH, Colour
+from rm_common.field import BRICK_LENGTH, BRICK_WIDTH, CASTLE_WIDTH, Colour, cell_at
 from rm_common.geometry import Point, Pose
 from rm_common.messages import ArmAction, Laid, Occupation, Outcome
 from rm_common.supply import Slot
 from rm_mission.skills.clients import UNKNOWN_BRICK, AlignClient, ArmClient
-from rm_mission.skills.context import Blocked, Context, MissionError, Skill
+from rm_mission.skills.context import Blocked, Context, MissionError, OutOfStock, Skill
 from rm_mission.skills.evidence import brick_in, pieces_in, weigh_evidence
 from rm_mission.skills.navigator import Navigator, Traffic
 from rm_mission.skills.stands import stands_at, stands_off_centre
@@ -21,7 +23,9 @@ from rm_mission.team.claims import GAP, gap_between, standing, sweeping
 from rm_mission.team.teammate import Teammate
 
 _ALIGN_LEAD = 0.16  # s before arriving; the aligner brakes for about so long before it steers
-_PLACE_LEAD = 0.3  # s before arriving; the brick stays above the castles for longer
+_PICK_LEAD = 0.25  # s before it is lined up; the jaws need longer to come down
+_PLACE_LEAD = 0.38  # s before arriving; the brick stays above the castles for longer
+_LOWERING, _FETCHING = 1.4, 2.2  # s until a brick lies at rest, from the jaws and from the store
 _BLOCKED_SLOTS = 6  # in a row, before a supply is given up
 _STAND_ROOM = 0.8  # of the least clearance, since the robot comes to rest there
 _MOST_UNSEEN = 3  # bricks in a row
@@ -83,13 +87,15 @@ class Handling:
             slot = yield from self._go_to_supply(colour, count, onward)
             picked = yield from self._try_brick(slot)
 
-    def place(self, cell: int, following: int | None = None) -> Skill[None]:
+    def place(
+        self, cell: int, following: int | None = None, lean: Point | None = None
+    ) -> Skill[None]:
         """Lay the brick that comes out next. `following` is the cell after this one."""
         context, arm = self._context, self._arm
         self._require_empty(cell)
         colour = yield from self._fetch()
         doubtful = cell in context.world.shunned
-        stands = self._stands(cell, following)
+        stands = self._stands(cell, following, lean)
         stand = yield from self._go_to_cell(cell, stands, 0.0 if doubtful else _PLACE_LEAD)
         if doubtful:
             yield from context.rest(_GLANCE)
@@ -101,13 +107,26 @@ class Handling:
             stands = [stand, *self._stands(cell, None), *stands_off_centre(cell, self._gripper.x)]
             stands = [each for each in stands if self._has_room(cell, each)]
             stand = yield from self._go_to_cell(cell, stands, lead=0.0)
-        yield from arm.start(ArmAction.PLACE)
+        yield from self._begin_placing()
         aboard = len(context.arm.bricks)
         self._placing = cell, Laid(colour, 0, stand.compose(self._gripper)), aboard
         yield from arm.require()
         # The robot may have been pushed meanwhile.
         self._placing = cell, Laid(colour, 0, context.pose.compose(self._gripper)), aboard
         self._note_placement()
+
+    def place_beside(self, spots: Sequence[Pose]) -> Skill[None]:
+        """Lay the next brick on one of these spots, beside the bricks that their cell holds."""
+        context, colour = self._context, (yield from self._fetch())
+        stands = [spot.compose(self._gripper.inverse()) for spot in spots]
+        spot = spots[(yield from self._traffic.go(stands, _PLACE_LEAD))]
+        jaws = as_rows([Box(spot, BRICK_LENGTH, context.robot.gripper.open_stop)])
+        if gaps(jaws, context.world.bricks_in(cell_at(*spot.point) or 0)).min(initial=1.0) < 0.0:
+            yield from self._navigator.travel()
+            raise Blocked("a brick lies there already")
+        yield from self._begin_placing()
+        context.world.further.append(Laid(colour, 0, spot))  # so that no way is planned through it
+        yield from self._arm.require()
 
     def verify(self, cell: int) -> Skill[None]:
         """Go and look for a brick that was placed. If it is not there, the cell is unlaid."""
@@ -144,8 +163,8 @@ class Handling:
         self.stock.put_back(slot)
         yield from self._arm.require()
 
-    def _stands(self, cell: int, following: int | None) -> list[Pose]:
-        stands = stands_at(cell, self._context.pose, following, self._gripper.x)
+    def _stands(self, cell: int, following: int | None, lean: Point | None = None) -> list[Pose]:
+        stands = stands_at(cell, self._context.pose, following, self._gripper.x, lean)
         if self._teammate.report is not None and not self._teammate.alive:
             stands += stands_off_centre(cell, self._gripper.x)
         return stands
@@ -156,6 +175,13 @@ class Handling:
             yield from self._navigator.travel()
         self._require_empty(cell)
         return stand
+
+    def _begin_placing(self) -> Skill[None]:
+        context = self._context
+        if context.now + (_LOWERING if context.arm.holding else _FETCHING) > context.whistle:
+            yield from self._navigator.travel()
+            yield from context.rest(math.inf)  # until the whistle cancels the goal
+        yield from self._arm.start(ArmAction.PLACE)
 
     def _look(self) -> Skill[None]:
         yield from self._navigator.travel()
@@ -191,7 +217,7 @@ class Handling:
                 room = _STAND_ROOM * context.settings.least_clearance
                 slot = stock.choose(space, colour, count, context.pose.point, onward, room)
                 if slot is None:
-                    raise MissionError(f"no {colour.value} brick is left within reach")
+                    raise OutOfStock(f"no {colour.value} brick is left within reach")
                 stock.reserve(slot)
                 passed_over.append(slot)
                 try:
@@ -202,7 +228,7 @@ class Handling:
         finally:
             for slot in passed_over:
                 stock.release(slot)
-        raise MissionError(
+        raise OutOfStock(
             f"there is no path to the {colour.value} supply; put the robot square in a lane"
         )
 
@@ -214,7 +240,7 @@ class Handling:
                 yield from self._navigator.travel()
                 return False
             self._navigator.release()
-            progress = yield from self._aligner.align(slot.colour, brick.point)
+            progress = yield from self._aligner.align(slot.colour, brick.point, _PICK_LEAD)
             if progress.outcome is Outcome.FAILED and self._within_reach(slot) is None:
                 return False
             if progress.outcome is Outcome.SUCCEEDED:

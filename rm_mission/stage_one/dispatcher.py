@@ -66,7 +66,7 @@ class Dispatcher:
         work = Work(
             self.unclaimed,
             [road for road in self.plan.roads if self.out_of_reach.isdisjoint(road)],
-            seconds_left if seconds_left > 0.0 else math.inf,  # in practice, play on
+            seconds_left,
             len(self.out_of_reach),
             Pace.of(settings),
         )

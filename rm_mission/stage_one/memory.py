@@ -53,6 +53,7 @@ class Memory:
             bricks.update(
                 {c: Laid(colour, 0, Pose(*cell_centre(c))) for c, colour in cells.items()}
             )
+        world.further = list(kept.further)
         weigh_evidence(world)
         behaviour.handling.stock.restore(kept.taken)
         self._resume_until = kept.stamp + _RESUMING if kept.playing else -math.inf
@@ -64,7 +65,15 @@ class Memory:
             return
         handling, stock = behaviour.handling, behaviour.handling.stock
         playing |= self.resumes
-        gist = self._field, playing, len(stock.empty), *world.laid, None, *handling.unconfirmed
+        gist = (
+            self._field,
+            playing,
+            len(stock.empty),
+            len(world.further),
+            *world.laid,
+            None,
+            *handling.unconfirmed,
+        )
         if self._throttle.due(now, gist):
             self._spoken, self._kept = True, None
             self._outlet(
@@ -78,6 +87,7 @@ class Memory:
                     handling.unconfirmed,
                     tuple(stock.taken),
                     tuple(stock.empty),
+                    tuple(world.further),
                 )
             )
 

@@ -36,6 +36,7 @@ from rm_nav.paths import start_corner
 from rm_planner import trips
 
 UNHEARD = "waiting to hear the other robot; if it is switched off, set mission.ally_off"
+TIME_IS_UP = "time is up"
 _ECHOES = 50  # more of our own reports than a subscription can hold
 _SAME_STAMP = 1e-5  # s
 
@@ -87,6 +88,7 @@ class Mission(Executive[MissionSettings]):
             self.teammate.hear(report)
             if self._behaviour is not None:
                 self.context.world.mark(report.laid)
+                self.context.world.allys_bricks = self.teammate.bricks
                 self._behaviour.handling.stock.note_teammate(report.tried, report.taken)
         if self.context.robot.scanners:
             self._bystanders.update()
@@ -99,7 +101,8 @@ class Mission(Executive[MissionSettings]):
             self._memory.settle()
         unasked = self._memory.resumes or (self.settings.start_when_ready and not self._behaviour)
         if unasked and self.context.localisation.lost != NO_DETECTIONS:
-            self._start()
+            self._begin_play(Goal(Play()), asked=False)
+        self._keep_time()
 
     def observe(self, pieces: tuple[Piece, ...]) -> None:
         self.context.world.observe(pieces)
@@ -154,10 +157,12 @@ class Mission(Executive[MissionSettings]):
         if stage is Stage.FAILED and self._goal is not None and self.context.localisation.lost:
             doubt_near(self.context.world, self.context.pose.point)
         goal = self._goal[0] if self._goal else Goal(Play())
+        if stage is Stage.PAUSED and self._behaviour and self.context.now >= self.context.whistle:
+            stage, words = Stage.DONE if self._behaviour.is_tiled else stage, TIME_IS_UP
         super().end(stage, words)
         self._in_play = False
         if self._restarting:
-            self._begin_play(goal)
+            self._begin_play(goal, asked=False)
 
     def health(self) -> Health:
         (level, summary, figures), state = super().health(), self.state
@@ -172,23 +177,36 @@ class Mission(Executive[MissionSettings]):
         if self.stage is Stage.PLAYING and self.teammate.in_doubt:
             self.activity = UNHEARD
         super().tell()
-        if (laid := tuple(own := self.context.world.own_bricks)) != self._told_laid:
-            self._told_laid = laid
-            self._markers(markers.brick_boxes({brick.pose: brick.colour for brick in own.values()}))
+        world = self.context.world
+        if (laid := (*(own := world.own_bricks), len(world.further))) != self._told_laid:
+            self._told_laid, bricks = laid, (*own.values(), *world.further)
+            self._markers(markers.brick_boxes({brick.pose: brick.colour for brick in bricks}))
 
     def _start(self) -> Reply:
         self._begin_play(goal := Goal(Play()))
         return reply(goal.reason, "started")
 
-    def _begin_play(self, goal: Goal[Play]) -> None:
+    def _begin_play(self, goal: Goal[Play], asked: bool = True) -> None:
+        """Someone who asks after the whistle is practising, and gets the whole time again."""
         self._restarting &= self.stage is Stage.PLAYING
         if refusal := self.obstacle():
             goal.end(Outcome.REFUSED, refusal)
             return
-        self.begin(goal, self._play(self._take_up_plan()), self._play_on)
+        behaviour, now = self._take_up_plan(), self.context.now
+        began = behaviour.kick_off
+        if began is None or (asked and now >= began + self.settings.time_limit):
+            behaviour.kick_off = now
+        self.begin(goal, self._play(behaviour), self._play_on)
         self._in_play = True
+        self._keep_time()
         self._memory.settle()
         self.tell()
+
+    def _keep_time(self) -> None:
+        if self._in_play and self._behaviour and self._behaviour.kick_off is not None:
+            self.context.whistle = self._behaviour.kick_off + self.settings.time_limit
+            if self.context.now >= self.context.whistle:
+                self.cancel()
 
     def _pause(self) -> Reply:
         self._memory.settle()
@@ -272,7 +290,7 @@ class Mission(Executive[MissionSettings]):
         # A new claim on floor or cells is told at once.
         claims = (
             self.navigator.tracker,
-            behaviour and (behaviour.dispatcher.trip, behaviour.traffic.asked_at),
+            behaviour and (behaviour.claimed, behaviour.traffic.asked_at),
         )
         if self._throttle.due(self.now, claims):
             self._told_stamps.append(self.now)

@@ -3,11 +3,13 @@
 import math
 
 from rm_common.alliance import TeamReport
+from rm_common.boxes import as_rows
 from rm_common.camera import Floats
 from rm_mission.skills.context import Context
 from rm_mission.stage_one.behaviour import Behaviour
 from rm_mission.team.claims import standing
 from rm_mission.team.teammate import Teammate
+from rm_nav.world_model import brick_box
 
 
 def team_report(
@@ -27,13 +29,14 @@ def team_report(
         _flat(claim),
         stops_within,
         _flat(behaviour.traffic.wish),
-        work.claimed,
+        behaviour.claimed,
         free.pose,
         free.delay,
         tuple(context.world.own_bricks | context.world.placed),
         tuple(stock.tried),
         tuple(stock.taken),
         *echo,
+        _flat(as_rows(brick_box(brick.pose) for brick in context.world.all_own)),
     )
 
 

@@ -126,6 +126,10 @@ class Teammate:
         return _boxes(self.report.claim)[: self.report.stops_within if braked else None]
 
     @property
+    def bricks(self) -> Floats:
+        return _boxes(self.report.bricks) if self.report else NO_BOXES
+
+    @property
     def wish(self) -> Floats:
         return _boxes(self.report.wish) if self.report and self.working else NO_BOXES
 

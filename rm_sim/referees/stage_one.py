@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from rm_common.field import BRICK_HEIGHT, cell_at
+from rm_common.field import BRICK_HEIGHT, CELL_SIZE, FIELD_SIZE, SIDE, cell_at
 from rm_common.geometry import Point, Pose
 from rm_planner.board import Board
 from rm_planner.rules import THROW_HEIGHT, FloorBrick, ScoreSheet, score_field
+from rm_planner.verdict import is_full_tiling
 from rm_sim.physics.mjcf import GRIPPER
 from rm_sim.physics.scene import TIME_STEP
 from rm_sim.physics.world import World
@@ -24,7 +25,8 @@ class Referee:
         self.contacts = Contacts(world)
         self.tracks: list[list[Point]] = [[] for _ in world.robot_bodies]
         self.misses: list[float] = []  # of the positions that the robots trusted, in sigmas
-        self.world, self.board = world, board
+        self.tiled_at: float | None = None  # when the field first held a full tiling
+        self.world, self.board, self._lying = world, board, 0
         model = world.model
         self._bricks = world.brick_geoms
         self._castle_geoms = [model.geom(f"castle_{cell}").id for cell in world.scene.castles]
@@ -54,6 +56,8 @@ class Referee:
             self._thrown = (self._thrown | falling & (self._heights() > THROW_HEIGHT)) & ~gripped
             for number, track in enumerate(self.tracks):
                 track.append(self.robot_pose(number).point)
+            if self.tiled_at is None:
+                self._look_for_tiling(~lifted)
 
     def note_belief(self, number: int, believed: Point, sigma: float) -> None:
         self.misses.append(math.dist(believed, self.robot_pose(number).point) / sigma)
@@ -81,6 +85,15 @@ class Referee:
     def robot_pose(self, number: int = 0) -> Pose:
         data, body = self.world.data, self.world.robot_bodies[number]
         return _level_pose(data.xpos[body], data.xmat[body])
+
+    def _look_for_tiling(self, on_floor: np.ndarray) -> None:
+        from_middle = abs(self.world.data.geom_xpos[self._bricks, :2] - FIELD_SIZE / 2).max(axis=1)
+        inside = on_floor & (from_middle < SIDE * CELL_SIZE / 2)
+        if inside.sum() >= len(self.board.free_cells):
+            lying = int((inside & self._at_rest() & ~self._touching(self._is_gripper)).sum())
+            if lying != self._lying and is_full_tiling(self.board, self.floor_bricks()):
+                self.tiled_at = self.world.time
+            self._lying = lying
 
     def _heights(self) -> np.ndarray:
         heights: np.ndarray = self.world.data.geom_xpos[self._bricks, 2] - BRICK_HEIGHT / 2

@@ -44,6 +44,7 @@ class MatchReport(Ending):
     false_claims: int
     within_3_sigma: float | None
     full_tiling: bool
+    tiled_at: float | None
     seed: int
     taken: int
     cells: int
@@ -82,6 +83,7 @@ def make_report(
         "within_3_sigma": round(statistics.fmean(honest), 4) if honest else None,
         **_ending(mission),
         "full_tiling": is_full_tiling(board, lying),
+        "tiled_at": referee.tiled_at and round(referee.tiled_at, 2),
         "seed": settings.seed,
         "taken": sheet.taken,
         "cells": sheet.cells,

@@ -22,6 +22,7 @@ _MIN_SIGHTINGS = 3
 _RESTING_SPEED = 0.06  # m/s, of the gripper
 # Images from before a request may show the gripper over the brick, which misplaces it.
 _CONFIRMATION = 0.06  # s after the request, when the brick must still be seen
+_MOST_LEAD = 0.5  # s
 _GLIMPSE = 0.1  # s; a brick seen this shortly before the latest image is still in sight
 
 
@@ -38,8 +39,10 @@ class Aligner:
         self._target: int | None = None  # the number of a track
         self._started = self._image_stamp = self._image_arrived = -math.inf
         self._new_image = False
+        self._finishing: tuple[Pose, float] | None = None  # a brick in `odom`, and until when
 
     def request(self, request: AlignRequest, now: float) -> None:
+        self._finishing = None
         if request.cancel:
             if self.progress.outcome is Outcome.RUNNING:
                 self._finish(now, Outcome.CANCELLED, "cancelled")
@@ -63,7 +66,7 @@ class Aligner:
     def step(self, now: float) -> DriveCommand | None:
         """Call at about 50 Hz. Gives a command while aligning, the last of them a stop."""
         if self.progress.outcome is not Outcome.RUNNING:
-            return None
+            return None if self._finishing is None else self._steer_on(now, *self._finishing)
         if self._new_image:
             self._new_image, self._image_arrived = False, now
         odometry = self._history.latest
@@ -74,14 +77,34 @@ class Aligner:
             return self._finish(now, Outcome.FAILED, reason)
         if track is None or odometry is None:
             return DriveCommand(now, Driver.ALIGNMENT, Twist())
-        seen, settings = track.pose.relative_to(odometry.pose), self.settings
-        if (most := self._request.speed) is not None and 0.0 < most < settings.speed:
-            settings = replace(settings, speed=most)
-        brick = Pose(seen.x, seen.y, wrap(seen.yaw, math.pi))  # either end of it will do
-        lined_up = settings.arrived(brick, self._reach, odometry.twist, _RESTING_SPEED)
+        brick, approach = _offset(track.pose, odometry), self._approach
+        lined_up = approach.arrived(brick, self._reach, odometry.twist, _RESTING_SPEED)
         if lined_up and self._in_sight(track):
             return self._finish(now, Outcome.SUCCEEDED, "")
-        return DriveCommand(now, Driver.ALIGNMENT, settings.twist(brick, self._reach))
+        lead = min(self._request.lead, _MOST_LEAD)
+        if self._in_sight(track) and approach.seconds_to_go(brick, self._reach) < lead:
+            self.progress = Progress(self._request.number, Outcome.SUCCEEDED)
+            self._finishing = track.pose, now + 2 * lead
+        return DriveCommand(now, Driver.ALIGNMENT, approach.twist(brick, self._reach))
+
+    @property
+    def _approach(self) -> AlignSettings:
+        most = self._request.speed or 0.0
+        return (
+            replace(self.settings, speed=most)
+            if 0.0 < most < self.settings.speed
+            else self.settings
+        )
+
+    def _steer_on(self, now: float, seen: Pose, until: float) -> DriveCommand:
+        """By odometry alone, because the gripper is coming down before the brick."""
+        odometry, approach = self._history.latest, self._approach
+        if odometry is not None and now < until:
+            brick = _offset(seen, odometry)
+            if not approach.arrived(brick, self._reach, odometry.twist, _RESTING_SPEED):
+                return DriveCommand(now, Driver.ALIGNMENT, approach.twist(brick, self._reach))
+        self._finishing = None
+        return DriveCommand(now, Driver.ALIGNMENT, Twist())
 
     def _choose(self, now: float, robot: Pose) -> int | None:
         request = self._request
@@ -129,3 +152,8 @@ class Aligner:
     def _finish(self, now: float, outcome: Outcome, reason: str) -> DriveCommand:
         self.progress = Progress(self._request.number, outcome, reason)
         return DriveCommand(now, Driver.ALIGNMENT, Twist())
+
+
+def _offset(brick: Pose, odometry: Odometry) -> Pose:
+    seen = brick.relative_to(odometry.pose)
+    return Pose(seen.x, seen.y, wrap(seen.yaw, math.pi))  # either end of it will do

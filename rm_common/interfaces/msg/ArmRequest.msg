@@ -17,3 +17,4 @@ int32 layer          # of a castle, to pick, place or squeeze in; 0 lies on the 
 string grip "sides"  # the faces that the jaws close on, for a pick
 bool beside          # place next to another brick: the jaws open only enough to let go
 string[] aboard      # for homing: the colours of the bricks that it counts
+bool follows         # a pick may follow a running stow, and a placing a fetch, without a stop

@@ -8,3 +8,4 @@ Cell[] laid
 Cell[] placed          # perhaps laid
 int32[] taken          # the supply slots that this robot has emptied
 int32[] empty          # and the teammate's too
+Brick[] further        # bricks beside the first of a cell, on the map

@@ -15,3 +15,4 @@ int32[] taken
 float64 sent        # s, by the sender's own clock
 float64 heard       # s, `sent` of the latest report that it has had from the other
 bool scanners       # it sees a robot that it cannot hear
+float64[] bricks    # a box for each brick that it has laid or is laying
