@@ -69,4 +69,6 @@ class SimulatedLink:
             write_report(Path(self._sim.out), self._report(), self._match.referee)
 
     def _report(self) -> Any:
-        return make_report(self._match.referee, self._match.stopwatches, self.clock(), self._sim)
+        return make_report(
+            self._match.referee, self._match.stopwatches, self.clock(), self._match.settings
+        )

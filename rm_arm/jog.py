@@ -46,7 +46,7 @@ def _jog_jaws(arm: Mechanism, speed: float) -> None:
 
 def _steer(axis: Axis, speed: float, lowest: float, highest: float) -> None:
     """Move the target so that the axis runs at `speed`, but never further out of its range."""
-    braking = speed * abs(speed) / (2 * axis.settings.acceleration)
+    braking = speed * abs(speed) / (2 * axis.acceleration)
     if speed:
         target = axis.setpoint + braking + speed / LOOP_RATE
         axis.move_to(min(max(target, min(lowest, axis.target)), max(highest, axis.setpoint)))

@@ -52,7 +52,7 @@ def score_table(sheet: ScoreSheet) -> Table:
     table.add_row("Bricks laid", str(sheet.laid), str(sheet.laid_points))
     table.add_row("Pairs joined", str(sheet.pairs), str(sheet.pair_points))
     table.add_row("Bonus, by cells left empty", str(sheet.empty), str(sheet.bonus))
-    table.add_row(f"Total (a full tiling is {TILING_SCORE})", "", str(sheet.total), style="bold")
+    table.add_row(f"Total (the tiling alone is {TILING_SCORE})", "", str(sheet.total), style="bold")
     return table
 
 
@@ -63,5 +63,7 @@ def budget_table(report: MatchReport) -> Table:
         table.add_column(f"Robot {number + 1}", justify="right")
     for part in Occupation:
         table.add_row(part.value.capitalize(), *(f"{each[part.value]:.1f}" for each in budgets))
-    table.add_row("Lower bound for the board", f"{report['lower_bound']:.1f}", style="bold")
+    if tiled_at := report["tiled_at"]:
+        table.add_row("Tiled after", f"{tiled_at:.1f}", style="bold")
+    table.add_row("Lower bound for the tiling", f"{report['lower_bound']:.1f}", style="bold")
     return table

@@ -81,7 +81,10 @@ class IdealRobot:
 
     def _move_arm(self, request):
         self.arm = Progress(request.number, Outcome.RUNNING)
-        self.due["arm"] = self.host.time + ARM_SECONDS[request.action.value], request
+        start = self.host.time
+        if request.follows and "arm" in self.due:
+            start, _ = self.due["leader"] = self.due.pop("arm")
+        self.due["arm"] = start + ARM_SECONDS[request.action.value], request
 
     def _align(self, request):
         if not request.cancel:
@@ -105,7 +108,8 @@ class IdealRobot:
                 self.alignment = Progress(request.number)
                 self.pose = Pose(*request.near, self.pose.yaw).compose(Pose(-ROBOT.lift.reach))
                 continue
-            self.arm = Progress(request.number)
+            if name == "arm":
+                self.arm = Progress(request.number)
             if request.action is ArmAction.PICK:
                 self.bricks.append(request.colour)
             elif request.action is ArmAction.PLACE:

@@ -58,7 +58,7 @@ class Rig:
         return float(self.world.data.joint(name).qpos[0])
 
     def jam(self, name):
-        self.world.model.joint(name).frictionloss[0] = 1e5
+        self.world.model.joint(name).frictionloss[0] = self.world.model.joint(name).damping[0] = 1e5
 
     def brick_position(self, number):
         return self.world.data.geom_xpos[self.world.brick_geoms[number]].copy()

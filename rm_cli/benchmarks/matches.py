@@ -1,7 +1,8 @@
-"""Whole matches, each in a process of its own, in the standard world and the gym (2 hours)."""
+"""Whole matches, each in a process of its own, in the standard world and the gym (3 hours)."""
 
 import argparse
 import json
+import math
 import os
 import shlex
 import statistics
@@ -26,7 +27,7 @@ _FAULTS = "--set sim.pick_failures=0.1" + "".join(
 )
 _MIXED = [*(f"--board {n}" for n in (2, 3, 10, 13)), "--random 11", "--random 12"]
 _SIX = [*(f"--board {n}" for n in (2, 3, 10)), *(f"--random {n}" for n in (1, 2, 3))]
-_COLUMNS = ["Match", "Seed", "Score", "Seconds", "Bound", "Contacts", "Brick contacts"]
+_COLUMNS = ["Match", "Seed", "Score", "Tiled after, s", "Bound", "Contacts", "Brick contacts"]
 _COLUMNS += ["False claims", "Failed picks", "Within 3 sigma", "Speed", "MB"]
 # Each series has its layouts, and the options that all of its matches share.
 SERIES = {
@@ -71,6 +72,9 @@ SERIES = {
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--series", nargs="+", choices=SERIES, default=list(SERIES))
     parser.add_argument("--first", type=int, metavar="N", help="play only so many of each series")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="as in sim"
+    )
     parser.add_argument("--jobs", type=int, default=1, metavar="N", help="matches at a time")
 
 
@@ -78,6 +82,7 @@ def run(options: argparse.Namespace) -> None:
     for name in options.series:
         layouts, shared = SERIES[name]
         layouts = layouts[: options.first]
+        shared += "".join(f" --set {shlex.quote(setting)}" for setting in options.set)
         first_seed = 100 * list(SERIES).index(name) + 1
         seeds = range(first_seed, first_seed + len(layouts))
         print(f"\n{name} {shared}\n")
@@ -108,9 +113,10 @@ def _play(arguments: str, seed: int) -> Report:
 
 def _row(layout: str, report: Report) -> str:
     reason = f" ({report['reason']})" if report["reason"] else ""
+    tiled_at = f"{report['tiled_at']:.0f}" if report["tiled_at"] else ""
     counts = (report[key] for key in ("contacts", "brick_contacts", "false_claims", "failed_picks"))
     return (
-        f"| `{layout}` | {report['seed']} | {report['score']}{reason} | {report['seconds']:.0f} | "
+        f"| `{layout}` | {report['seed']} | {report['score']}{reason} | {tiled_at} | "
         f"{report['lower_bound']:.0f} | {' | '.join(map(str, counts))} | "
         f"{report['within_3_sigma']} | {report['speed']:.1f} | {report['megabytes']:.0f} |"
     )
@@ -124,10 +130,12 @@ def _summary(reports: list[Report]) -> str:
         report["score"] >= TILING_SCORE and report["full_tiling"] and not report["contacts"]
         for report in reports
     )
+    times = [report["tiled_at"] for report in reports if report["tiled_at"]] or [math.nan]
     budgets = [report["robots"][0]["time_budget"] for report in reports]
     parts = (f"{p.value} {statistics.fmean(b[p.value] for b in budgets):.0f}" for p in Occupation)
     return (
         f"{tiled} of {len(reports)} full tilings without contact. Means: {mean('score'):.0f} "
-        f"points, {mean('seconds'):.0f} s ({', '.join(parts)}), lower bound "
-        f"{mean('lower_bound'):.0f} s, {mean('speed'):.1f} x real time."
+        f"points, tiled after {statistics.fmean(times):.0f} s, lower bound "
+        f"{mean('lower_bound'):.0f} s, {mean('speed'):.1f} x real time. "
+        f"Robot 1's seconds: {', '.join(parts)}."
     )

@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> None:
                 if tuple(place) != OFF_STAGE:
                     speeds.setdefault(person, match.referee.contacts.top_speed())
                     nearest = min(nearest, math.dist(place, match.referee.robot_pose().point))
-        report = make_report(match.referee, match.stopwatches, match.world.time, match.settings.sim)
+        report = make_report(match.referee, match.stopwatches, match.world.time, match.settings)
         span = f"{min(speeds.values()):.1f} to {max(speeds.values()):.1f}" if speeds else ""
         others = report["castle_contacts"] + report["brick_contacts"]
         print(

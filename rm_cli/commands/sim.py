@@ -80,9 +80,9 @@ def run(options: argparse.Namespace) -> int:
     console.print(draw_plan(plan.board, plan))
     if count := sum(map(len, trips.trips)):
         points = plan.score.total - trips.points_missed
-        print(
-            f"Planned: {count} trips in {trips.seconds:.0f} s, {points} points by the deadline.\n"
-        )
+        more = not (trips.points_missed or settings.mission.stop_at_tiling)
+        then = ", then further bricks" if more else " by the deadline"
+        print(f"Planned: {count} trips in {trips.seconds:.0f} s, {points} points{then}.\n")
     with noting_ctrl_c() as pressed:
         _play(match, options, console, folder, pressed)
         _report(match, folder, console, pressed.is_set())
@@ -155,7 +155,7 @@ def _play(
 
 
 def _report(match: Match, folder: Path, console: Console, interrupted: bool) -> None:
-    report = make_report(match.referee, match.stopwatches, match.world.time, match.settings.sim)
+    report = make_report(match.referee, match.stopwatches, match.world.time, match.settings)
     report = as_interrupted(report) if interrupted else report
     console.print("", score_table(match.referee.score()), "", budget_table(report), "")
     write_report(folder, report, match.referee)

@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -48,7 +49,8 @@ class Handling:
         teammate: Teammate,
     ) -> None:
         self.stock, self.failed_picks = Stock(context.world), 0
-        self._context, self._navigator, self._traffic = context, navigator, traffic
+        self._context, self._navigator = context, navigator
+        self._go = partial(navigator.keeping_sight, traffic.go)
         self._arm, self._aligner, self._teammate = arm, aligner, teammate
         self._gripper = Pose(context.robot.lift.reach)
         self._failures_in_a_row = self._unseen = 0
@@ -119,7 +121,7 @@ class Handling:
         """Lay the next brick on one of these spots, beside the bricks that their cell holds."""
         context, colour = self._context, (yield from self._fetch())
         stands = [spot.compose(self._gripper.inverse()) for spot in spots]
-        spot = spots[(yield from self._traffic.go(stands, _PLACE_LEAD))]
+        spot = spots[(yield from self._go(stands, _PLACE_LEAD))]
         jaws = as_rows([Box(spot, BRICK_LENGTH, context.robot.gripper.open_stop)])
         if gaps(jaws, context.world.bricks_in(cell_at(*spot.point) or 0)).min(initial=1.0) < 0.0:
             yield from self._navigator.travel()
@@ -132,7 +134,7 @@ class Handling:
         """Go and look for a brick that was placed. If it is not there, the cell is unlaid."""
         context, world = self._context, self._context.world
         with contextlib.suppress(Blocked):
-            yield from self._traffic.go(self._stands(cell, None), lead=0.0)
+            yield from self._go(self._stands(cell, None), lead=0.0)
         yield from self.watch_for(cell)
         if world.placed.pop(cell, None) is not None:
             self._unseen += 1
@@ -155,7 +157,7 @@ class Handling:
         slots = self.stock.emptied(self._context.pose.point)
         stands = [slot.pose.compose(self._gripper.inverse()) for slot in slots]
         try:
-            slot = slots[(yield from self._traffic.go(stands, lead=0.0))]
+            slot = slots[(yield from self._go(stands, lead=0.0))]
         except Blocked:
             complaint = "the robot holds a brick that the plan has no cell for; unload it"
             raise MissionError(complaint) from None
@@ -170,7 +172,7 @@ class Handling:
         return stands
 
     def _go_to_cell(self, cell: int, stands: list[Pose], lead: float) -> Skill[Pose]:
-        stand = stands[(yield from self._traffic.go(stands, lead))]
+        stand = stands[(yield from self._go(stands, lead))]
         if cell in self._context.world.laid:  # by a teammate that was out of touch
             yield from self._navigator.travel()
         self._require_empty(cell)
@@ -221,7 +223,7 @@ class Handling:
                 stock.reserve(slot)
                 passed_over.append(slot)
                 try:
-                    yield from self._traffic.go([stock.stand_before(slot)], _ALIGN_LEAD)
+                    yield from self._go([stock.stand_before(slot)], _ALIGN_LEAD)
                 except Blocked:
                     continue
                 return passed_over.pop()

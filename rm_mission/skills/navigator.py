@@ -10,6 +10,7 @@ import numpy as np
 
 from rm_common import topics
 from rm_common.camera import Floats
+from rm_common.field import CELL_SIZE, FIELD_SIZE
 from rm_common.geometry import Pose, Twist, squared_up
 from rm_common.limits import CAUTIOUS_SPEED
 from rm_common.messages import Occupation
@@ -27,6 +28,10 @@ _STRAINED, _EASING = 0.04, 0.87  # m behind or ahead, and the share of the accel
 _MOVING, _SHOVED = 0.3, 0.2  # m/s of speed, and of slip
 _SETTLING_TIMEOUT = 2.0  # s
 _LESS_ROOM = 0.012  # m by which the room ahead must shrink, for the drive to be planned again
+_TO_GLANCE = 2.5  # m that it may drive on blind, to brake and reach a crossing
+_BY_A_SUPPLY = 1.2 * CELL_SIZE  # m from the border
+_GLANCE = 0.2  # s
+_BLIND = "the camera sees no grid line, castle or supply brick any more"
 _REFUGES = 6  # crossings tried, nearest first
 
 
@@ -38,6 +43,10 @@ class Traffic(Protocol):
         """
 
 
+class _NothingInSight(Exception):  # noqa: N818
+    """The robot has braked before an emptied supply."""
+
+
 class Navigator:
     """A drive, once begun, runs on under whichever skill comes next."""
 
@@ -46,6 +55,7 @@ class Navigator:
         self._context = context
         self._kept_to = math.inf  # m/s², after a drive that the robot could not follow
         self._sigma = 0.0  # of the position, as the drive began
+        self._may_glance = False
 
     def curve(self, space: FreeSpace, goal: Pose) -> Curve | None:
         settings = self._context.settings
@@ -103,6 +113,35 @@ class Navigator:
         spots = (Pose(*crossing, squared_up(here.yaw)) for crossing in nearest)
         return itertools.islice(filter(clear, spots), _REFUGES)
 
+    def keeping_sight(
+        self, go: Callable[[Sequence[Pose], float], Skill[int]], goals: Sequence[Pose], lead: float
+    ) -> Skill[int]:
+        """A `Traffic`'s drive. An emptied supply has no landmark, so it may turn to the field."""
+        context = self._context
+        while True:
+            self._may_glance = True
+            try:
+                return (yield from go(goals, lead))
+            except _NothingInSight:
+                pass
+            finally:
+                self._may_glance = False
+            here = context.pose
+            crossing = min(CROSSINGS, key=lambda crossing: math.dist(crossing, here.point))
+            turns = (squared_up(here.yaw) + side * math.pi / 2 for side in (1, -1))
+            middle = Pose(FIELD_SIZE / 2, FIELD_SIZE / 2)
+            spots = [Pose(*crossing, heading) for heading in turns]
+            yield from go([max(spots, key=lambda spot: middle.relative_to(spot).x)], 0.0)
+            yield from context.rest(_GLANCE)
+            if self._overdue > 0.0:
+                raise MissionError(_BLIND)
+
+    @property
+    def _overdue(self) -> float:
+        """Metres that it has driven without a landmark, beyond those that it may."""
+        context = self._context
+        return context.localisation.blind_distance - context.settings.max_blind_distance
+
     def follow(self, trajectory: Trajectory, lead: float, halt: Callable[[], bool]) -> Skill[bool]:
         """Set off, and `travel`."""
         blind = not (self._context.settings.field_clear or self._context.robot.scanners)
@@ -124,7 +163,8 @@ class Navigator:
             self._check_progress(error, -tracker.time_left(now))
             grip = max(context.chassis.traction.limit, LEAST_GRIP)
             slipping = grip < tracker.trajectory.launching
-            if not braking and (context.cancelling or slipping or halt()):
+            blind = self._may_glance and self._overdue > 0.0
+            if not braking and (context.cancelling or slipping or blind or halt()):
                 braking = True
                 tracker.brake(now)
             if lead and not braking and tracker.time_left(now) <= lead and error < _ON_TRACK:
@@ -132,6 +172,8 @@ class Navigator:
             yield Occupation.DRIVING
         if braking:
             yield from context.rest(0.0)
+            if self._may_glance and self._overdue > 0.0:
+                raise _NothingInSight
         return not braking
 
     def brake(self) -> None:
@@ -167,8 +209,9 @@ class Navigator:
         context, arm = self._context, self._context.arm
         if not arm.raised:
             raise MissionError(f"the arm is not fit to travel: {arm.progress.reason or arm.phase}")
-        if context.localisation.blind_distance > context.settings.max_blind_distance:
-            raise MissionError("the camera sees no grid line, castle or supply brick any more")
+        by_a_supply = any(min(at, FIELD_SIZE - at) < _BY_A_SUPPLY for at in context.pose.point)
+        if self._overdue > _TO_GLANCE * by_a_supply:
+            raise MissionError(_BLIND)
         if error > context.settings.max_path_error or overtime > _SETTLING_TIMEOUT:
             self.release()
             raise Interrupted(f"the robot cannot keep to its path; {self._why_off_path()}")

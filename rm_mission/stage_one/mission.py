@@ -37,6 +37,7 @@ from rm_planner import trips
 
 UNHEARD = "waiting to hear the other robot; if it is switched off, set mission.ally_off"
 TIME_IS_UP = "time is up"
+_REACTION = 0.5  # s from the referee's start to ours
 _ECHOES = 50  # more of our own reports than a subscription can hold
 _SAME_STAMP = 1e-5  # s
 
@@ -194,7 +195,7 @@ class Mission(Executive[MissionSettings]):
             return
         behaviour, now = self._take_up_plan(), self.context.now
         began = behaviour.kick_off
-        if began is None or (asked and now >= began + self.settings.time_limit):
+        if began is None or (asked and now >= began + self._match_seconds):
             behaviour.kick_off = now
         self.begin(goal, self._play(behaviour), self._play_on)
         self._in_play = True
@@ -202,9 +203,13 @@ class Mission(Executive[MissionSettings]):
         self._memory.settle()
         self.tell()
 
+    @property
+    def _match_seconds(self) -> float:
+        return self.settings.time_limit - _REACTION
+
     def _keep_time(self) -> None:
         if self._in_play and self._behaviour and self._behaviour.kick_off is not None:
-            self.context.whistle = self._behaviour.kick_off + self.settings.time_limit
+            self.context.whistle = self._behaviour.kick_off + self._match_seconds
             if self.context.now >= self.context.whistle:
                 self.cancel()
 
@@ -220,7 +225,11 @@ class Mission(Executive[MissionSettings]):
 
     def _play(self, behaviour: Behaviour) -> Skill[Ending]:
         yield from behaviour.play()
-        return Stage.DONE, "every brick of the plan is laid"
+        more = self.context.world.further
+        return (
+            Stage.DONE,
+            "no more bricks can be laid" if more else "every brick of the plan is laid",
+        )
 
     def _play_on(self) -> Skill[Ending]:
         assert self._behaviour is not None

@@ -17,7 +17,7 @@ _LEGEND_HEIGHT = 0.35  # inches
 def save_budget_chart(report: Mapping[str, Any], path: Path) -> None:
     robots, bound = report["robots"], report["lower_bound"]
     names = [f"robot {number + 1}" for number in range(len(robots))]
-    height = 2.0 + 0.5 * len(robots)
+    height = 2.4 + 0.5 * len(robots)
     strip = _LEGEND_HEIGHT / height
     layout = ConstrainedLayoutEngine(rect=(0.0, strip, 1.0, 1.0 - strip))
     figure = Figure(figsize=(9, height), layout=layout)
@@ -29,8 +29,12 @@ def save_budget_chart(report: Mapping[str, Any], path: Path) -> None:
         labels = [f"{part:.0f}" * (part > _LABELLED * report["seconds"]) for part in seconds]
         axes.bar_label(bars, labels, label_type="center")
         ends = [end + part for end, part in zip(ends, seconds, strict=True)]
-    bars = axes.barh("lower bound", bound, color="white", edgecolor="black")
+    bars = axes.barh("least to tile", bound, color="white", edgecolor="black")
     axes.bar_label(bars, fmt="%.0f", label_type="center")
+    if tiled_at := report["tiled_at"]:
+        axes.bar_label(
+            axes.barh("tiled", tiled_at, color="#dddddd"), fmt="%.0f", label_type="center"
+        )
     axes.invert_yaxis()
     axes.use_sticky_edges = False
     axes.set_xlim(left=0.0)

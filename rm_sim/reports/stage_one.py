@@ -14,7 +14,7 @@ from rm_planner.lower_bound import least_seconds
 from rm_planner.rules import cell_of
 from rm_planner.tiling import plan_board
 from rm_planner.verdict import is_full_tiling
-from rm_sim.bricklayer.settings import SimSettings
+from rm_sim.bricklayer.settings import AllSettings
 from rm_sim.referees.stage_one import Referee
 from rm_sim.referees.stopwatch import Stopwatch
 from rm_sim.reports.budget_chart import save_budget_chart
@@ -59,7 +59,7 @@ class MatchReport(Ending):
 
 
 def make_report(
-    referee: Referee, robots: Sequence[Stopwatch], seconds: float, settings: SimSettings
+    referee: Referee, robots: Sequence[Stopwatch], seconds: float, settings: AllSettings
 ) -> MatchReport:
     sheet, board = referee.score(), referee.board
     for robot in robots:
@@ -71,7 +71,11 @@ def make_report(
     filled = {cell_of(brick) for brick in lying if brick.counts}
     honest = [miss < 3.0 for miss in referee.misses]
     bricks = plan_board(board).bricks  # the least haul
-    bound = least_seconds(board, bricks, settings.truth, settings.wheel_friction, len(robots))
+    limits = settings.mission.with_sensors(settings.robot), settings.arm.lift
+    bound = least_seconds(board, bricks, settings.sim.truth.lift, *limits, len(robots))
+    full_tiling, ending = is_full_tiling(board, lying), _ending(mission)
+    if full_tiling and mission.stage is Stage.PLAYING and seconds >= settings.sim.time_limit - 1e-6:
+        ending["outcome"] = Stage.DONE.value  # it was still braking at the whistle
     return {
         "score": sheet.total,
         "seconds": round(seconds, 3),
@@ -81,10 +85,10 @@ def make_report(
         "person_contacts": referee.contacts.counts["person"],
         "false_claims": len({cell for robot in robots for cell in robot.state.laid} - filled),
         "within_3_sigma": round(statistics.fmean(honest), 4) if honest else None,
-        **_ending(mission),
-        "full_tiling": is_full_tiling(board, lying),
+        **ending,
+        "full_tiling": full_tiling,
         "tiled_at": referee.tiled_at and round(referee.tiled_at, 2),
-        "seed": settings.seed,
+        "seed": settings.sim.seed,
         "taken": sheet.taken,
         "cells": sheet.cells,
         "bricks_laid": sheet.laid,
@@ -153,8 +157,10 @@ def verdict(report: MatchReport) -> str:
         ("False claims", report["false_claims"]),
     ):
         touches += f"{name}: {count}. " * bool(count)
+    tiled = f"Tiled after {report['tiled_at']:.1f} s. " if report["tiled_at"] else ""
     return (
         f"{ending[report['outcome']]} after {report['seconds']:.1f} simulated seconds{reason}. "
+        f"{tiled}"
         f"Score: {report['score']}. Castle contacts: {report['castle_contacts']}. "
         f"{touches}Failed picks: {report['failed_picks']}."
     )

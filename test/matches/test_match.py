@@ -29,7 +29,7 @@ def new_match(bricks=TWO_BRICKS, seed=0, settings=None):
 
 
 def report_of(match):
-    return make_report(match.referee, match.stopwatches, match.world.time, match.settings.sim)
+    return make_report(match.referee, match.stopwatches, match.world.time, match.settings)
 
 
 def heard(match, topic):

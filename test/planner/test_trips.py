@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from rm_arm.settings import LiftSettings
 from rm_common.alliance import alliance_starts
 from rm_common.dimensions import Dimensions
 from rm_common.field import Colour
 from rm_common.supply import START_POSES
 from rm_planner.board import Board, builtin_board
 from rm_planner.lower_bound import least_seconds
+from rm_planner.pace import Pace
 from rm_planner.rules import score_cells
 from rm_planner.shortcuts import with_short_roads
 from rm_planner.strategy import plan_for_time
@@ -32,8 +34,8 @@ def test_trips_lay_every_brick_once_and_never_beat_the_lower_bound(number, robot
     assert plan.road_bricks == plan.bricks
     assert sorted(all_bricks(planned), key=lambda brick: brick[0]) == sorted(plan.bricks.items())
     assert all(1 <= len(trip.bricks) <= 5 for trips in planned.trips for trip in trips)
-    bound = least_seconds(board, plan.bricks, Dimensions(), 0.7, robots)
-    assert 50 / robots < bound < planned.seconds < 300 / robots
+    bound = least_seconds(board, plan.bricks, Dimensions().lift, Pace(), LiftSettings(), robots)
+    assert 0.6 * planned.seconds < bound < planned.seconds < 300 / robots
 
 
 def test_the_search_equals_brute_force_on_five_bricks():
