@@ -10,14 +10,14 @@ from rm_planner.board import Board
 from rm_planner.rules import BLACKOUT_SECONDS, CONTACT_PENALTY, STAGE_TWO_SECONDS, Position, Side
 from rm_planner.rules.stage_two import POINTS_PER_BRICK_HOME
 from rm_sim.bricklayer.settings import AllSettings
-from rm_sim.matches.stage_two import StageTwo, whole_match
+from rm_sim.matches.stage_two import StageTwo, tiled, whole_match
 from rm_sim.reports.stage_one import PICTURE, REPORT
 from rm_sim.reports.stage_two import RaidReport, make_report, write_report
 
 
 def play_stage_two(board: Board, settings: AllSettings, folder: Path, console: Console) -> bool:
     """Says whether it was interrupted."""
-    match = whole_match(board, settings)
+    match = whole_match(tiled(board), settings)
     end, due = min(settings.sim.time_limit, STAGE_TWO_SECONDS), 0.0
     with noting_ctrl_c() as pressed:
         while due < end and not pressed.is_set():

@@ -403,6 +403,7 @@ class LookRequest:
     number: int
     bricks: tuple[Laid, ...] = ()
     near: Pose = field(default_factory=Pose)  # in `odom`: where the pile's frame should be
+    count: bool = False  # say which bricks stand in the cell whose middle is `near`
 
 
 @dataclass(frozen=True, slots=True)
@@ -412,6 +413,8 @@ class Sighting:
     stamp: float  # of the image
     request: int
     pose: Pose  # of the pile's frame, in `odom`
+    bricks: tuple[Laid, ...] = ()  # if it was asked to count them
+    guessed: bool = False  # no seam shows which way the bricks of a whole top layer lie
 
 
 @dataclass(frozen=True, slots=True)
@@ -462,6 +465,7 @@ class FieldBricks:
     x: tuple[float, ...]
     y: tuple[float, ...]
     yaw: tuple[float, ...]
+    rough: bool = False  # it has only the cells' bricks, and does not know which way they lie
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from rm_common.messages import Laid
 STUD_PITCH = BRICK_WIDTH / 2
 QUARTER_TURN = math.pi / 2
 
+Colours = tuple[Colour, ...]  # of a pile, from the floor up
 Stack = tuple[Laid, ...]  # from the floor up, in a frame in the middle of the cell
 
 
@@ -30,6 +31,18 @@ def tower(colours: Sequence[Colour], heading: float = 0.0) -> Stack:
     return tuple(
         Laid(colour, index // 2, seats(heading + index // 2 * QUARTER_TURN)[index % 2])
         for index, colour in enumerate(colours)
+    )
+
+
+def colours_of(stack: Stack) -> Colours:
+    return tuple(brick.colour for brick in stack)
+
+
+def shape_of(stack: Stack) -> frozenset[tuple[Colour, int, float, float, bool]]:
+    """The same for any two accounts of one pile."""
+    return frozenset(
+        (b.colour, b.layer, round(b.pose.x, 2), round(b.pose.y, 2), parallel(b.pose.yaw, 0.0))
+        for b in stack
     )
 
 

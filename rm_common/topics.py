@@ -14,6 +14,7 @@ from rm_common.base import CameraMount
 from rm_common.camera import Image
 from rm_common.geometry import Twist
 from rm_common.limits import SpeedLimits
+from rm_common.raid import CopilotState, Order
 from rm_common.ros import convert, markers, records, tables
 from rm_common.ros.convert import Context, Message
 
@@ -211,6 +212,8 @@ PATH = Topic(
 )
 MISSION_MARKERS = _markers("mission/markers")
 FIELD = record("copilot/field", messages.FieldBricks)
+ORDER = record("copilot/order", Order)
+COPILOT_STATE = record("copilot/state", CopilotState, Qos.LATCHED, period=0.25)
 
 JOY: Topic[Any] = Topic("joy", "sensor_msgs/msg/Joy", qos=Qos.SENSOR, recorded=False)
 HANDHELD = Topic(

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from rm_common.field import cell_at, cell_centre
 from rm_common.geometry import Pose, wrap
 from rm_common.messages import Laid
-from rm_common.piles import STUD_PITCH, Stack, on_grid
+from rm_common.piles import Stack, on_grid
 from rm_common.supply import BRICK_SPACING, Slot, supply_slots
 
 _PLACES = np.array([slot.pose.point for slot in supply_slots()])
@@ -22,42 +22,25 @@ _IN_PLACE, _STRAIGHT = 0.045, 0.15  # m and rad, within which a supply brick loo
 class FieldState:
     """It holds what a person can tell by eye: places to the nearest stud, and quarter turns."""
 
-    stamp: float  # of the description, or of the latest change
     piles: dict[int, Stack] = field(default_factory=dict)  # by cell; an empty cell has none
     heaps: dict[Slot, int] = field(default_factory=dict)  # the bricks on each place of the supplies
     stocked: set[Slot] = field(default_factory=set)  # places with one brick, just as at the start
 
     @classmethod
-    def of(cls, stamp: float, bricks: Iterable[Laid]) -> "FieldState":
+    def of(cls, bricks: Iterable[Laid]) -> "FieldState":
         """From every brick on the field, with its pose on the map."""
-        state, piles = cls(stamp), defaultdict(list)
+        state, piles = cls(), defaultdict(list)
         for brick in sorted(bricks, key=lambda brick: brick.layer):
             if (cell := cell_at(*brick.pose.point)) is not None:
                 piles[cell].append(brick)
             else:
                 state._add_to_supply(brick)
-        state.piles = {cell: _stack(cell, pile) for cell, pile in piles.items()}
+        state.piles = {cell: stack_in(cell, pile) for cell, pile in piles.items()}
         return state
 
     @classmethod
     def untouched(cls) -> "FieldState":
-        return cls(-math.inf, {}, dict.fromkeys(supply_slots(), 1), set(supply_slots()))
-
-    def copy(self) -> "FieldState":
-        return FieldState(self.stamp, dict(self.piles), dict(self.heaps), set(self.stocked))
-
-    def add(self, now: float, cell: int, brick: Laid) -> None:
-        self.stamp, self.piles[cell] = now, (*self.piles.get(cell, ()), brick)
-
-    def remove(self, now: float, cell: int, brick: Laid) -> None:
-        """By its place, since a fresh description may give it the opposite heading."""
-        self.stamp = now
-        if rest := tuple(other for other in self.piles.pop(cell) if not _same(other, brick)):
-            self.piles[cell] = rest
-
-    def change_supply(self, now: float, slot: Slot, bricks: int) -> None:
-        self.stamp = now
-        self.set_supply(slot, self.heaps.get(slot, 0) + bricks)
+        return cls({}, dict.fromkeys(supply_slots(), 1), set(supply_slots()))
 
     def set_supply(self, slot: Slot, bricks: int) -> None:
         self.heaps[slot] = bricks
@@ -80,15 +63,11 @@ class FieldState:
         self.heaps[slot] = brick.layer + 1
 
 
-def _stack(cell: int, bricks: list[Laid]) -> Stack:
-    """The lowest brick is placed in the cell, and the others by it."""
+def stack_in(cell: int, bricks: Sequence[Laid]) -> Stack:
+    """From poses on the map. The lowest brick is placed in the cell, and the others by it."""
     first = bricks[0].pose
     rounded = on_grid(first.relative_to(Pose(*cell_centre(cell))))
     return tuple(
         replace(brick, pose=rounded.compose(on_grid(brick.pose.relative_to(first))))
         for brick in bricks
     )
-
-
-def _same(one: Laid, other: Laid) -> bool:
-    return one.layer == other.layer and math.dist(one.pose.point, other.pose.point) < STUD_PITCH / 2

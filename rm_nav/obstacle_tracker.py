@@ -10,7 +10,7 @@ import numpy as np
 from rm_common.boxes import gaps_to
 from rm_common.camera import Floats
 from rm_common.dimensions import Dimensions
-from rm_common.field import BRICK_LENGTH, FIELD_SIZE, SIDE, cell_centre
+from rm_common.field import BRICK_LENGTH, FIELD_SIZE
 from rm_common.geometry import Point, Pose
 from rm_common.messages import Odometry, Scan
 from rm_common.pose_history import PoseHistory
@@ -26,17 +26,11 @@ _SHADE = 0.02  # m beside a hit, within which it hides what lies behind
 _RECENT = 0.25  # s for which hits count, since a castle may hide part of a robot from one scan
 _MEMORY = 3.0  # s for which a robot that is wholly hidden is taken to stay where it was
 _STALE = 0.4  # s
-_WITHIN_REACH = 0.8  # m from a cell's middle to the back of a robot that works there
-_LINGERING = 1.5  # s, which is too short to take a brick in
-_CELLS = np.array([cell_centre(cell) for cell in range(SIDE * SIDE)])
 
 
 class ObstacleTracker:
     def __init__(self, robot: Dimensions) -> None:
         self.points: Floats = np.empty((0, 2))  # on the map, on their outlines
-        # For each cell, when an opponent last lingered within reach of it.
-        self.visited: Floats = np.full(len(_CELLS), -math.inf)
-        self._near_since = -self.visited
         self._history = PoseHistory()
         self._hits: deque[tuple[float, Floats]] = deque()
         self._viewpoint, self._hit = Pose(), np.empty(0, complex)  # of the latest scan
@@ -122,9 +116,6 @@ class ObstacleTracker:
             self._hits.popleft()
         hits = np.vstack([np.empty((0, 2)), *(points for _, points in reversed(self._hits))])
         self.points = hits[np.unique(hits // _GRAIN, axis=0, return_index=True)[1]]
-        near = self.distances(_CELLS) < _WITHIN_REACH
-        self._near_since = np.where(near, np.minimum(self._near_since, scan.stamp), math.inf)
-        self.visited[scan.stamp - self._near_since > _LINGERING] = scan.stamp
 
 
 def _strange(points: Floats, slack: Floats, known: Floats) -> Floats:

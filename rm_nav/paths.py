@@ -12,14 +12,23 @@ import math
 import numpy as np
 
 from rm_common.camera import Floats
-from rm_common.field import CELL_SIZE, SIDE, cell_centre
+from rm_common.field import CELL_SIZE, SIDE, Colour, cell_centre
 from rm_common.geometry import Point, Pose, squared_up, wrap
-from rm_common.supply import START_POSES
+from rm_common.supply import START_POSES, supply_pose
 from rm_nav.free_space import NO_BOXES, FreeSpace
 from rm_nav.settings import PathSettings
 
 CROSSINGS = [
     (x * CELL_SIZE, y * CELL_SIZE) for x, y in itertools.product(range(1, SIDE + 2), repeat=2)
+]
+_INWARD = 0.11  # m from a crossing before a supply, to where there is room to turn
+_TURNING_SPOTS = [
+    *CROSSINGS,
+    *map(cell_centre, range(SIDE * SIDE)),
+    *(
+        supply_pose(colour, line * CELL_SIZE, CELL_SIZE + _INWARD).point
+        for colour, line in itertools.product(Colour, range(1 - SIDE // 2, SIDE // 2))
+    ),
 ]
 _BEND_COST = 0.6  # m of straight driving that slowing for a bend is worth
 _CUT_COST = 25.0  # m of driving that each metre of lost clearance is worth
@@ -104,14 +113,13 @@ def find_route(
         square = Pose(*spot.point, squared_up(start.yaw))
         onward = find_route(floor, square, goal, settings) if room > -_BRUSH else None
         return onward and [spot, square, *onward]
-    # The chassis is too large to turn in a lane, but an inner crossing or an empty cell has room.
+    # The chassis is too large to turn in a lane, but a crossing or an empty cell has room.
     by_detour = sorted(
-        [start.point, goal.point, *CROSSINGS, *map(cell_centre, range(SIDE * SIDE))],
+        [start.point, goal.point, *_TURNING_SPOTS],
         key=lambda spot: math.dist(start.point, spot) + math.dist(spot, goal.point),
     )
-    place = next(
-        (spot for spot in by_detour if floor.room_to_turn(spot) >= settings.clearance), None
-    )
+    room = settings.clearance - settings.corner_cut
+    place = next((spot for spot in by_detour if floor.room_to_turn(spot) >= room), None)
     if place is None:
         return None
     before = _translate(floor, start.point, Pose(*place, squared_up(start.yaw)), settings)

@@ -1,5 +1,6 @@
 """What the robot believes to stand on the field. Everything that must avoid things asks here."""
 
+import math
 from collections.abc import Iterable, Mapping
 from functools import cache
 
@@ -45,7 +46,6 @@ class WorldModel:
     def __init__(self, robot: Dimensions, walls: Iterable[Box] = ()) -> None:
         self.robot, self.walls = robot, as_rows(walls)
         self.strangers = ObstacleTracker(robot)
-        self.description: FieldState | None = None  # the driver's latest, in stage two
         self.observe(())
         self.set_out({})
 
@@ -55,11 +55,15 @@ class WorldModel:
         self._at_home = {(p.kind, p.home): p for p in pieces if p.home is not None}
         self.loose = [piece for piece in pieces if piece.home is None]
 
+    def piece_of(self, slot: Slot) -> Piece | None:
+        """What the camera knows of a supply brick, if it has looked there."""
+        return self._at_home.get((Kind.BRICK, _slot_numbers()[slot]))
+
     def in_slot(self, slot: Slot) -> Pose | None:
         """Where a supply brick stands, or None if it is not there."""
         if not self.state.heaps.get(slot):
             return None
-        if (piece := self._at_home.get((Kind.BRICK, _slot_numbers()[slot]))) is None:
+        if (piece := self.piece_of(slot)) is None:
             return slot.pose
         return None if piece.presence is Presence.GONE else piece.pose
 
@@ -103,18 +107,6 @@ class WorldModel:
         for cell in laid:
             self.laid.setdefault(cell, None)
 
-    @property
-    def latest(self) -> FieldState:
-        """The driver's description, unless the robot has changed the field since."""
-        return max(self.state, self.description or self.state, key=lambda state: state.stamp)
-
-    def catch_up(self) -> None:
-        self.state = self.latest.copy()
-
-    def in_doubt(self, cell: int) -> bool:
-        """Whether an opponent has been at the cell since the driver last saw it."""
-        return self.description is None or self.strangers.visited[cell] > self.description.stamp
-
     def free_space(self) -> FreeSpace:
         """In stage one."""
         return FreeSpace(
@@ -126,7 +118,14 @@ class WorldModel:
         under_robot = {cell_at(*here)} - self.state.piles.keys()
         cells = set(range(SIDE * SIDE)) - under_robot
         slots = (s for s in supply_slots() if self.state.heaps.get(s) or not into_supply)
-        boxes = as_rows([*map(castle_in, cells), *(brick_box(slot.pose) for slot in slots)])
+        loose = (
+            Pose(*cell_centre(cell)).compose(brick.pose)
+            for cell, stack in self.state.piles.items()
+            for brick in stack
+            if math.hypot(*brick.pose.point) > CASTLE_WIDTH / 2
+        )
+        bricks = map(brick_box, (*loose, *(slot.pose for slot in slots)))
+        boxes = as_rows([*map(castle_in, cells), *bricks])
         return FreeSpace(np.vstack([boxes, self.walls]), self.robot.base)
 
     def castle_boxes(self) -> Floats:
@@ -161,10 +160,11 @@ class WorldModel:
         """The border and the castles, which a raised gripper passes over, as rows of boxes."""
         return np.vstack([BORDER, self.castle_boxes()])
 
-    def tall_piles(self) -> Floats:
-        """What scanners meet in stage two. The other side may heap bricks up in any supply."""
-        cells = (cell for cell, stack in self.latest.piles.items() if stack[-1].layer)
-        return as_rows([*map(castle_in, cells), *_STRIPS])
+
+@cache
+def tall_piles() -> Floats:
+    """What scanners may meet in stage two. Any cell or supply may hold a pile, told of or not."""
+    return as_rows([*map(castle_in, range(SIDE * SIDE)), *_STRIPS])
 
 
 def castle_in(cell: int) -> Box:

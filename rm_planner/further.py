@@ -1,13 +1,13 @@
 """The trips that follow the tiling. Each is the one that lays the most bricks in a second."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from rm_common.field import CELL_SIZE, SIDE, Colour
 from rm_common.geometry import Pose
 from rm_common.limits import rest_to_rest
-from rm_common.supply import BRICKS_PER_ROW, ROWS_FROM_WALL
+from rm_common.supply import BRICKS_PER_ROW, ROWS_FROM_WALL, Slot, supply_pose
 from rm_planner.board import Board
 from rm_planner.pace import CELLS, FIRST_STATION, Pace, driving_times
 from rm_planner.rows import plan_rows, room_in
@@ -15,6 +15,7 @@ from rm_planner.trips import CAPACITY, Trip
 
 _STOCK = BRICKS_PER_ROW * len(ROWS_FROM_WALL)
 _CROWDED = 1.3  # times as long at a supply that the teammate uses
+_WORTH_A_STOP = 3  # bricks before one row or column
 _SPARE = 1.5  # s for the lanes that are closed by now
 
 
@@ -25,6 +26,7 @@ class Room(NamedTuple):
 
 def quickest_trip(
     rooms: Mapping[int, Room],
+    stock: Collection[Slot],
     robot: Pose,
     seconds: float,
     pace: Pace,
@@ -34,9 +36,12 @@ def quickest_trip(
     driving = driving_times(pace, [robot])
     best, most = Trip(), 0.0
     for number, colour in enumerate(Colour):
-        stations = slice(first := FIRST_STATION + SIDE * number, first + SIDE)
+        if not (left_at := _by_station(colour, stock)):
+            continue
+        enough, capacity = min(max(left_at.values()), _WORTH_A_STOP), min(left_at.total(), CAPACITY)
+        stations = [FIRST_STATION + SIDE * number + at for at in left_at if left_at[at] >= enough]
         stands = slice(CELLS * number, CELLS * (number + 1))
-        outward = (driving[-1, stations, None] + driving[stations, stands]).min(axis=0).tolist()
+        outward = (driving[-1, stations][:, None] + driving[stations, stands]).min(axis=0).tolist()
         hops = driving[stands, stands].clip(pace.fetch).tolist()
         homeward = driving[stands, stations].min(axis=1).tolist()
         own = {cell: room.bricks for cell, room in rooms.items() if room.colour is colour}
@@ -49,12 +54,18 @@ def quickest_trip(
                 if (rate := len(cells) / spent / (_CROWDED if colour is crowded else 1.0)) > most:
                     best, most = Trip(tuple((each, colour) for each in cells), end), rate
                 left -= Counter(cells[-1:])
-                if len(cells) == CAPACITY or not left:
+                if len(cells) == capacity or not left:
                     break
                 here = cells[-1]
                 cells.append(here if here in left else min(left, key=hops[here].__getitem__))
                 end += pace.stow + pace.pick + hops[here][cells[-1]] + pace.place
     return best
+
+
+def _by_station(colour: Colour, stock: Collection[Slot]) -> Counter[int]:
+    middle = supply_pose(colour, 0.0, 0.0).inverse()
+    along = (middle.apply(slot.pose.point)[1] for slot in stock if slot.colour is colour)
+    return Counter(int(each / CELL_SIZE + SIDE / 2) for each in along)
 
 
 def expected_bricks(bricks: Mapping[int, Colour], robot_seconds: float, pace: Pace) -> float:

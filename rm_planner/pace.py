@@ -25,10 +25,10 @@ class Pace:
     speed: float = SpeedLimits.speed  # m/s at the wheels' rims
     acceleration: float = SpeedLimits.acceleration  # m/s², likewise
     bend: float = 0.5  # s lost in rounding a corner
-    quarter_turn: float = 1.0
-    pick: float = 1.2  # from arriving until the brick is high enough to drive off
+    quarter_turn: float = 1.5  # with the way to a place that has room for it
+    pick: float = 1.1  # from arriving until the brick is high enough to drive off
     stow: float = 0.7  # what must pass between two picks, driving or not
-    place: float = 0.6
+    place: float = 0.55
     fetch: float = 1.3  # and between two placings
 
     @classmethod

@@ -39,7 +39,7 @@ from rm_vision.given_detections import GivenDetections, tidied
 from rm_vision.images import check_has_colour, check_image
 from rm_vision.servoing.alignment import Aligner
 from rm_vision.servoing.offset import OffsetFinder
-from rm_vision.servoing.pile_pose import PileLocator
+from rm_vision.servoing.pile_locator import PileLocator
 from rm_vision.settings import VisionSettings
 
 _STALE = 1.0  # s
@@ -131,7 +131,7 @@ class Vision(Component[VisionSettings]):
             self._tell_mount(mount)
             if self._detector is not None and self._piles is not None:
                 self._detector.set_mount(mount)
-                self._piles.set_mount(mount)
+                self._piles.view.set_mount(mount)
 
     def _fit_lens(self) -> None:
         if self._lens is not None:

@@ -9,7 +9,7 @@ from rm_planner.board import builtin_board
 from rm_planner.rules import BUILDING_SECONDS, STAGE_TWO_SECONDS
 from rm_robots.bricklayer.settings import for_stage_two
 from rm_sim.bricklayer.settings import checked, simulated
-from rm_sim.matches.stage_two import whole_match
+from rm_sim.matches.stage_two import tiled, whole_match
 from rm_sim.reports.stage_two import make_report
 
 _BOARDS = (2, 3, 10, 5, 7, 13)  # in turn, and so are the corners
@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> None:
     for seed in options.seeds:
         board, began = _BOARDS[seed % len(_BOARDS)], time.process_time()
         values = {"sim.seed": seed, "sim.start_corner": starts[seed % len(starts)]}
-        match = whole_match(builtin_board(board), checked(simulated(for_stage_two(values))))
+        match = whole_match(tiled(builtin_board(board)), checked(simulated(for_stage_two(values))))
         scores = []
         for clock in (0.0, BUILDING_SECONDS, STAGE_TWO_SECONDS):
             match.play_until(clock)

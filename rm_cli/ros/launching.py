@@ -38,6 +38,7 @@ _ON_RESPAWN = {
     "chassis": {"enable_at_start": False},
     "arm": {"enable_at_start": False},
     "mission": {"start_when_ready": False},
+    "copilot": {"mission.start_when_ready": False},
     "console": {"resume": True},
 }
 _SHARED_BY_ALLIES = ("alliance", "plan", "plan/markers", "planner/state")

@@ -1,9 +1,12 @@
 """Brings the gripper over a place in a pile, to a millimetre or two."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from rm_common.approach import FinalApproach
 from rm_common.geometry import Pose
-from rm_common.messages import LookRequest, Occupation
-from rm_common.piles import Stack
+from rm_common.messages import LookRequest, Occupation, Sighting
+from rm_common.piles import Stack, colours_of, parallel
 from rm_common.runtime.component import Outlet, goal_id
 from rm_mission.skills.context import Blocked, Context, Skill
 from rm_mission.skills.navigator import Navigator
@@ -11,11 +14,12 @@ from rm_mission.skills.navigator import Navigator
 _SMOOTHING = 0.3  # weight of each new sighting
 _SIGHTINGS = 6
 _UNSEEN = 0.8  # s
-_TIMEOUT = 4.0  # s
+_TIMEOUT, _COUNTING = 4.0, 1.5  # s
 # At this braking, no brick slides on its shelf.
 _APPROACH = FinalApproach(braking=1.8, tolerance=0.0015, yaw_tolerance=0.006)
 _RESTING_SPEED = 0.025  # m/s, of the gripper
 _NOT_FOUND = "the camera does not find the bricks as they should lie"
+_NO_TOWER = "the camera finds no single, square pile in the cell"
 _NOT_SETTLED = "the robot does not settle in front of the bricks"
 
 
@@ -55,6 +59,25 @@ class Dock:
         self.look_away()
         yield Occupation.ALIGNING
 
+    def count(self, middle: Pose) -> Skill[Sighting]:
+        """What stands in the cell with this middle, as two images in a row show it."""
+        context, number = self._context, goal_id()
+        near = middle.relative_to(context.localisation.odom_in_map)
+        self._look(LookRequest(number, near=near, count=True))
+        deadline, seen = context.now + _COUNTING, list[Sighting]()
+        while context.now < deadline and not (agreed := _agree(seen[-2:])):
+            if (
+                (sighting := context.sighting)
+                and sighting.request == number
+                and sighting not in seen
+            ):
+                seen.append(sighting)
+            yield Occupation.ALIGNING
+        self.look_away()
+        if not agreed:
+            raise Blocked(_NO_TOWER)
+        return replace(seen[-1], pose=context.localisation.odom_in_map.compose(seen[-1].pose))
+
     def look_away(self) -> None:
         self._look(LookRequest(goal_id()))
 
@@ -83,3 +106,10 @@ class Dock:
         return _APPROACH.arrived(
             self._offset(jaws), reach, self._context.odometry.twist, _RESTING_SPEED
         )
+
+
+def _agree(sightings: Sequence[Sighting]) -> bool:
+    if len(sightings) < 2 or colours_of(sightings[0].bricks) != colours_of(sightings[1].bricks):
+        return False
+    headings = [each.pose.yaw + each.bricks[-1].pose.yaw for each in sightings if each.bricks]
+    return not headings or all(each.guessed for each in sightings) or parallel(*headings)

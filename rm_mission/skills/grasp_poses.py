@@ -12,7 +12,7 @@ from rm_common.piles import QUARTER_TURN, Stack, parallel, seats, top_layer
 
 JAW_ROOM = 0.02  # m left between the two bricks of a layer, until they are pushed flush
 _CHASSIS_ROOM = 0.015  # m
-_HEADINGS = tuple(quarters * QUARTER_TURN for quarters in range(4))
+HEADINGS = tuple(quarters * QUARTER_TURN for quarters in range(4))
 
 
 class Grasp(NamedTuple):
@@ -46,7 +46,7 @@ def ways_to_lay(stack: Stack) -> list[Grasp]:
     layer, second = divmod(len(stack), 2)
     x, y = _middle(stack[:2]).point if layer else (0.0, 0.0)
     ways = []
-    for heading in _HEADINGS:
+    for heading in HEADINGS:
         if stack and parallel(heading, stack[-1].pose.yaw) != second:
             continue
         middle = Pose(x, y, heading)
@@ -65,7 +65,7 @@ def ways_to_take(robot: Dimensions, stack: Stack) -> dict[Grasp, Laid]:
     top, ways = top_layer(stack), {}
     pile = [Box(brick.pose, BRICK_LENGTH, BRICK_WIDTH) for brick in stack]
     for brick in top:
-        for heading in _HEADINGS:
+        for heading in HEADINGS:
             jaws = Pose(*brick.pose.point, heading)
             grip = Grip.SIDES if parallel(heading, brick.pose.yaw) else Grip.ENDS
             chassis = Box(stand_for(robot, jaws, brick.layer), robot.base.length, robot.base.width)

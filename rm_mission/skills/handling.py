@@ -201,6 +201,7 @@ class Handling:
 
     def _fetch(self) -> Skill[Colour]:
         """Start to bring the next brick into the gripper."""
+        yield from self._arm.require()  # it may be stowing one, for a pick that came to nothing
         if not (aboard := self._context.arm.bricks):
             raise Blocked("the robot holds no brick")
         if (colour := aboard[-1]) is None:

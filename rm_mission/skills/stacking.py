@@ -1,22 +1,35 @@
 """Stage two's skills: single bricks onto and off a pile, out of and into a supply."""
 
+import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NoReturn
 
 from rm_common.control import clamp
 from rm_common.dimensions import SHELVES
 from rm_common.field import CELL_SIZE, Colour, cell_centre
 from rm_common.geometry import Point, Pose
 from rm_common.messages import ArmAction, Grip, Laid
-from rm_common.piles import Stack, seats
+from rm_common.piles import Stack, colours_of, seats, shape_of
 from rm_common.supply import BRICK_SPACING, BRICKS_PER_ROW, ROWS_FROM_WALL, Slot, supply_slots
 from rm_mission.skills.clients import UNKNOWN_BRICK, ArmClient
 from rm_mission.skills.context import Blocked, Context, MissionError, Skill
 from rm_mission.skills.docking import Dock
-from rm_mission.skills.grasp_poses import Grasp, is_tower, stand_for, ways_to_lay, ways_to_take
+from rm_mission.skills.grasp_poses import (
+    HEADINGS,
+    Grasp,
+    is_tower,
+    stand_for,
+    ways_to_lay,
+    ways_to_take,
+)
 from rm_mission.skills.navigator import Navigator
 from rm_mission.skills.stock import Stock
+from rm_mission.stage_two.account import Account
 from rm_mission.stage_two.evasion import Evasion
+from rm_nav.field_state import stack_in
 
 _LEAD = 0.15  # s before arriving, when the camera takes over
 _LANE_PLAY = 0.015  # m from the middle of the lane, within which a drive ends
@@ -26,46 +39,76 @@ _ELBOW_ROOM = 0.8  # m beyond the room kept to an opponent, for a supply's place
 _HEAP_COST = 5.0  # m of driving that it is worth to find an empty place
 _FRONT_ROW = [slot for n, slot in enumerate(supply_slots()) if n // BRICKS_PER_ROW % 2 == 0]
 
-_Shape = frozenset[tuple[Colour, int, float, float]]
+_MOST_SLOTS = 10  # that are tried for one brick
+_MOST_SURPRISES = 4
+
+
+class Surprise(Blocked):
+    """A pile is not as it was described. The account now has it right, so think again."""
+
+
+def despite_surprises(attempt: Callable[[], Skill[None]]) -> Skill[None]:
+    for _ in range(_MOST_SURPRISES):
+        with contextlib.suppress(Surprise):
+            return (yield from attempt())
+    return (yield from attempt())
 
 
 class Stacking:
-    """Each skill raises Blocked if it fails, and leaves the world model true to what it did."""
+    """Each skill raises Blocked if it fails, and leaves the account true to what it did."""
 
     def __init__(
-        self, context: Context, navigator: Navigator, traffic: Evasion, arm: ArmClient, dock: Dock
+        self,
+        context: Context,
+        navigator: Navigator,
+        traffic: Evasion,
+        arm: ArmClient,
+        dock: Dock,
+        account: Account,
     ) -> None:
         self._context, self._world, self._robot = context, context.world, context.robot
         self._navigator, self._traffic, self._arm, self._dock = navigator, traffic, arm, dock
-        self._seated: set[tuple[int, _Shape]] = set()  # lone bricks that a castle can grow from
+        self._account = account
+        self._seated: set[tuple[int, Hashable]] = set()  # lone bricks that a castle can grow from
         self._spoilt: set[Slot] = set()
 
     def needs_seating(self, cell: int) -> bool:
         """A road's brick lies anywhere, but a castle stands in the middle, clear of the lanes."""
-        stack = self._world.state.piles.get(cell, ())
-        return len(stack) == 1 and (cell, _shape(stack)) not in self._seated
+        stack = self._account.pile(cell)
+        return len(stack) == 1 and (cell, shape_of(stack)) not in self._seated
+
+    def refuse(self, cell: int, problem: str) -> Skill[NoReturn]:
+        """Give up on a pile, but not on hearsay: it is first looked at."""
+        if self._account.knows(cell):
+            raise Blocked(problem)
+        yield from self.inspect(cell)
+        raise Surprise(problem)
+
+    def inspect(self, cell: int) -> Skill[None]:
+        middle = Pose(*cell_centre(cell))
+        sides = [middle.compose(Pose(yaw=yaw)).compose(Pose(-CELL_SIZE / 2)) for yaw in HEADINGS]
+        yield from self._go(sides, 0.0, self._acceleration)
+        yield from self._count(cell)
 
     def load(self, colour: Colour, count: int, onward: Point) -> Skill[None]:
         """Pick one brick from the supply, the first of `count`."""
         yield from self._empty_gripper()
-        stock, here = Stock(self._world), self._context.pose.point
-        for place in self._unfit_slots(colour):
-            stock.reserve(place)
-        space = self._world.lanes(here, into_supply=True)
-        room = self._context.settings.clearance / 2
-        if (slot := stock.choose(space, colour, count, here, onward, room)) is None:
-            raise Blocked(f"no {colour.value} brick is within reach")
-        yield from self._traffic.go([stock.stand_before(slot)], _LEAD, self._acceleration)
-        try:
-            yield from self._dock.line_up(
-                (Laid(colour, 0, Pose()),), slot.pose, Pose(), self._reach(0)
-            )
-            yield from self._arm.start(ArmAction.PICK, colour)
-            yield from self._arm.attempt()
-        except Blocked:
-            self._spoilt.add(slot)
-            raise
-        self._world.state.change_supply(self._context.now, slot, -1)
+        problem = f"no {colour.value} brick is within reach"
+        for _ in range(_MOST_SLOTS):
+            stock, here = Stock(self._world), self._context.pose.point
+            for place in self._unfit_slots(colour):
+                stock.reserve(place)
+            space = self._world.lanes(here, into_supply=True)
+            room = self._context.settings.clearance / 2
+            if (slot := stock.choose(space, colour, count, here, onward, room)) is None:
+                break
+            yield from self._go([stock.stand_before(slot)], _LEAD, self._acceleration)
+            try:
+                return (yield from self._pick_from(slot))
+            except Blocked as blocked:
+                self._spoilt.add(slot)
+                problem = str(blocked)
+        raise Blocked(problem)
 
     def unload(self, strip: Colour) -> Skill[None]:
         """Set the last brick down in the strip's front row, on other bricks if that is full."""
@@ -79,21 +122,21 @@ class Stacking:
         slot = min((slot for slot in _FRONT_ROW if slot.colour is strip), key=cost)
         # From the lane the brick lands a little short, and so never on the row behind.
         stand = slot.pose.compose(Pose(ROWS_FROM_WALL[0] - CELL_SIZE))
-        yield from self._traffic.go([stand], lead=0.0)
+        yield from self._go([stand], 0.0)
         yield from self._arm.start(ArmAction.PLACE, layer=heaps.get(slot, 0))
         yield from self._arm.attempt()
-        self._world.state.change_supply(self._context.now, slot, 1)
+        self._account.note_supply(slot, 1)
 
     def take(self, cell: int) -> Skill[None]:
         """Take a brick off the top of the pile."""
-        ways = ways_to_take(self._robot, self._tower(cell))
+        ways = ways_to_take(self._robot, (yield from self._tower(cell)))
         yield from self._empty_gripper()
         grasp = yield from self._go_to_grasp(cell, list(ways), math.inf)
         yield from self._pick(cell, grasp, ways[grasp])
 
     def seat(self, cell: int) -> Skill[None]:
         """Move a road's brick to where the first brick of a castle lies, unless it is there."""
-        ways = ways_to_take(self._robot, self._tower(cell))
+        ways = ways_to_take(self._robot, (yield from self._tower(cell)))
         yield from self._empty_gripper()
         by_sides = [grasp for grasp in ways if grasp.grip is Grip.SIDES]
         grasp = yield from self._go_to_grasp(cell, by_sides, self._acceleration)
@@ -101,8 +144,7 @@ class Stacking:
         lies = self._dock.frame.compose(grasp.jaws).relative_to(frame)
         seat = min(seats(grasp.jaws.yaw), key=lambda seat: math.dist(seat.point, lies.point))
         if math.dist(seat.point, lies.point) <= _OFF_SEAT:
-            self._world.state.remove(self._context.now, cell, brick)
-            self._note_laid(cell, Laid(brick.colour, 0, seat))
+            self._note_laid(cell, (Laid(brick.colour, 0, seat),))
             return
         yield from self._pick(cell, grasp, brick)
         self._dock.trust_map(frame)
@@ -113,13 +155,17 @@ class Stacking:
         """`lay`, after first moving a road's brick to where a castle can grow from it."""
         if not self._context.arm.bricks:
             raise Blocked("the robot holds no brick")
-        if self.needs_seating(cell):
-            yield from self.seat(cell)
-        yield from self.lay(cell)
+
+        def attempt() -> Skill[None]:
+            if self.needs_seating(cell):
+                yield from self.seat(cell)
+            yield from self.lay(cell)
+
+        yield from despite_surprises(attempt)
 
     def lay(self, cell: int) -> Skill[None]:
         """Add the last brick aboard to the pile."""
-        ways = ways_to_lay(self._tower(cell))
+        ways = ways_to_lay((yield from self._tower(cell)))
         yield from self._fill_gripper()
         grasp = yield from self._go_to_grasp(cell, ways, _GENTLE)
         yield from self._place(cell, grasp)
@@ -127,7 +173,7 @@ class Stacking:
             yield from self._dock.shift(grasp.squeeze, self._reach(grasp.layer))
             yield from self._arm.start(ArmAction.SQUEEZE, layer=grasp.layer)
             yield from self._arm.attempt()
-            self._world.state.stamp = self._context.now
+            self._account.note_pile(cell, self._account.pile(cell))
 
     @property
     def _acceleration(self) -> float:
@@ -136,12 +182,38 @@ class Stacking:
     def _reach(self, layer: int) -> float:
         return -stand_for(self._robot, Pose(), layer).x
 
-    def _tower(self, cell: int) -> Stack:
-        if not is_tower(stack := self._world.state.piles.get(cell, ())):
+    def _go(self, goals: Sequence[Pose], lead: float, most: float = math.inf) -> Skill[int]:
+        go = partial(self._traffic.go, acceleration=most)
+        return (yield from self._navigator.keeping_sight(go, goals, lead))
+
+    def _tower(self, cell: int) -> Skill[Stack]:
+        if not is_tower(stack := self._account.pile(cell)):
             raise Blocked("the bricks lie in a heap")
         if stack and stack[-1].layer >= self._robot.lift.most_layers:
-            raise Blocked("the castle is too high for the lift")
+            yield from self.refuse(cell, "the castle is too high for the lift")
         return stack
+
+    def _count(self, cell: int) -> Skill[None]:
+        """Put what the camera sees in the place of what was believed."""
+        account = self._account
+        yield from self._arm.require()  # until it is out of view
+        seen = yield from self._dock.count(Pose(*cell_centre(cell)))
+        bricks = [replace(brick, pose=seen.pose.compose(brick.pose)) for brick in seen.bricks]
+        stack, believed = stack_in(cell, bricks) if bricks else (), account.pile(cell)
+        if seen.guessed:
+            if not account.is_oriented(cell) or colours_of(stack) != colours_of(believed):
+                raise Blocked("the camera does not see which way the top bricks lie")
+            stack = believed
+        account.note_pile(cell, stack, seen=True)
+
+    def _pick_from(self, slot: Slot) -> Skill[None]:
+        if (pose := self._world.in_slot(slot)) is None:
+            yield from self._navigator.travel()
+            raise Blocked(f"no {slot.colour.value} brick is within reach")
+        yield from self._dock.line_up((Laid(slot.colour, 0, Pose()),), pose, Pose(), self._reach(0))
+        yield from self._arm.start(ArmAction.PICK, slot.colour)
+        yield from self._arm.attempt()
+        self._account.note_supply(slot, -1)
 
     def _unfit_slots(self, colour: Colour) -> list[Slot]:
         """A brick that was brought back may lie across the way to the row behind it."""
@@ -161,20 +233,19 @@ class Stacking:
         ]
 
     def _go_to_grasp(self, cell: int, ways: Sequence[Grasp], acceleration: float) -> Skill[Grasp]:
-        """Drive to the handiest of the ways, and line up."""
-        frame, stack = Pose(*cell_centre(cell)), self._world.state.piles.get(cell, ())
+        """Drive to the handiest of the ways, check the pile, and line up."""
+        frame, stack = Pose(*cell_centre(cell)), self._account.pile(cell)
         goals = []
         for grasp in ways:
             side = frame.compose(Pose(yaw=grasp.jaws.yaw)).compose(Pose(-CELL_SIZE / 2))
             stand = frame.compose(stand_for(self._robot, grasp.jaws, grasp.layer)).relative_to(side)
             goals.append(side.compose(Pose(clamp(stand.x, _LANE_PLAY), stand.y)))
-        grasp = ways[(yield from self._traffic.go(goals, _LEAD * bool(stack), acceleration))]
-        self._world.catch_up()
-        if self._world.in_doubt(cell) or _shape(self._world.state.piles.get(cell, ())) != _shape(
-            stack
-        ):
-            yield from self._navigator.travel()
-            raise Blocked("an opponent has been at the pile")
+        known = self._account.knows(cell)
+        grasp = ways[(yield from self._go(goals, _LEAD * bool(stack and known), acceleration))]
+        if not known:
+            yield from self._count(cell)
+            if shape_of(self._account.pile(cell)) != shape_of(stack):
+                raise Surprise("the pile has changed")
         if stack:
             yield from self._dock.line_up(stack, frame, grasp.jaws, self._reach(grasp.layer))
         else:
@@ -185,7 +256,8 @@ class Stacking:
     def _pick(self, cell: int, grasp: Grasp, brick: Laid) -> Skill[None]:
         yield from self._arm.start(ArmAction.PICK, brick.colour, grasp.layer, grasp.grip)
         yield from self._arm.attempt()
-        self._world.state.remove(self._context.now, cell, brick)
+        rest = (other for other in self._account.pile(cell) if not _same(other, brick))
+        self._account.note_pile(cell, tuple(rest))
 
     def _place(self, cell: int, grasp: Grasp) -> Skill[None]:
         if (colour := self._context.arm.bricks[-1]) is None:
@@ -193,11 +265,11 @@ class Stacking:
         beside = grasp.squeeze is not None
         yield from self._arm.start(ArmAction.PLACE, layer=grasp.layer, beside=beside)
         yield from self._arm.attempt()
-        self._note_laid(cell, Laid(colour, grasp.layer, grasp.brick))
+        self._note_laid(cell, (*self._account.pile(cell), Laid(colour, grasp.layer, grasp.brick)))
 
-    def _note_laid(self, cell: int, brick: Laid) -> None:
-        self._world.state.add(self._context.now, cell, brick)
-        self._seated.add((cell, _shape((brick,))))
+    def _note_laid(self, cell: int, stack: Stack) -> None:
+        self._account.note_pile(cell, stack)
+        self._seated.add((cell, shape_of(stack[-1:])))
 
     def _empty_gripper(self) -> Skill[None]:
         yield from self._arm.require()
@@ -212,6 +284,6 @@ class Stacking:
             yield from self._arm.start(ArmAction.FETCH)
 
 
-def _shape(stack: Stack) -> _Shape:
-    """The same for the robot's own account of a pile and for the driver's."""
-    return frozenset((b.colour, b.layer, round(b.pose.x, 2), round(b.pose.y, 2)) for b in stack)
+def _same(one: Laid, other: Laid) -> bool:
+    """By their place, since a fresh count may give a brick the opposite heading."""
+    return shape_of((one,)) == shape_of((other,))

@@ -27,6 +27,11 @@ class Stock:
         self._numbers = {slot: number for number, slot in enumerate(supply_slots())}
         self._stands = {slot: slot.pose.compose(stand_off) for slot in supply_slots()}
 
+    @property
+    def untried(self) -> list[Slot]:
+        tried = self.tried | self._tried_by_teammate
+        return [s for s, n in self._numbers.items() if n not in tried and self._world.in_slot(s)]
+
     def stand_before(self, slot: Slot) -> Pose:
         """Further back for a brick that is seen to jut out."""
         seen = (self._world.in_slot(slot) or slot.pose).relative_to(slot.pose)
@@ -41,12 +46,8 @@ class Stock:
         """
         slots = [
             slot
-            for slot, number in self._numbers.items()
-            if slot.colour is colour
-            and number not in self.tried
-            and number not in self._tried_by_teammate
-            and self._world.in_slot(slot)
-            and space.room(self.stand_before(slot).point) > room
+            for slot in self.untried
+            if slot.colour is colour and space.room(self.stand_before(slot).point) > room
         ]
         slots.sort(key=lambda slot: slot.pose.inverse().y)  # along the supply
         runs = [slots[first : first + count] for first in range(max(len(slots) - count, 0) + 1)]

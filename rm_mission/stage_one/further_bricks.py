@@ -41,7 +41,9 @@ class FurtherBricks:
         }
         crowded = colours.get(theirs[0]) if theirs else None
         seconds, pace = context.whistle - context.now, Pace.of(context.settings)
-        trip = quickest_trip(rooms, context.pose, seconds, pace, crowded)
+        trip = quickest_trip(
+            rooms, self._handling.stock.untried, context.pose, seconds, pace, crowded
+        )
         self.cells = list(trip.cells)
         return trip
 

@@ -2,7 +2,9 @@
 
 from rm_common.field import Colour, cell_centre
 from rm_common.geometry import Point
+from rm_common.piles import colours_of
 from rm_mission.skills.context import Context
+from rm_mission.skills.grasp_poses import is_tower
 from rm_mission.stage_two.evasion import Evasion
 from rm_planner import adviser
 from rm_planner.adviser import Budget, Build, Move, Situation, Take, TimeModel, Unload, Wait
@@ -31,7 +33,11 @@ class MoveSelector:
         side, context, world = self._side, self._context, self._context.world
         load = tuple(colour for colour in context.arm.bricks if colour is not None)
         self._opponent = world.strangers.middle or self._opponent
-        piles = {c: Pile(tuple(b.colour for b in stack)) for c, stack in world.state.piles.items()}
+        heaps = {cell for cell, stack in world.state.piles.items() if not is_tower(stack)}
+        piles = {
+            cell: Pile(colours_of(stack[:1] if cell in heaps else stack))
+            for cell, stack in world.state.piles.items()
+        }
         situation = Situation.at(Position(piles), max(STAGE_TWO_SECONDS - clock, 0.0))
         own = adviser.RobotState(context.pose.point, clock, load if side is Side.ATTACKERS else ())
         other = adviser.RobotState(self._opponent or situation.robot(side.opponent).point, clock)
@@ -40,7 +46,7 @@ class MoveSelector:
         def possible(move: Move) -> bool:
             place = _place(move)
             if isinstance(place, int) and (
-                world.in_doubt(place) or self._traffic.crowded(cell_centre(place), _TAKEN)
+                place in heaps or self._traffic.crowded(cell_centre(place), _TAKEN)
             ):
                 return False
             return place not in self._failures or clock - self._failures[place] > _SHUNNED

@@ -4,48 +4,64 @@ import itertools
 
 from rm_common.dimensions import SHELVES
 from rm_common.field import Colour, cell_centre
+from rm_common.piles import colours_of
 from rm_mission.skills.context import Blocked, Context, Skill
-from rm_mission.skills.stacking import Stacking
+from rm_mission.skills.stacking import Stacking, despite_surprises
+from rm_mission.stage_two.account import Account
 from rm_planner.adviser import Build, Move, Take, Unload
+from rm_planner.rules import Pile
+from rm_planner.rules.stage_two import BRICKS_PER_LAYER
 
 _WAIT = 2.0  # s, after which it is worth asking again
+_OTHER_PILE = "the pile is not as this move needs it"
 
 
 class Job:
-    """Progress is read off the world model and the arm, so `run` can be dropped and begun again."""
+    """Progress is read off the account and the arm, so `run` can be dropped and begun again."""
 
-    def __init__(self, move: Move, context: Context, stacking: Stacking) -> None:
-        self.move, self._context, self._stacking = move, context, stacking
+    def __init__(self, move: Move, context: Context, stacking: Stacking, account: Account) -> None:
+        self.move, self._context, self._stacking, self._account = move, context, stacking, account
+        self.cell = move.cell if isinstance(move, Build | Take) else None
         self._aboard, self._loading = len(context.arm.bricks), False
-        self._pile = self._colours(move.cell) if isinstance(move, Build | Take) else ()
 
     def run(self) -> Skill[None]:
-        context, stacking = self._context, self._stacking
-        match self.move:
-            case Build(cell, bricks):
-                while left := self._left_to_lay(cell, bricks):
-                    yield from self._build_on(cell, left)
-                    context.world.catch_up()
-            case Take(cell, bricks):
-                while (taken := len(context.arm.bricks) - self._aboard) < len(bricks):
-                    if self._colours(cell) != self._pile[: len(self._pile) - taken]:
-                        raise Blocked("the pile has changed")
-                    yield from stacking.take(cell)
-                    context.world.catch_up()
-            case Unload(strip, bricks):
-                while len(context.arm.bricks) > self._aboard - len(bricks):
-                    yield from stacking.unload(strip)
+        match move := self.move:
+            case Build():
+                yield from despite_surprises(lambda: self._build(move))
+            case Take():
+                yield from despite_surprises(lambda: self._take(move))
+            case Unload():
+                yield from self._unload(move)
             case _:
-                yield from context.rest(_WAIT)
+                yield from self._context.rest(_WAIT)
 
-    def _colours(self, cell: int) -> tuple[Colour, ...]:
-        return tuple(brick.colour for brick in self._context.world.state.piles.get(cell, ()))
+    def _build(self, move: Build) -> Skill[None]:
+        cell, below = move.cell, max(BRICKS_PER_LAYER * move.layers, 1) - len(move.bricks)
+        while True:
+            pile = colours_of(self._account.pile(cell))
+            wanted = pile[:below] + move.bricks
+            sound = Pile(wanted).is_castle or not move.layers
+            if len(pile) < below or pile != wanted[: len(pile)] or not sound:
+                yield from self._stacking.refuse(cell, _OTHER_PILE)
+            if left := wanted[len(pile) :]:
+                yield from self._build_on(cell, left)
+            elif self._account.knows(cell):
+                return
+            else:
+                yield from self._stacking.inspect(cell)
 
-    def _left_to_lay(self, cell: int, bricks: tuple[Colour, ...]) -> tuple[Colour, ...]:
-        pile, wanted = self._colours(cell), self._pile + bricks
-        if pile != wanted[: len(pile)] or len(pile) < len(self._pile):
-            raise Blocked("the pile has changed")
-        return wanted[len(pile) :]
+    def _take(self, move: Take) -> Skill[None]:
+        while (taken := len(self._context.arm.bricks) - self._aboard) < len(move.bricks):
+            if colours_of(self._account.pile(move.cell))[-1:] != (move.bricks[taken],):
+                yield from self._stacking.refuse(move.cell, _OTHER_PILE)
+            yield from self._stacking.take(move.cell)
+
+    def _unload(self, move: Unload) -> Skill[None]:
+        while len(aboard := self._context.arm.bricks) > self._aboard - len(move.bricks):
+            if not aboard:
+                raise Blocked("the robot holds no brick")
+            yield from self._stacking.unload(move.strip)
+            self._account.note_loot(aboard[-1] or move.strip, move.strip)
 
     def _build_on(self, cell: int, left: tuple[Colour, ...]) -> Skill[None]:
         """Handle one brick. A trip's load is of one colour."""

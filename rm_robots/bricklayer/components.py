@@ -151,9 +151,9 @@ COPILOT = Spec(
     "rm_mission.stage_two.copilot:Copilot",
     CopilotSettings,
     {"robot": Dimensions, "mission": MissionSettings},
-    inputs=(*_EXECUTIVE_INPUTS, t.PILE_POSE, t.FIELD),
-    outputs=(*_EXECUTIVE_OUTPUTS, t.PILE_REQUEST),
-    services=("copilot/start_clock", "copilot/carry_on", "copilot/abort"),
+    inputs=(*_EXECUTIVE_INPUTS, t.PILE_POSE, t.FIELD, t.ORDER),
+    outputs=(*_EXECUTIVE_OUTPUTS, t.PILE_REQUEST, t.COPILOT_STATE),
+    services=("copilot/start_clock", "copilot/carry_on", "copilot/pause", "copilot/abort"),
     actions=(*actions.SKILLS, actions.STACK),
     beat=t.ODOM,
 )

@@ -11,12 +11,13 @@ from rm_common.settings import follow, setting, with_values
 from rm_common.supply import START, StartSettings
 from rm_drivers.settings import BusSettings
 from rm_planner.board import DEFAULT_BOARD
-from rm_planner.rules import MATCH_SECONDS
+from rm_planner.rules import MATCH_SECONDS, Side
 from rm_planner.settings import LAYOUT, LayoutSettings
 from rm_robots.bricklayer.settings import BricklayerSettings, Values, completed
 from rm_sim.settings import WorldSettings
 
 TRUTH = "sim.truth."
+SIDES = [side.value for side in Side]
 # What the `sim` node reads of the others' settings.
 SHARED_WITH_SIM: dict[str, type] = {
     "robot": Dimensions,
@@ -58,6 +59,17 @@ class MatchSettings(LayoutSettings, StartSettings, WorldSettings):
     pick_failures: float = setting(0.0, "", "Share of the picks in which the jaws slip", (0.0, 1.0))
     seed: int = setting(0, "", "Picks the world's errors and noise", (0, 2**31 - 1))
     robots: int = setting(1, "", "Robots of the alliance", (1, MOST_ROBOTS))
+    side: str = setting(
+        "", "", "Whom your robot plays for in stage two; empty for stage one", choices=["", *SIDES]
+    )
+    opponent: bool = setting(True, "", "In that stage, the other side's robot plays too")
+    driver: bool = setting(False, "", "In that stage, the `sim` node describes the field")
+    description_errors: float = setting(
+        0.1, "", "Share of the piles that a simulated driver describes wrongly", (0.0, 1.0)
+    )
+    description_delay: float = setting(
+        5.0, "s", "One description in five is late, by up to this", (0.0, 60.0)
+    )
     speed: float = setting(1.0, "", "Top real-time factor of the `sim` node", (0.01, 100.0))
     time_limit: float = setting(MATCH_SECONDS, "s", "Length of the match", (0.1, 86400.0))
     out: str = setting("", "", "Folder for report.json and its pictures, if any")

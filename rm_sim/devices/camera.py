@@ -22,6 +22,7 @@ from rm_sim.rendering.tint import auto_balanced, lamplit
 INTRINSICS = Intrinsics(640, 480, focal_x=320.0, focal_y=320.0, centre_x=319.5, centre_y=239.5)
 VIEW_RANGE = 6.0  # m; at its tilt the camera sees less than this
 _OPTICAL_AXES = np.array([[0, -1, 0], [0, 0, -1], [1, 0, 0]])  # of a lens that looks along x
+_SEAM = 0.003  # m between the rounded edges of two bricks that touch
 _EARLY = 1e-9  # s, so that rounding never costs a whole tick
 
 
@@ -45,8 +46,9 @@ class Viewpoint:
             self._renderer.lighting = lighting
         self._boxes = np.flatnonzero(model.geom_type == mujoco.mjtGeom.mjGEOM_BOX)
         names = [model.geom(box).name for box in self._boxes]
+        seams = np.array([name.startswith("brick_") for name in names]) * bool(world.scene.layers)
         self._looks = (
-            model.geom_size[self._boxes],
+            model.geom_size[self._boxes] - np.outer(seams, (_SEAM / 2, _SEAM / 2, 0.0)),
             model.geom_rgba[self._boxes, :3].astype(float),
             np.array([name.startswith(("brick_", "castle_")) for name in names]),
             np.zeros(len(names), bool),

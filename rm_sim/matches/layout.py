@@ -7,7 +7,7 @@ import numpy as np
 
 from rm_common.field import Colour, cell_centre
 from rm_common.geometry import Pose
-from rm_common.piles import QUARTER_TURN, STUD_PITCH, tower
+from rm_common.piles import QUARTER_TURN, STUD_PITCH, Colours, tower
 from rm_common.supply import BRICKS_PER_ROW, FACING, Slot
 from rm_planner.rules.stage_two import CASTLE_BRICKS
 from rm_sim.physics.scene import Scene
@@ -16,13 +16,20 @@ from rm_sim.settings import WorldSettings
 
 
 def after_stage_one(
-    castles: Mapping[int, Colour],
-    laid: Mapping[int, Colour],
+    castles: Mapping[int, Colour], laid: Mapping[int, Colour]
+) -> dict[int, Colours]:
+    roads = {cell: (colour,) for cell, colour in laid.items()}
+    return {**roads, **{cell: (colour,) * CASTLE_BRICKS for cell, colour in castles.items()}}
+
+
+def scene_of(
+    piles: Mapping[int, Colours],
     starts: Sequence[Pose],
     settings: WorldSettings,
     random: np.random.Generator,
 ) -> Scene:
     """A road's brick points at its supply and lies to one side, as the robot leaves it."""
+    laid = {cell: pile[0] for cell, pile in piles.items() if len(pile) == 1}
 
     def frame(cell: int, heading: float) -> Pose:
         x, y = random.uniform(-0.5, 0.5, 2) * settings.position_error
@@ -39,9 +46,8 @@ def after_stage_one(
     for cell, colour in laid.items():
         aside = Pose(y=float(np.clip(random.normal(0.0, 2 * STUD_PITCH), -STUD_PITCH, STUD_PITCH)))
         bricks.append((Slot(colour, frame(cell, FACING[colour]).compose(aside)), 0))
-    for cell, colour in castles.items():
+    for cell in (cell for cell in piles if cell not in laid):
         middle = frame(cell, int(random.integers(2)) * QUARTER_TURN)
-        stack = tower([colour] * CASTLE_BRICKS)
-        bricks += [(Slot(colour, middle.compose(brick.pose)), brick.layer) for brick in stack]
+        bricks += [(Slot(b.colour, middle.compose(b.pose)), b.layer) for b in tower(piles[cell])]
     slots, layers = zip(*bricks, strict=True)
     return replace(scene, bricks=slots, layers=layers)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from rm_common.camera import Floats, Image, camera_matrix
+from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH
 from rm_common.messages import Intrinsics
 from rm_sim.physics.scene import Paint
 from rm_sim.rendering.faces import MOST_CORNERS, SUBPIXEL_BITS, box_faces, outline
@@ -39,6 +40,18 @@ def in_view(solids: Solids, eye: Floats, axes: Floats, half_view: Floats, far: f
     return seen[np.argsort(-np.where(radii[seen] > 1.0, np.inf, distances[seen]), kind="stable")]
 
 
+def _piles_from_below(solids: Solids, order: np.ndarray) -> np.ndarray:
+    """A pile's nearest brick may lie under a farther one, so it is painted layer by layer."""
+    centres, bricks = solids.centres[order], solids.studded[order]
+    layers = centres[:, 2] // BRICK_HEIGHT
+    for top in np.flatnonzero(bricks & (layers == 1) & (solids.halves[order, 2] < BRICK_HEIGHT)):
+        apart = abs(centres[:, :2] - centres[top, :2]).max(axis=1)
+        pile = np.flatnonzero(bricks & (apart < BRICK_LENGTH))
+        rising = pile[np.argsort(layers[pile], kind="stable")]
+        order[pile], centres[pile], layers[pile] = order[rising], centres[rising], layers[rising]
+    return order
+
+
 class Painter:
     """Paints far to near, which is right for boxes of like size that do not interlock."""
 
@@ -56,7 +69,7 @@ class Painter:
 
     def paint(self, eye: Floats, axes: Floats, solids: Solids) -> Image:
         """`axes` has the image's right, down and forward as rows. Every solid is a plain box."""
-        seen = in_view(solids, eye, axes, self._half_view, self._range)
+        seen = _piles_from_below(solids, in_view(solids, eye, axes, self._half_view, self._range))
         corners = np.empty((len(self._floor) + _MOST_FACES * len(seen), 4, 3))
         shades, first = np.empty((len(corners), 3)), len(self._floor)
         corners[:first], shades[:first] = self._floor - eye, self._floor_colours

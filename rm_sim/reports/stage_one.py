@@ -11,6 +11,7 @@ import cv2
 from rm_common.files import replacing
 from rm_common.messages import MissionState, Stage
 from rm_planner.lower_bound import least_seconds
+from rm_planner.pace import Pace
 from rm_planner.rules import cell_of
 from rm_planner.tiling import plan_board
 from rm_planner.verdict import is_full_tiling
@@ -71,8 +72,8 @@ def make_report(
     filled = {cell_of(brick) for brick in lying if brick.counts}
     honest = [miss < 3.0 for miss in referee.misses]
     bricks = plan_board(board).bricks  # the least haul
-    limits = settings.mission.with_sensors(settings.robot), settings.arm.lift
-    bound = least_seconds(board, bricks, settings.sim.truth.lift, *limits, len(robots))
+    pace = Pace.of(settings.mission.with_sensors(settings.robot))
+    bound = least_seconds(board, bricks, settings.sim.truth.lift.reach, pace, len(robots))
     full_tiling, ending = is_full_tiling(board, lying), _ending(mission)
     if full_tiling and mission.stage is Stage.PLAYING and seconds >= settings.sim.time_limit - 1e-6:
         ending["outcome"] = Stage.DONE.value  # it was still braking at the whistle

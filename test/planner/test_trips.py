@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from rm_arm.settings import LiftSettings
 from rm_common.alliance import alliance_starts
 from rm_common.dimensions import Dimensions
 from rm_common.field import Colour
@@ -34,7 +33,7 @@ def test_trips_lay_every_brick_once_and_never_beat_the_lower_bound(number, robot
     assert plan.road_bricks == plan.bricks
     assert sorted(all_bricks(planned), key=lambda brick: brick[0]) == sorted(plan.bricks.items())
     assert all(1 <= len(trip.bricks) <= 5 for trips in planned.trips for trip in trips)
-    bound = least_seconds(board, plan.bricks, Dimensions().lift, Pace(), LiftSettings(), robots)
+    bound = least_seconds(board, plan.bricks, Dimensions().lift.reach, Pace(), robots)
     assert 0.6 * planned.seconds < bound < planned.seconds < 300 / robots
 
 

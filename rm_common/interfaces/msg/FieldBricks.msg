@@ -4,3 +4,4 @@ int32[] layers    # 0 lies on the floor
 float64[] x       # m, on the map
 float64[] y       # m
 float64[] yaw     # rad
+bool rough        # it has only the cells' bricks, and does not know which way they lie

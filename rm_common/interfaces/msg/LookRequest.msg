@@ -2,3 +2,4 @@
 int64 number
 Brick[] bricks
 PlanarPose near  # in odom: where the pile's frame should be
+bool count       # say which bricks stand in the cell whose middle is `near`
