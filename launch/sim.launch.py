@@ -27,6 +27,8 @@ ARGUMENTS = {
     "autostart": ("true", "Start the mission unasked"),
     "map": ("", "A ROS map's YAML file, whose obstacles are built as walls"),
     "robots": ("", "2 for an alliance, in the namespaces robot1 and robot2"),
+    "side": ("", "defenders or attackers, to play stage two with the refitted robot"),
+    "opponent": ("", "false leaves the other side's robot in its corner"),
     "world": (STANDARD, "gym is a student-built robot in a school hall"),
     "seed": ("", "Picks the world's errors and noise"),
     "speed": ("", "Most simulated seconds to a real one"),
@@ -38,7 +40,16 @@ ARGUMENTS = {
 
 def build(stack: Stack) -> Iterator[Any]:
     stack.use_sim_time = True
-    for name in ("robots", "seed", "speed", "time_limit", "out", "exit_when_over"):
+    for name in (
+        "robots",
+        "side",
+        "opponent",
+        "seed",
+        "speed",
+        "time_limit",
+        "out",
+        "exit_when_over",
+    ):
         stack.take(name, f"sim.{name}")
     stack.take_layout()
     for node in ("sim", "console"):
@@ -55,7 +66,15 @@ def build(stack: Stack) -> Iterator[Any]:
     has_arm = stack.settings.robot.has_arm
     values["mission.start_when_ready"] = stack.wants("autostart") and has_arm
 
-    specs = bricklayer(has_arm=has_arm)
+    if stage_two := bool(stack.settings.sim.side):
+        if stack.settings.sim.robots > 1:
+            raise InputError("robots:=2 is for stage one only")
+        # Without an operator, the simulator describes the field, and the robot plays by itself.
+        values.setdefault("sim.driver", not stack.wants("console"))
+        values["mission.start_when_ready"] &= values["sim.driver"]
+        values["planner.robots"] = 0  # so that the console's plan is the one that lies there
+
+    specs = bricklayer(2 if stage_two else 1, has_arm)
     if (robots := stack.settings.sim.robots) == 1:
         yield from stack.robot(specs)
     else:

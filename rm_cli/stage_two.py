@@ -1,34 +1,40 @@
 """`rmbot sim --stage 2`: plays the building time and the raid, and prints how they went."""
 
+import argparse
 from pathlib import Path
 
 from rich.console import Console
 from rich.table import Table
 
 from rm_cli.interruption import noting_ctrl_c
+from rm_cli.watching import watching
 from rm_planner.board import Board
 from rm_planner.rules import BLACKOUT_SECONDS, CONTACT_PENALTY, STAGE_TWO_SECONDS, Position, Side
 from rm_planner.rules.stage_two import POINTS_PER_BRICK_HOME
 from rm_sim.bricklayer.settings import AllSettings
 from rm_sim.matches.stage_two import StageTwo, tiled, whole_match
+from rm_sim.reports.spectators import FRAME_RATE
 from rm_sim.reports.stage_one import PICTURE, REPORT
 from rm_sim.reports.stage_two import RaidReport, make_report, write_report
 
 
-def play_stage_two(board: Board, settings: AllSettings, folder: Path, console: Console) -> bool:
+def play_stage_two(
+    board: Board, settings: AllSettings, options: argparse.Namespace, folder: Path, console: Console
+) -> bool:
     """Says whether it was interrupted."""
     match = whole_match(tiled(board), settings)
-    end, due = min(settings.sim.time_limit, STAGE_TWO_SECONDS), 0.0
-    with noting_ctrl_c() as pressed:
-        while due < end and not pressed.is_set():
-            if due % BLACKOUT_SECONDS == 0:
+    end, frame = min(settings.sim.time_limit, STAGE_TWO_SECONDS), 0
+    with noting_ctrl_c() as pressed, watching(match, options, folder) as show:
+        while frame < end * FRAME_RATE and not pressed.is_set():
+            if frame % (BLACKOUT_SECONDS * FRAME_RATE) == 0:
                 print(_progress(match), flush=True)
-            due += 1.0
-            match.play_until(min(due, end))
+            frame += 1
+            match.play_until(min(frame / FRAME_RATE, end))
+            show()
     if pressed.is_set():
         print(f"Interrupted after {match.clock:.0f} simulated seconds.")
     report = make_report(match)
-    write_report(folder, report, match.referee)
+    write_report(folder, report, match)
     console.print("", _score_table(report, match.referee.position()), "")
     for side, robot in report["robots"].items():
         failed = sum(move["problem"] is not None for move in robot["moves"])

@@ -44,12 +44,15 @@ ARM_SECONDS = {"pick": 1.2, "stow": 1.1, "fetch": 1.3, "place": 1.0, "park": 0.1
 class IdealRobot:
     """The real mission, with this object in the place of every other component."""
 
-    def __init__(self, pose, number, delay=0.0):
-        settings = checked({"mission.number": number, "mission.field_clear": True})
+    def __init__(self, pose, number, delay=0.0, settings=None):
+        settings = checked(
+            {"mission.number": number, "mission.field_clear": True, **(settings or {})}
+        )
         self.host = host = Lockstep([MISSION], settings, {topics.ALLIANCE: delay})
         self.mission = host["mission"]
         self.pose, self.twist, self.wanted = pose, Twist(), Twist()
         self.bricks, self.holding, self.laid = [], False, []
+        self.laid_at = []  # the time and the place of each
         self.arm, self.alignment, self.due = Progress(), Progress(), {}
         self.dead, self.heard = False, True
         host.tap(topics.DRIVE[Driver.MISSION], lambda command: setattr(self, "wanted", command[1]))
@@ -115,6 +118,7 @@ class IdealRobot:
             elif request.action is ArmAction.PLACE:
                 spot = self.pose.apply((ROBOT.lift.reach, 0.0))
                 self.laid.append((cell_at(*spot), colour := self.bricks.pop()))
+                self.laid_at.append((now, spot))
                 seen = Piece(Kind.BRICK, colour, Pose(*spot, self.pose.yaw), 0.0, Presence.SEEN)
                 self.host.publish(topics.MAP, (*self.host.latest.get(topics.MAP, ()), seen))
             if request.action not in (ArmAction.PARK, ArmAction.CANCEL):
@@ -122,9 +126,10 @@ class IdealRobot:
 
 
 class IdealField:
-    def __init__(self, plan, starts, delay=0.08, start=True):
+    def __init__(self, plan, starts, delay=0.08, start=True, settings=None):
         self.robots = [
-            IdealRobot(pose, n * (len(starts) > 1), delay) for n, pose in enumerate(starts, 1)
+            IdealRobot(pose, n * (len(starts) > 1), delay, settings)
+            for n, pose in enumerate(starts, 1)
         ]
         self.time, self.least_gap = 0.0, math.inf
         for robot, other in itertools.permutations(self.robots, 2):

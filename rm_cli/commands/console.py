@@ -11,11 +11,11 @@ import cv2
 
 from rm_cli.board_options import add_board_options, with_board
 from rm_cli.configuration import add_settings_options, settings_with, values_from
-from rm_cli.console_robot import PlannerAlone, PracticeField
+from rm_cli.console_robot import PlannerAlone, PracticeField, PracticeRaid
 from rm_common.errors import InputError
 from rm_console.phone.console import Console
 from rm_console.phone.server import Server
-from rm_sim.bricklayer.settings import simulated
+from rm_sim.bricklayer.settings import SIDES, simulated
 
 # Options that are short for a setting.
 _SHORTHANDS = {
@@ -29,6 +29,8 @@ _SHORTHANDS = {
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--sim", action="store_true", help="with a simulated robot to drive")
+    add("--stage", type=int, choices=(1, 2), default=1, help="that the simulated robot plays")
+    add("--side", choices=SIDES, help="that it plays for in stage two (default: defenders)")
     add("--host", metavar="ADDRESS", help="0.0.0.0 lets phones in (default: this computer only)")
     add("--port", metavar="N", help="0 takes a free one (default: 8443)")
     add("--map", metavar="FILE", help="a ROS map's YAML file, for a maze")
@@ -43,12 +45,16 @@ def run(options: argparse.Namespace) -> int:
             options.set = [*options.set, f"{name}={value}"]
     values, _ = with_board(options, values_from(options))
     if options.sim:
-        values = simulated(values | {"sim.robots": 1})
+        side = options.side or values.get("sim.side") or (SIDES[0] if options.stage == 2 else "")
+        values = simulated(values | {"sim.robots": 1, "sim.side": side})
+    elif options.side or options.stage == 2:
+        raise InputError("--stage and --side need --sim; without a robot, just open the Raid tab")
     settings = settings_with({"planner.robots": 0} | values)  # with no robot, there is no time
     if options.map and not options.sim:
         raise InputError("--map needs --sim, as there is no robot to guard otherwise")
     cv2.setNumThreads(1)  # on images this small, threads cost more than they save
-    behind = PracticeField(settings) if options.sim else PlannerAlone(settings)
+    practice = PracticeRaid if settings.sim.side else PracticeField
+    behind = practice(settings) if options.sim else PlannerAlone(settings)
     links = behind.planner_link, behind.robot_link
     server = Server(Console(settings.console, settings.robot, *links, simulated=options.sim))
     asyncio.run(_serve(server, behind))
@@ -56,8 +62,6 @@ def run(options: argparse.Namespace) -> int:
 
 
 async def _serve(server: Server, behind: PlannerAlone | PracticeField) -> None:
-    import asyncio
-
     ending = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, ending.set)

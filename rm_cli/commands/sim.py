@@ -4,7 +4,6 @@ import argparse
 import itertools
 import math
 import threading
-from contextlib import ExitStack
 from pathlib import Path
 
 import cv2
@@ -15,6 +14,7 @@ from rm_cli.configuration import add_settings_options, settings_with, values_fro
 from rm_cli.interruption import INTERRUPTED, noting_ctrl_c
 from rm_cli.scoreboard import budget_table, live_score, score_table
 from rm_cli.stage_two import play_stage_two
+from rm_cli.watching import LAPSE, VIDEO, watching
 from rm_common.alliance import MOST_ROBOTS
 from rm_common.errors import InputError
 from rm_common.files import check_writable
@@ -27,7 +27,7 @@ from rm_sim.bricklayer.settings import AllSettings, overridden, simulated, with_
 from rm_sim.bricklayer.worlds import STANDARD, WORLDS, in_world
 from rm_sim.matches.events import KINDS, Event
 from rm_sim.matches.stage_one import Match
-from rm_sim.reports.spectators import FRAME_RATE, require_screen, time_lapse, video, viewer
+from rm_sim.reports.spectators import FRAME_RATE, require_screen
 from rm_sim.reports.stage_one import (
     CHART,
     PICTURE,
@@ -38,7 +38,7 @@ from rm_sim.reports.stage_one import (
     write_report,
 )
 
-_LEARNED, _VIDEO, _LAPSE = "learned.yaml", "match.mp4", "match.gif"
+_LEARNED = "learned.yaml"
 _EVENT_HELP = "repeatable: " + ", ".join(f"'T {f'{k} {v}'.strip()}'" for k, v in KINDS.items())
 
 
@@ -74,7 +74,7 @@ def run(options: argparse.Namespace) -> int:
     cv2.setNumThreads(1)  # on images this small, threads cost more than they save
     console = Console(highlight=False, markup=False)
     if options.stage == 2:
-        return INTERRUPTED * play_stage_two(board, settings, folder, console)
+        return INTERRUPTED * play_stage_two(board, settings, options, folder, console)
     match = Match(board, settings, events=events)
     plan, trips = match.host["planner"].plan, match.host["planner"].schedule
     console.print(draw_plan(plan.board, plan))
@@ -91,7 +91,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _check_outputs(folder: Path, options: argparse.Namespace) -> None:
     names = [REPORT, PICTURE, *[CHART, _LEARNED] * (options.stage == 1)]
-    for name in (*names, *[_VIDEO] * options.video, *[_LAPSE] * options.gif):
+    for name in (*names, *[VIDEO] * options.video, *[LAPSE] * options.gif):
         check_writable(folder / name)
 
 
@@ -108,7 +108,7 @@ def _settings(options: argparse.Namespace, events: set[str]) -> tuple[AllSetting
         values = overridden(values, START, {"localiser.start_corner": options.corner})
     if options.stage == 2:
         values = for_stage_two(values)
-        for name in ("robots", "world", "event", "kill", "video", "gif", "bag", "view"):
+        for name in ("robots", "world", "event", "kill"):
             if getattr(options, name):
                 raise InputError(f"--{name} is for stage one only")
     for name in ("seed", "time_limit", "robots", "out"):
@@ -132,24 +132,13 @@ def _play(
     pressed: threading.Event,
 ) -> None:
     seconds = match.settings.sim.time_limit
-    with ExitStack() as stack:
-        if options.bag:
-            from rm_sim.reports.recorder import recording  # slow to load
-
-            stack.enter_context(recording(match, folder / "bag"))
-        spectators = [stack.enter_context(live_score(match, console))]
-        if options.video:
-            spectators.append(stack.enter_context(video(match, folder / _VIDEO)))
-        if options.gif:
-            spectators.append(stack.enter_context(time_lapse(match, folder / _LAPSE)))
-        if options.view:
-            spectators.append(stack.enter_context(viewer(match)))
+    with watching(match, options, folder) as show, live_score(match, console) as show_score:
         for frame in itertools.count(1):
             match.play_until(min(frame / FRAME_RATE, seconds))
             if options.kill and match.world.time >= options.kill:
                 match.kill(len(match.robots) - 1)
-            for show in spectators:
-                show()
+            show_score()
+            show()
             if pressed.is_set() or not match.playing or frame / FRAME_RATE >= seconds:
                 break
 

@@ -3,20 +3,25 @@
 import math
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from rm_common.messages import ArmAction
+from rm_common.raid import Order, Task
+from rm_common.runtime.component import goal_id
 from rm_common.supply import START_POSES
 from rm_console.phone.console import Console
 from rm_console.phone.driving import Driving
 from rm_console.phone.link import RobotLink
 from rm_console.phone.match_state import Change, MatchClock, Piece
+from rm_console.phone.raid_position import PARTS
 from rm_console.phone.teleop_arbiter import LATE, OTHER_DRIVER, Sticks
 from rm_console.phone.tilt import Lean
+from rm_planner.adviser.times import MOST_LAYERS
 from rm_planner.fields import Fields
 
 STOP = "stop"
 # These must not happen long after the tap. A late stop or edit is still wanted.
-PERISHABLE = ("reset", "guard", "corner", "align", "arm", "play")
+PERISHABLE = ("reset", "guard", "corner", "align", "arm", "play", "order")
 _BUTTON_GRACE = 0.5  # s, on top of the link's timeout
 _MOST_IN_A_CELL = 48
 _HUGE = 1e15
@@ -99,7 +104,11 @@ class Commands:
 
     async def clock(self, fields: Fields) -> None:
         action = fields.choice("action", ("start", "pause", "reset"))
-        if action == "reset":
+        if self._console.status().copilot is not None:
+            if action != "start":
+                raise Refused("the robot's clock cannot be stopped")
+            await _accepted(self._robot()[0].call("copilot/start_clock"))
+        elif action == "reset":
             self._edit(Change({}, MatchClock()))
         else:
             self._run_clock(action == "start")
@@ -110,7 +119,8 @@ class Commands:
         driving.arbiter.halt()
 
     async def pause(self, _: Fields) -> None:
-        await _accepted(self._robot()[0].call("mission/pause"))
+        node = "mission" if self._console.status().copilot is None else "copilot"
+        await _accepted(self._robot()[0].call(f"{node}/pause"))
 
     async def reset(self, _: Fields) -> None:
         await _accepted(self._as_driver().reset())
@@ -135,6 +145,11 @@ class Commands:
 
     async def play(self, _: Fields) -> None:
         link, console = self._as_driver(), self._console
+        if (copilot := console.status().copilot) is not None:
+            if copilot.seconds_left is None:
+                await _accepted(link.call("copilot/start_clock"))
+            await _accepted(link.call("copilot/carry_on"))
+            return
         await console.solved.wait()  # for a mark that was made just now
         if console.plan is None:
             raise self._no_plan()
@@ -142,6 +157,33 @@ class Commands:
             raise Refused("time is up; reset the clock, or begin a new match")
         await _accepted(link.call("mission/start"))
         self._run_clock(True)
+
+    async def raid(self, fields: Fields) -> None:
+        self._console.raid.set(self._match.raid.edited(fields))
+        self._console.raid_changed()
+
+    async def copy_stage_one(self, _: Fields) -> None:
+        await self._console.solved.wait()
+        if not self._match.castles:
+            raise self._no_plan()
+        if self._console.status().copilot is not None:
+            self._check_not_playing()
+        self._console.raid.copy_stage_one(self._console.planned)
+        self._console.raid_changed()
+
+    async def order(self, fields: Fields) -> None:
+        task = Task(fields.choice("action", [task.value for task in Task]))
+        order = Order(goal_id(), task, tuple(fields.each("bricks", Fields.colour)))
+        if task is Task.UNLOAD:
+            order = replace(order, strip=fields.colour("strip"))
+        else:
+            layers = fields.whole("layers", 0, MOST_LAYERS) if task is Task.BUILD else 0
+            order = replace(order, cell=fields.cell(), layers=layers)
+        link = self._as_driver()
+        if self._console.status().copilot is None:
+            raise Refused("this robot does not play stage two")
+        self._console.step(time.monotonic())  # so that an edit made just now goes first
+        await _accepted(link.order(order))
 
     def _no_plan(self) -> Refused:
         whole = self._match.board is not None
@@ -209,4 +251,11 @@ COMMANDS: dict[str, tuple[_Command, tuple[str, ...]]] = {
     "align": (Commands.align, ("fast",)),
     "arm": (Commands.arm, ("action",)),
     "play": (Commands.play, ()),
+    "raid": (Commands.raid, PARTS),
+    "copy_stage_one": (Commands.copy_stage_one, ()),
+    # With an advised move's times, so that it can be passed on as it is.
+    "order": (
+        Commands.order,
+        ("action", "cell", "strip", "bricks", "layers", "seconds_left", "seconds"),
+    ),
 }

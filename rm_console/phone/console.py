@@ -19,16 +19,18 @@ from rm_console.phone.link import PlannerLink, RobotLink, RobotStatus
 from rm_console.phone.match_state import Change, MatchClock
 from rm_console.phone.outcomes import Outcomes
 from rm_console.phone.placements import PlacementWatch
+from rm_console.phone.raid import Raid
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.phone.teleop_arbiter import OTHER_DRIVER
 from rm_console.phone.views import Json
 from rm_planner import adviser, tiling, trips
 from rm_planner.plan import Plan
-from rm_planner.rules import MATCH_SECONDS
+from rm_planner.rules import MATCH_SECONDS, STAGE_TWO_SECONDS
 
 TIME_UP, GUARD_OFF = "time is up", "the guard is off"
 TICK = 0.02  # s
 _JUST_NOW = 5.0  # s; a clock that ran out before that is of an earlier match
+_LAST_BRICK = 2.0  # s; a pause lets the robot finish a placing that it has begun
 _REPEAT = 0.5  # s between offers of the same marks to the planner
 
 
@@ -56,7 +58,7 @@ class Console:
                 self.match_state.fresh_field(self.match_state.castles, MatchClock())
             )
         self.placements = PlacementWatch(robot.lift.reach, self.match_state)
-        self.outcomes = Outcomes()
+        self.outcomes, self.raid = Outcomes(), Raid(self.match_state, link)
         self.field = views.field_view(robot, self.walls, settings.tilt.rest_angle)
         self._news: Json | None = None
         self.plan: Plan | None = None
@@ -74,6 +76,10 @@ class Console:
     def status(self) -> RobotStatus:
         return self.link.status() if self.link else RobotStatus()
 
+    @property
+    def planned(self) -> Mapping[int, Colour]:
+        return self.plan.bricks if self.plan else {}
+
     def changed(self) -> None:
         """Call after any change to the match."""
         board = self.match_state.board
@@ -84,6 +90,10 @@ class Console:
             self.planner.send(self.match_state.castles, self.match_state.laid)
             self.solved.clear()
             self._unsolved.set()
+        self._unsaved.set()
+        self._publish()
+
+    def raid_changed(self) -> None:
         self._unsaved.set()
         self._publish()
 
@@ -122,7 +132,15 @@ class Console:
             "storage_problem": self._storage_problem,
             "storage_message": coded(self._storage_problem),
             "robot": None,
+            "copilot": self.raid.robot_view(status),
         }
+        if (copilot := status.copilot) is not None:  # stage two goes by the robot's clock
+            left = STAGE_TWO_SECONDS if copilot.seconds_left is None else copilot.seconds_left
+            view["seconds_left"], view["score"] = (
+                round(left, 1),
+                self.raid.view["worth"][copilot.side],
+            )
+            view["clock_running"] = copilot.seconds_left is not None
         if self.driving is not None:
             driver = self.driving.arbiter.driver(now)
             notice, other = self.driving.notice(hand or "", now), driver not in (None, hand)
@@ -188,19 +206,24 @@ class Console:
             status = self.status()
             self.driving.step(status, now)
             self.outcomes.note(status, now)
-            self._note_placements(status)
+            if status.copilot is None:
+                self._note_placements(status)
+            else:
+                self._follow_raid(status, now)
 
     async def keep_time(self) -> None:
-        """At 0:00 the clock stops, and so does autonomous play."""
+        """At 0:00 the clock stops. Play is paused in time for its last brick to lie by then."""
         while True:
             clock = self.match_state.clock
             overtime = clock.elapsed(self.steady_clock.now()) - MATCH_SECONDS
-            if clock.running_since is not None and overtime >= 0.0:
+            running = clock.running_since is not None
+            ending = running and -_LAST_BRICK <= overtime < _JUST_NOW
+            if ending and self.link is not None and self.status().playing:
+                await self.link.call("mission/pause")
+            if clock is self.match_state.clock and running and overtime >= 0.0:
                 self.match_state.clock = MatchClock(MATCH_SECONDS)
                 self.announce(TIME_UP)
                 self.changed()
-                if overtime < _JUST_NOW and self.link is not None and self.status().playing:
-                    await self.link.call("mission/pause")
             await asyncio.sleep(5 * TICK)
 
     def _record(self, change: Change) -> None:
@@ -222,11 +245,19 @@ class Console:
             return  # the colours will be known in a moment
         if self.link is None or not self.link.ready.is_set():
             return  # a simulated field that is about to be replaced
-        notices = self.placements.follow(status, self.plan.bricks if self.plan else {})
+        notices = self.placements.follow(status, self.planned)
         if notices is not None:
             for notice in notices:
                 self.announce(notice)
             self.changed()
+
+    def _follow_raid(self, status: RobotStatus, now: float) -> None:
+        if self.link is not None and self.link.ready.is_set():
+            shown = self.raid.view
+            for notice in (notices := self.raid.follow(status, self.planned, now)):
+                self.announce(notice)
+            if notices or self.raid.view is not shown:
+                self.raid_changed()
 
     def _show_plan(self, state: PlannerState | None) -> None:
         board, self.plan = self.match_state.board, None
@@ -238,11 +269,14 @@ class Console:
     def _publish(self) -> None:
         # While a layout is being edited, the last whole one may still be what stands there.
         guarded = sorted({*self._robots_castles, *self.match_state.castles})
+        if self.status().copilot is not None:
+            piles = self.match_state.raid.piles
+            guarded = sorted(cell for cell in piles if len(piles[cell]) > 1)
         if self.driving is not None:
             self.driving.castles = tuple(guarded)
         pose = self.status().pose or START_POSES[DEFAULT_CORNER]
         self.match = views.match_view(self.match_state, self.plan, not self.solved.is_set(), pose)
-        self.match |= {"guarded_cells": guarded, "news": self._news}
+        self.match |= {"guarded_cells": guarded, "news": self._news, "raid": self.raid.view}
         # Most plans take milliseconds, and drawing "solving" first would only delay them.
         if self.solved.is_set():
             for watcher in self.watchers:

@@ -20,6 +20,7 @@ from rm_common.messages import (
     BrickMoves,
     ChassisState,
     Driver,
+    FieldBricks,
     Guarding,
     GuardState,
     Localisation,
@@ -33,6 +34,8 @@ from rm_common.messages import (
     Progress,
     Stage,
 )
+from rm_common.piles import Colours
+from rm_common.raid import CopilotState, Order
 from rm_common.runtime.component import Host, Reply, goal_id
 
 ANSWER_TIMEOUT = 1.5  # s
@@ -47,6 +50,7 @@ _SOURCES: dict[str, tuple[topics.Topic[Any], float]] = {
     "alignment": (topics.ALIGN_STATE, math.inf),
     "mission": (topics.MISSION_STATE, math.inf),
     "brick_moves": (topics.BRICK_MOVES, math.inf),
+    "copilot": (topics.COPILOT_STATE, 3.0),
 }
 _PICTURE_AGE = 1.0  # s
 _RESET_TIME = 0.2  # s for a reset to reach both nodes before they are asked to enable
@@ -71,6 +75,7 @@ class RobotStatus:
     mission: MissionState | None = None
     guard: GuardState | None = None
     brick_moves: BrickMoves | None = None
+    copilot: CopilotState | None = None  # of a robot that plays stage two
     has_arm: bool = True
 
     @property
@@ -127,6 +132,9 @@ class RobotLink:
         self.ready.set()
         # A simulator sets out its field afresh, with these bricks on it.
         self.on_fresh_field: Callable[[Mapping[int, Colour]], object] = lambda _: None
+        self.on_fresh_raid: Callable[[Mapping[int, Colours]], object] = lambda _: None
+        self.describe: Callable[[FieldBricks], None] = host.outlet(topics.FIELD)
+        self._order = host.outlet(topics.ORDER)
         self._host, self._clock, self._has_arm = host, clock, has_arm
         self._heard: dict[str, tuple[float, Any]] = {}
         self._stops = 0
@@ -206,6 +214,16 @@ class RobotLink:
                 return arm.progress.reason if refused else ""
             await asyncio.sleep(topics.ODOM.period)
         return "the arm node does not answer"
+
+    async def order(self, order: Order) -> str:
+        await self.ready.wait()
+        self._order(order)
+        deadline = self._clock() + ANSWER_TIMEOUT
+        while self._clock() < deadline:
+            if (robot := self.status().copilot) and robot.order.request == order.number:
+                return robot.order.reason if robot.order.outcome is Outcome.REFUSED else ""
+            await asyncio.sleep(topics.ODOM.period)
+        return "the copilot node does not answer"
 
     async def call(self, service: str, *data: bool) -> str:
         await self.ready.wait()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rm_common.field import BRICK_WIDTH, Colour, cell_at
 from rm_common.geometry import Point
+from rm_console.phone.raid_position import RaidPosition
 from rm_planner.board import CASTLES_PER_COLOUR, Board
 
 _UNDO_DEPTH = 200
@@ -55,6 +56,8 @@ class MatchState:
         self.pieces, self.clock = dict(pieces), clock
         self.strays = tuple(strays)  # bricks that the robot has put down in no cell
         self.counted: set[int] = set()  # the numbers of the robot's brick moves that are in here
+        self.raid, self.raid_begun = RaidPosition(), False  # since the field was last fresh
+        self.raid_heard = 0  # the number of the robot's latest change that is in it
         self._undo: deque[Change] = deque(maxlen=_UNDO_DEPTH)
 
     @property
@@ -147,4 +150,5 @@ class MatchState:
         merged = {**self.pieces, **change.cells}
         self.pieces = {cell: pile for cell, pile in sorted(merged.items()) if pile}
         self.clock = change.clock or self.clock
+        self.raid_begun &= not change.is_fresh_field
         self.strays = self.strays if change.strays is None else change.strays

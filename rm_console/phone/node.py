@@ -22,6 +22,7 @@ from rm_console.phone.teleop_arbiter import Sticks
 
 _SERVICES = {
     **dict.fromkeys(("mission/start", "mission/pause"), Trigger),
+    **dict.fromkeys(("copilot/start_clock", "copilot/carry_on", "copilot/pause"), Trigger),
     **dict.fromkeys(("chassis/enable", "arm/enable"), SetBool),
 }
 _HANDHELD = "handheld"

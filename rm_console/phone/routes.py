@@ -137,6 +137,8 @@ class _Routes:
         return web.json_response(advice.to_json())
 
     async def camera(self, _: web.Request) -> web.Response:
+        if (copilot := self._console.status().copilot) and copilot.blackout:
+            raise Refused("the screen is black in this turn")
         image = self._console.link.picture() if self._console.link else None
         if image is None:
             raise Refused("no images arrive from the camera")

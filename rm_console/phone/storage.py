@@ -8,6 +8,7 @@ from pathlib import Path
 from rm_common.errors import InputError
 from rm_common.geometry import Point
 from rm_console.phone.match_state import MatchClock, MatchState, Piece
+from rm_console.phone.raid_position import RaidPosition
 from rm_planner.fields import Fields, coloured_cells_json
 
 FORMAT = 1
@@ -45,6 +46,9 @@ def encode_match(match: MatchState, clock_lead: float = 0.0) -> bytes:
         if brick.at or len(pile) > 1
     ]
     more = {"bricks": bricks, "strays": match.strays, "counted": sorted(match.counted)}
+    if match.raid_begun or match.raid != RaidPosition():
+        own = {"begun": match.raid_begun, "heard": match.raid_heard}
+        content["raid"] = match.raid.to_json() | own
     content |= {key: value for key, value in more.items() if value}
     return json.dumps(content).encode() + b"\n"
 
@@ -80,6 +84,9 @@ def _decode(fields: Fields) -> MatchState:
     }
     match = MatchState(pieces, clock, fields.each("strays", _point))
     match.counted = set(fields.each("counted", lambda item, name: item.whole(name, 0, 2**63)))
+    raid = fields.inner("raid")
+    match.raid, match.raid_begun = RaidPosition().edited(raid), raid.flag("begun", False)
+    match.raid_heard = raid.whole("heard", 0, 2**63, 0)
     return match
 
 

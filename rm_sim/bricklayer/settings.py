@@ -13,7 +13,7 @@ from rm_drivers.settings import BusSettings
 from rm_planner.board import DEFAULT_BOARD
 from rm_planner.rules import MATCH_SECONDS, Side
 from rm_planner.settings import LAYOUT, LayoutSettings
-from rm_robots.bricklayer.settings import BricklayerSettings, Values, completed
+from rm_robots.bricklayer.settings import BricklayerSettings, Values, completed, for_stage_two
 from rm_sim.settings import WorldSettings
 
 TRUTH = "sim.truth."
@@ -104,6 +104,8 @@ def checked(values: Values) -> AllSettings:
 def simulated(values: Values) -> dict[str, Any]:
     """What every simulated host adds. The world and the robot agree, unless both were told."""
     values = {"mission.field_clear": True, **values}  # the rules keep people off
+    if side := values.get("sim.side"):
+        values = for_stage_two({**values, "copilot.side": side})
     for names, group, other in ((LAYOUT, "planner", "sim"), (START, "localiser", "sim")):
         values = follow(follow(values, group, other, *names), other, group, *names)
     values = follow(follow(values, "console", "sim", "map"), "sim", "mission", "time_limit")

@@ -25,6 +25,7 @@ class Referee:
         self.contacts = Contacts(world)
         self.tracks: list[list[Point]] = [[] for _ in world.robot_bodies]
         self.misses: list[float] = []  # of the positions that the robots trusted, in sigmas
+        self.kick_off = 0.0  # by the world's time
         self.tiled_at: float | None = None  # when the field first held a full tiling
         self.world, self.board, self._lying = world, board, 0
         model = world.model
@@ -92,7 +93,7 @@ class Referee:
         if inside.sum() >= len(self.board.free_cells):
             lying = int((inside & self._at_rest() & ~self._touching(self._is_gripper)).sum())
             if lying != self._lying and is_full_tiling(self.board, self.floor_bricks()):
-                self.tiled_at = self.world.time
+                self.tiled_at = self.world.time - self.kick_off
             self._lying = lying
 
     def _heights(self) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -74,8 +75,8 @@ def look_at(viewpoint: Viewpoint, robot: Pose, eye: Vector, aim: Vector) -> Imag
 class VideoFrames:
     """The field, beside the robot from nearby and what its camera sees."""
 
-    def __init__(self, referee: Referee) -> None:
-        self._referee = referee
+    def __init__(self, referee: Referee, overview: Callable[[int], Image]) -> None:
+        self._referee, self._overview = referee, overview
         self._chase = Viewpoint(referee.world, _CHASE, view_range=2 * field.FIELD_SIZE)
 
     def frame(self, seen: Image | None) -> Image:
@@ -84,7 +85,7 @@ class VideoFrames:
             cv2.resize(panel, _PANEL, interpolation=cv2.INTER_AREA)
             for panel in (self._from_nearby(), camera)
         ]
-        overview = field_picture(self._referee, self._referee.world.time, VIDEO_SIZE[0] - _PANEL[0])
+        overview = self._overview(VIDEO_SIZE[0] - _PANEL[0])
         return np.hstack([overview, np.vstack(panels)]).astype(np.uint8, copy=False)
 
     def _from_nearby(self) -> Image:

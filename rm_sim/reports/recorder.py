@@ -12,10 +12,11 @@ from rm_common.ros.bags import new_bag
 from rm_robots.bricklayer.components import bricklayer, recorded_topics
 from rm_robots.bricklayer.urdf import urdf
 from rm_sim.matches.stage_one import Match
+from rm_sim.matches.stage_two import StageTwo
 
 
 @contextmanager
-def recording(match: Match, folder: Path) -> Iterator[None]:
+def recording(match: Match | StageTwo, folder: Path) -> Iterator[None]:
     with new_bag(folder) as bag:
 
         def write(topic: topics.Topic[Any], value: Any) -> None:
@@ -24,6 +25,8 @@ def recording(match: Match, folder: Path) -> Iterator[None]:
         write(topics.DESCRIPTION, urdf(match.settings.robot))
         for runner in match.host.runners.values():
             write(topics.PARAMETERS, parameter_text(runner.parameters()))
-        for topic in recorded_topics(bricklayer(), topics.COMPRESSED_IMAGE):
+        for topic in recorded_topics(
+            bricklayer(1 if isinstance(match, Match) else 2), topics.COMPRESSED_IMAGE
+        ):
             match.host.tap(topic, partial(write, topic))
         yield

@@ -1,10 +1,12 @@
 """Ways to watch a match. Each is a context that gives a function to call once a frame."""
 
+import math
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -12,10 +14,13 @@ import numpy as np
 from PIL import Image
 
 from rm_common import topics
+from rm_common.camera import Image as Picture
 from rm_common.errors import InputError
 from rm_common.files import replacing
 from rm_sim.matches.stage_one import Match
+from rm_sim.matches.stage_two import StageTwo
 from rm_sim.reports.pictures import VIDEO_SIZE, VideoFrames, field_picture
+from rm_sim.reports.stage_two import raid_picture
 
 FRAME_RATE = 20  # frames in a second of match time
 _LAPSE_STEP, _LAPSE_TRAIL = 0.6, 2.0  # s of match time between frames, and of track behind a robot
@@ -23,8 +28,9 @@ _LAPSE_SIDE, _LAPSE_COLOURS = 560, 64
 
 
 @contextmanager
-def video(match: Match, path: Path) -> Iterator[Callable[[], None]]:
-    frames, count = VideoFrames(match.referee), 0
+def video(match: Match | StageTwo, path: Path) -> Iterator[Callable[[], None]]:
+    referee = match.referee if isinstance(match, Match) else match.referee.robots
+    frames, count = VideoFrames(referee, partial(_overview, match)), 0
     match.host.tap(topics.DEBUG_IMAGE, lambda _: None)  # vision draws it only while it is wanted
 
     def record() -> None:
@@ -51,12 +57,12 @@ def video(match: Match, path: Path) -> Iterator[Callable[[], None]]:
 
 
 @contextmanager
-def time_lapse(match: Match, path: Path) -> Iterator[Callable[[], None]]:
+def time_lapse(match: Match | StageTwo, path: Path) -> Iterator[Callable[[], None]]:
     """An animated picture of the field from above, which rests on its last frame."""
     frames: list[Image.Image] = []
 
     def shoot() -> None:
-        picture = field_picture(match.referee, match.world.time, _LAPSE_SIDE, _LAPSE_TRAIL)
+        picture = _overview(match, _LAPSE_SIDE, _LAPSE_TRAIL)
         frames.append(Image.fromarray(picture[:, :, ::-1]))
 
     def record() -> None:
@@ -80,7 +86,7 @@ def require_screen() -> None:
 
 
 @contextmanager
-def viewer(match: Match) -> Iterator[Callable[[], None]]:
+def viewer(match: Match | StageTwo) -> Iterator[Callable[[], None]]:
     """MuJoCo's window, at no more than real time. If it is closed, the match runs on unseen."""
     import mujoco.viewer  # loads GL
 
@@ -101,3 +107,9 @@ def viewer(match: Match) -> Iterator[Callable[[], None]]:
                 shown = time.monotonic()
 
         yield show
+
+
+def _overview(match: Match | StageTwo, side: int, trail: float = math.inf) -> Picture:
+    if isinstance(match, Match):
+        return field_picture(match.referee, match.world.time, side, trail)
+    return raid_picture(match, side, trail)

@@ -14,7 +14,6 @@ from rm_common.geometry import Pose
 from rm_planner.adviser.words import describe
 from rm_sim.matches.stage_two import StageTwo
 from rm_sim.physics.scene import floor_patches
-from rm_sim.referees.stage_two import StageTwoReferee
 from rm_sim.reports.pictures import Canvas, captioned
 from rm_sim.reports.stage_one import PICTURE, REPORT
 
@@ -33,6 +32,8 @@ class MoveReport(TypedDict):
 class SideReport(TypedDict):
     hand_backs: int
     stops: list[str]
+    descriptions: int
+    wrong_descriptions: int
     moves: list[MoveReport]
 
 
@@ -66,7 +67,7 @@ def make_report(match: StageTwo) -> RaidReport:
         "stage": 2,
         "defenders": scores.defenders,
         "attackers": scores.attackers,
-        "seconds": round(match.clock, 3),
+        "seconds": round(max(match.clock, 0.0), 3),
         "seed": match.settings.sim.seed,
         "castles": len(castles),
         "castle_points": sum(values[cell] for cell in castles),
@@ -89,6 +90,8 @@ def make_report(match: StageTwo) -> RaidReport:
             side.value: {
                 "hand_backs": driver.hand_backs,
                 "stops": driver.stops,
+                "descriptions": driver.describer.descriptions,
+                "wrong_descriptions": driver.describer.mistakes,
                 "moves": [
                     {
                         "move": describe(deed.move),
@@ -104,30 +107,32 @@ def make_report(match: StageTwo) -> RaidReport:
     }
 
 
-def write_report(folder: Path, report: RaidReport, referee: StageTwoReferee) -> None:
-    caption = (
-        f"defenders {report['defenders']:g}   attackers {report['attackers']:g}   "
-        f"{report['seconds']:.0f} s   {report['robot_contacts']} robot contacts   (simulated)"
-    )
-    picture = captioned(_field_picture(referee), caption)
+def write_report(folder: Path, report: RaidReport, match: StageTwo) -> None:
     with replacing(folder / REPORT) as text, replacing(folder / PICTURE) as draft:
         text.write_text(json.dumps(report, indent=1) + "\n")
-        draft.write_bytes(cv2.imencode(".png", picture)[1].tobytes())
+        draft.write_bytes(cv2.imencode(".png", raid_picture(match))[1].tobytes())
 
 
-def _field_picture(referee: StageTwoReferee) -> Image:
+def raid_picture(match: StageTwo, side: int = _SIDE, trail: float = _TRAIL) -> Image:
     """The true field from above, with each cell's value and each castle's layers."""
-    canvas, position = Canvas(_SIDE), referee.position()
+    referee = match.referee
+    canvas, position, scores = Canvas(side), referee.position(), referee.scores()
     for patch in floor_patches(referee.world.settings):
         canvas.rectangle(Pose(*patch.centre), patch.size, patch.rgb)
     for cell, value in position.values().items():
         pile = position.piles[cell]
         if value:
             canvas.tint(cell, PAINT[pile.colours[0]])
-        label = f"{value:g} ({pile.layers} high)" if pile.is_castle else f"{value:g}"
+        label = (
+            f"{value:g} ({pile.layers} high)" if pile.is_castle and side >= _SIDE else f"{value:g}"
+        )
         canvas.text(Pose(*cell_centre(cell)).apply((_LABEL, _LABEL)), label)
-    canvas.tracks(referee.robots, _TRAIL)
+    canvas.tracks(referee.robots, trail)
     for brick in referee.lying():
         canvas.brick(brick.pose, PAINT[brick.colour])
     canvas.robots(referee.robots)
-    return canvas.image
+    caption = (
+        f"defenders {scores.defenders:g}   attackers {scores.attackers:g}   "
+        f"{max(match.clock, 0.0):.0f} s   (simulated)"
+    )
+    return captioned(canvas.image, caption)

@@ -11,11 +11,10 @@ from rm_arm.settings import ArmSettings
 from rm_chassis.settings import ChassisSettings
 from rm_common import topics
 from rm_common.alliance import robot_name
-from rm_common.messages import Stage
 from rm_common.ros.node import RobotNode
 from rm_common.runtime.component import OK, Health, Reply, reply
+from rm_mission.settings import MissionSettings
 from rm_planner.board import DEFAULT_BOARD, builtin_board
-from rm_sim.bricklayer.hardware import set_out
 from rm_sim.bricklayer.settings import (
     SHARED_WITH_SIM,
     AllSettings,
@@ -23,10 +22,8 @@ from rm_sim.bricklayer.settings import (
     SimSettings,
     Truth,
 )
-from rm_sim.referees.stage_one import Referee
-from rm_sim.referees.stopwatch import Stopwatch
-from rm_sim.reports.stage_one import make_report, verdict, write_report
 from rm_sim.ros.edge import Edge
+from rm_sim.ros.games import Game, StageOneGame, StageTwoGame
 from rm_sim.ros.pacer import Pacer
 
 _TICKS_PER_CLOCK = 10  # every node pays for each clock message
@@ -39,8 +36,6 @@ class SimNode(RobotNode[MatchSettings]):
         cv2.setNumThreads(1)
         self._pacer = Pacer(self.settings.speed)
         self._build_world()
-        self._stopwatches = [Stopwatch() for _ in self._edges]
-        self._kick_off: float | None = None
         self._match_over = False
         self._score, self._rate_since = 0, (0.0, time.monotonic())
         self._tell_time, self._tell_score = self.outlet(topics.CLOCK), self.outlet(topics.SCORE)
@@ -81,11 +76,16 @@ class SimNode(RobotNode[MatchSettings]):
         )
         chassis, arm = ChassisSettings(can=wheels, power=power), ArmSettings(can=joints)
         truth = self.declare_group(Truth.as_believed(robot, chassis.can, arm.can), "truth.")
-        self._sim = own = SimSettings(**vars(self.settings), truth=truth)
-        settings = AllSettings(robot, chassis, arm, sim=own)
+        own = SimSettings(**vars(self.settings), truth=truth)
+        settings = AllSettings(
+            robot, chassis, arm, mission=MissionSettings(field_clear=True), sim=own
+        )
         board = own.layout() or builtin_board(DEFAULT_BOARD)
-        robots = set_out(settings, board.castles)
-        self.world, self.referee = robots[0].world, Referee(robots[0].world, board)
+        self._game: Game = (
+            StageTwoGame(board, settings, self) if own.side else StageOneGame(board, settings)
+        )
+        robots, self.referee = self._game.robots, self._game.referee
+        self.world = self.referee.world
         self._edges = [
             Edge(self, robot_name(number) * (own.robots > 1), hardware, settings, self._pacer)
             for number, hardware in enumerate(robots, 1)
@@ -106,40 +106,20 @@ class SimNode(RobotNode[MatchSettings]):
             for edge in self._edges:
                 edge.receive(self._ending.is_set)
             with self._stepping:
-                world.step()
-                self.referee.watch()
-
-    @property
-    def _seconds(self) -> float:
-        return 0.0 if self._kick_off is None else self.world.time - self._kick_off
+                self._game.step()
 
     def _report(self) -> Reply:
-        """Of the field as it stands now."""
         with self._stepping:
-            report = make_report(self.referee, self._stopwatches, self._seconds, self._sim)
-        return reply(accepted=json.dumps(report))
+            return reply(accepted=json.dumps(self._game.report()))
 
     def _judge(self) -> None:
-        """The match clock starts when a mission does."""
-        own, states = self.settings, [edge.mission for edge in self._edges]
-        stages = {state.stage for state in states}
-        if self._kick_off is None and Stage.PLAYING in stages:
-            self._kick_off = self.world.time
-        seconds = self._seconds
-        for stopwatch, state in zip(self._stopwatches, states, strict=True):
-            stopwatch.note(seconds, state)
-        # A mission that has failed can be started again, unless nobody stays to do so.
-        given_up = stages == {Stage.FAILED} and own.exit_when_over
-        over = Stage.DONE in stages or given_up or seconds >= own.time_limit
+        own, over = self.settings, self._game.is_over([edge.mission for edge in self._edges])
         if self._match_over or not (over or self.world.ticks % _TICKS_PER_SCORE == 0):
             return
-        self._score = self.referee.score().total
+        self._score = self._game.score()
         self._tell_score(self._score)
         if over:
             self._match_over = True
-            report = make_report(self.referee, self._stopwatches, seconds, self._sim)
-            self.get_logger().info(verdict(report))
-            if own.out:
-                write_report(Path(own.out), report, self.referee)
+            self.get_logger().info(self._game.finish(Path(own.out) if own.out else None))
             if own.exit_when_over:
                 self._ending.set()

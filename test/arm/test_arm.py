@@ -4,7 +4,7 @@ from rig import REACH, Rig, brick_at, homed, move_brick
 from rm_arm.phases import SEQUENCES, Phase
 from rm_common.field import Colour
 from rm_common.geometry import Pose, Twist
-from rm_common.messages import ArmAction, Outcome
+from rm_common.messages import ArmAction, ArmRequest, Outcome, Progress
 
 HOME, PICK, STOW, FETCH, PLACE, CANCEL, *_ = ArmAction
 CYCLE = (PICK, STOW, FETCH, PLACE)
@@ -178,3 +178,31 @@ def test_silent_motors_get_no_current_and_lose_their_home():
     rig = in_state(PICK, Phase.LOWERING)
     assert rig.arm.step(rig.world.time + 0.1, [], False)[0].data == bytes(8)
     assert "no feedback from motor 5" in rig.arm.state().progress.reason
+
+
+def test_a_placing_follows_a_fetch_without_a_stop_and_a_cancel_drops_both():
+    rig = homed(bricks=[brick_at(REACH)]).do(PICK, STOW)
+    rig.begin(FETCH)
+    assert rig.arm.request(ArmRequest(90, PLACE)).outcome is Outcome.REFUSED
+    assert rig.arm.request(ArmRequest(91, PLACE, follows=True)).outcome is Outcome.RUNNING
+    phases = set()
+    rig.watchers.append(lambda: phases.add((rig.arm.state().phase, rig.arm.state().holding)))
+    assert rig.finish() == Progress(91)
+    assert ("idle", True) not in phases
+    assert rig.brick_position(0)[2] == pytest.approx(0.0375, abs=0.001)
+
+    rig.do(PICK).begin(STOW)
+    rig.arm.request(ArmRequest(92, PICK, follows=True))
+    rig.arm.request(ArmRequest(93, ArmAction.CANCEL))
+    rig.run(1.5)
+    assert (rig.arm.state().progress.outcome, rig.arm.state().phase) == (Outcome.CANCELLED, "idle")
+
+
+def test_a_lift_that_is_heavier_than_its_settings_say_learns_to_land_softly():
+    heavy = {"sim.truth.gripper.mass": 0.6, "sim.truth.lift.link_mass": 0.5}
+    rig = homed(bricks=[brick_at(REACH)], settings=heavy).do(*CYCLE, *CYCLE)
+    lift, landings = rig.world.data.joint("lift"), []
+    floor = rig.settings.robot.lift.floor_angle
+    rig.watchers.append(lambda: lift.qpos[0] < floor + 0.01 and landings.append(-lift.qvel[0]))
+    rig.do(*CYCLE)
+    assert 0.0 < max(landings) < 1.0

@@ -1,5 +1,6 @@
 """The page in a headless Chromium at phone size. Times are checked in test_helm.py instead."""
 
+import json
 import re
 
 import pytest
@@ -190,6 +191,27 @@ def test_a_position_is_entered_scored_advised_on_and_kept(open_phone, server):
     phone.tap("#raid-undo")
     phone.page.reload()
     phone.see("#standing:has-text('defenders 36,')")
+
+
+def test_phones_share_the_position_and_one_from_release_0_1_0_opens(open_phone, browser, tmp_path):
+    piles = {"27": ["red"] * 4, "19": ["red"]}
+    old = {"piles": piles, "studs": {"27": 20}, "defender": 3, "attacker": None, "load": ["blue"]}
+    old |= {"home": 2, "astray": 1}
+    script = f"localStorage.raid ??= {json.dumps(json.dumps(old))}"
+    with console(tmp_path) as api:
+        open_phone(api.link, script=script)
+        other = open_phone(api.link)
+        other.show("raid")
+        other.see("#standing:text-is('Now: defenders 22, attackers 2.')")
+        api.do("raid", piles={"11": ["red"]})
+        other.tap("[data-square='19']")
+        other.see("#standing:has-text('defenders 12,')")
+        other.tap("#raid-undo")
+        other.see("#standing:has-text('defenders 30,')")
+        assert api.request("/api/raid", {"piles": {"64": []}})[0] == 400
+    with console(tmp_path) as api:
+        kept = api.state()["raid"]
+        assert {name: kept[name] for name in old} == old | {"piles": piles | {"11": ["red"]}}
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ LABELS = json.loads((PAGE / "labels.json").read_text(encoding="utf-8"))
 SPEAKERS = """
     rm_arm/*.py rm_chassis/*.py rm_console/phone/*.py rm_vision/servoing/*.py
     rm_mission/*.py rm_mission/skills/*.py rm_mission/stage_one/*.py rm_mission/team/*.py
+    rm_mission/stage_two/*.py
     rm_nav/guard.py rm_nav/localisation/*.py rm_common/messages.py
     rm_drivers/bus.py rm_drivers/component.py rm_drivers/safety.py rm_drivers/loop.py
     rm_planner/castle_file.py rm_planner/obstructions.py rm_planner/tiling.py
@@ -29,6 +30,7 @@ TERMINAL_FILES = {"settings", "credentials", "invitation", "server", "storage", 
 NOT_SHOWN = re.compile(
     r"default-src|frame-ancestors|\\b|can\.interface|slcand|kernel|motor loop$|a castle file"
     r"|, board |random board|costs go by|cannot be reached|a castle is off the field"
+    r"|each list has|layers are from|not on the field|needs the refitted|carrying on|time has begun"
 )
 NODE_NAMES = {"planner", "guard", "localiser", "vision"}
 
@@ -99,6 +101,9 @@ def test_the_page_has_no_words_of_its_own_and_uses_only_codes_that_exist():
         "check power, id and CAN cable",
         "autonomous play: a person took over. After that, 3 picks failed in a row; "
         "last, timed out lowering: something is under the gripper",
+        "autonomous play: build cell 27 up to 3 layers with 1 red, then 2 blue",
+        "autonomous play: the robot is busy unload 2 green on the yellow strip",
+        "the move has failed: the pile is not as this move needs it",
         "autonomous play: the robot is busy driving to 1.5, 2.5",
         "position: the camera sees no grid line, castle or supply brick any more",
     ],

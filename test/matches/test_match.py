@@ -6,11 +6,11 @@ import math
 import pytest
 from rig import move_brick
 
-from rm_common import topics
+from rm_common import actions, topics
 from rm_common.base import WHEEL_JOINTS
 from rm_common.field import Colour, cell_at
-from rm_common.geometry import Twist
-from rm_common.messages import Driver, FieldPlan, Stage
+from rm_common.geometry import Pose, Twist
+from rm_common.messages import ArmAction, ArmRequest, Driver, FieldPlan, Stage
 from rm_common.topics import ARM_STATE, MISSION_STATE, ODOM
 from rm_mission.settings import MissionSettings
 from rm_planner.board import builtin_board
@@ -54,18 +54,47 @@ def play_to(match, condition):
         match.tick()
 
 
-def test_board_2_is_tiled_as_planned_without_touching_a_castle():
+def test_board_2_is_tiled_as_planned_and_played_to_the_whistle_without_touching_a_castle():
     match = new_match(bricks=None)
     plan = heard(match, topics.PLAN)
     match.play_until(420)
     report = report_of(match)
-    assert (report["score"], report["castle_contacts"], report["outcome"]) == (454, 0, "done")
+    assert (report["castle_contacts"], report["outcome"]) == (0, "done")
     assert (report["brick_contacts"], report["false_claims"]) == (0, 0)
     assert (laid(match), report["full_tiling"]) == (plan.bricks, True)
+    assert report["score"] == 454 + 2 + 2 * (report["bricks_laid"] - 48) > 510
     budget = report["robots"][0]["time_budget"]
     assert sum(budget.values()) == pytest.approx(report["seconds"], abs=0.05)
-    assert report["lower_bound"] < report["seconds"] < 310
+    assert 0.55 * report["tiled_at"] < report["lower_bound"] < report["tiled_at"] < 265
     assert max(budget, key=budget.get) == "driving"
+
+
+def test_the_robot_waits_in_its_corner_until_the_start():
+    board = builtin_board(2)
+    match = Match(board, checked(simulated({"sim.board": 2})), autostart=False)
+    run(match, 3.0)
+    assert math.dist(match.referee.robot_pose().point, match.world.scene.start.point) < 0.002
+    assert heard(match, ARM_STATE).phase == "unhomed"
+
+
+def test_before_an_emptied_supply_the_robot_turns_to_the_field_and_drives_on():
+    start = "0.933 8.397 1.5708"  # at one end of the red supply, and facing it
+    values = {"sim.board": 2, "sim.start_pose": start}
+    match = Match(builtin_board(2), checked(simulated(values)), autostart=False)
+    run(match, 0.5)
+    for number, slot in enumerate(match.world.scene.bricks):
+        if slot.colour is Colour.RED and 2.0 < slot.pose.x < 8.0:
+            move_brick(match.world, number, -5.0, 0.4 * number)
+    match.host.publish(topics.ARM_REQUEST, ArmRequest(1, ArmAction.HOME))
+    run(match, 0.2)
+    goal = match.host.send_goal(actions.GO_TO, end := Pose(8.0, 8.397, math.pi / 2))
+    turned = 0.0
+    while goal.running:
+        match.tick()
+        turned = max(turned, abs(match.referee.robot_pose().yaw - end.yaw))
+    assert (goal.reason, match.referee.castle_contacts) == ("", 0)
+    assert turned > 1.0
+    assert math.dist(match.referee.robot_pose().point, end.point) < 0.05
 
 
 def test_the_same_seed_gives_the_same_match_and_another_does_not():

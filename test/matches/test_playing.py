@@ -8,40 +8,53 @@ import numpy as np
 import pytest
 
 from rm_cli.main import main
-from rm_common import actions
+from rm_common import actions, topics
 from rm_common.field import Colour
 from rm_common.geometry import Twist
 from rm_common.messages import DriveCommand, Driver, Outcome, Stage
+from rm_common.raid import described
+from rm_common.settings import with_values
 from rm_common.supply import START_POSES
 from rm_planner.adviser import Build, Take, Unload
 from rm_planner.rules import BUILDING_SECONDS, Pile, Side
 from rm_robots.bricklayer.settings import for_stage_two
 from rm_sim.bricklayer.settings import checked, simulated
-from rm_sim.matches.layout import after_stage_one
+from rm_sim.matches.layout import scene_of
 from rm_sim.matches.stage_two import StageTwo
 from rm_sim.matches.trial import COLOUR, Trial
 from rm_sim.referees.stage_two import strip_at
 
 SETTINGS = checked(simulated(for_stage_two({"sim.camera_rate": 15.0, "sim.board": 2})))
+EXACT = with_values(SETTINGS, {"sim.description_errors": 0.0})
 
 
 def test_a_road_cell_becomes_a_castle_whose_top_brick_is_carried_home():
-    trial = Trial(SETTINGS, seed=1, roads=[48])
-    assert not trial.play(Build(48, (COLOUR,) * 3, 2)).problem
+    trial = Trial(EXACT, seed=1, roads=[48])
+    assert not trial.play(Build(48, (COLOUR,) * 3, 2))
     assert trial.referee.position().piles == {48: Pile.castle([COLOUR])}
     top = {brick.number for brick in trial.referee.in_cells()[48][2:]}
-    assert not trial.play(Take(48, (COLOUR,))).problem
-    assert not trial.play(Unload(COLOUR, (COLOUR,))).problem
+    assert not trial.play(Take(48, (COLOUR,)))
+    assert not trial.play(Unload(COLOUR, (COLOUR,)))
     assert trial.referee.position().piles == {48: Pile((COLOUR,) * 3)}
     strips = {strip_at(brick.pose) for brick in trial.referee.lying() if brick.number in top}
     assert strips == {None, COLOUR}
 
 
+@pytest.mark.parametrize("told", [(), (COLOUR,) * 3, (Colour.RED,) * 6])
+def test_the_camera_corrects_a_wrong_description_before_the_gripper_moves(told):
+    trial = Trial(EXACT, seed=len(told), castles=[48])
+    trial.match.teams[Side.DEFENDERS][1].describer.look = lambda *_: False
+    trial.host.publish(topics.FIELD, described({48: told} if told else {}))
+    assert not trial.play(Take(48, (COLOUR,)))
+    assert trial.referee.position().piles == {48: Pile((COLOUR,) * 3)}
+    changes = trial.host.latest[topics.COPILOT_STATE].changes
+    assert [(len(change.bricks), change.seen) for change in changes] == [(4, True), (3, False)]
+    assert trial.play(Take(48, (Colour.RED,))) == "the pile is not as this move needs it"
+
+
 def test_a_brick_is_stacked_on_request():
-    trial = Trial(SETTINGS, seed=2, roads=[48])
+    trial = Trial(EXACT, seed=2, roads=[48])
     host, match = trial.host, trial.match
-    match.teams[Side.DEFENDERS][1].carries_on = False
-    match.play_until(match.clock + 0.6)
     for action, request in (
         (actions.PICK, actions.Pick(COLOUR)),
         (actions.STACK, actions.Stack(48)),
@@ -55,8 +68,8 @@ def test_a_brick_is_stacked_on_request():
 
 def test_the_robot_acts_in_a_blackout_yields_to_the_sticks_and_hands_back():
     random, starts = np.random.default_rng(0), [START_POSES["yellow-blue"]]
-    scene = after_stage_one({}, {27: Colour.GREEN}, starts, SETTINGS.sim, random)
-    match = StageTwo(scene, SETTINGS, random, clock=BUILDING_SECONDS + 9.0)
+    scene = scene_of({27: (Colour.GREEN,)}, starts, SETTINGS.sim, random)
+    match = StageTwo(scene, EXACT, random, clock=BUILDING_SECONDS + 9.0)
     robot, driver = match.teams[Side.DEFENDERS]
     copilot, chassis = robot.host["copilot"], robot.host["chassis"].controller
     driver.carries_on = False
@@ -77,7 +90,11 @@ def test_the_robot_acts_in_a_blackout_yields_to_the_sticks_and_hands_back():
 
 
 def test_the_command_writes_a_position_that_scores_the_same(tmp_path, capsys):
-    assert main(["sim", "--stage", "2", "--time-limit", "0.5", "--out", str(tmp_path)]) == 0
+    options = ["--stage", "2", "--time-limit", "0.5", "--video", "--gif", "--bag", "--out"]
+    assert main(["sim", *options, str(tmp_path)]) == 0
+    assert cv2.VideoCapture(str(tmp_path / "match.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 10
+    assert (tmp_path / "match.gif").stat().st_size > 1000
+    assert "/copilot/field" in (tmp_path / "bag/metadata.yaml").read_text()
     assert "Score sheet" in capsys.readouterr().out
     report = json.loads((tmp_path / "report.json").read_text())
     assert (report["castles"], report["road_cells"], report["attackers"]) == (16, 48, 0)

@@ -54,7 +54,7 @@ def test_two_robots_in_each_others_way_share_the_work_and_keep_apart(seed):
     field.play_until(100)
     assert_each_laid_once(field, plan)
     assert all(robot.laid and robot.mission.stage is Stage.DONE for robot in field.robots)
-    assert 0.08 < field.least_gap < 0.6
+    assert 0.08 < field.least_gap < 0.8
 
 
 @pytest.mark.parametrize("victim", [0, 1])

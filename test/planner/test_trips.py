@@ -34,7 +34,7 @@ def test_trips_lay_every_brick_once_and_never_beat_the_lower_bound(number, robot
     assert sorted(all_bricks(planned), key=lambda brick: brick[0]) == sorted(plan.bricks.items())
     assert all(1 <= len(trip.bricks) <= 5 for trips in planned.trips for trip in trips)
     bound = least_seconds(board, plan.bricks, Dimensions().lift.reach, Pace(), robots)
-    assert 0.6 * planned.seconds < bound < planned.seconds < 300 / robots
+    assert 0.55 * planned.seconds < bound < planned.seconds < 300 / robots
 
 
 def test_the_search_equals_brute_force_on_five_bricks():

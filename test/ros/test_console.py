@@ -1,5 +1,6 @@
 """The `console` node, on loopback, among the other nodes."""
 
+import json
 import math
 import re
 import time
@@ -142,4 +143,34 @@ def test_the_launched_console_plays_marks_stops_and_resets(graph, workspace):
     graph.latest(topics.MISSION_STATE, lambda state: state.stage is Stage.FAILED)
     insist("reset")
     graph.latest(topics.CHASSIS_STATE, lambda state: state.mode is Mode.RUNNING)
+    assert_clean(launch)
+
+
+@pytest.mark.full_ros
+def test_a_castle_is_built_and_dismantled_by_orders_from_the_console(graph, workspace):
+    (config := graph.folder / "robot.yaml").write_text(
+        f"/**/console:\n  ros__parameters: {{port: 0, folder: {graph.folder}}}\n"
+    )
+    options = {"side": "defenders", "console": True, "config": config, "speed": 3}
+    launch = graph.launch(workspace, "sim.launch.py", **options)
+    client, cell = connect(graph, launch), 48
+    (colour,) = graph.until(lambda: client.state()["raid"]["piles"].get(str(cell)))
+
+    def order(action, count, **fields):
+        move = {"action": action, "bricks": [colour] * count, **fields}
+        graph.until(lambda: client.request("/api/order", move)[0] == 200)  # once the nodes are up
+        deadline = time.monotonic() + 300
+        while (copilot := client.state()["copilot"] or {}).get("order", "running") == "running":
+            assert time.monotonic() < deadline
+            time.sleep(0.5)
+        assert (copilot["order"], copilot["reason"]) == ("succeeded", None)
+        piles = json.loads(graph.call("sim/report").message)["position"]["piles"]
+        true = next((pile["bricks"] for pile in piles if pile["cell"] == cell), [])
+        assert client.state()["raid"]["piles"].get(str(cell), []) == true
+        return true
+
+    assert order("build", 3, cell=cell, layers=2) == [colour] * 4
+    assert order("take", 4, cell=cell) == []
+    order("unload", 4, strip=colour)
+    assert client.state()["raid"]["home"] == 4
     assert_clean(launch)

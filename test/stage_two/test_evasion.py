@@ -1,6 +1,5 @@
 """Ideal wheels and no camera, but the real scanners, tracker and driving among castles."""
 
-import itertools
 import math
 
 import mujoco
@@ -8,7 +7,7 @@ import numpy as np
 import pytest
 from ideal_field import CHASSIS
 
-from rm_common.field import CELL_SIZE, Colour, cell_at, cell_centre
+from rm_common.field import CELL_SIZE, Colour, cell_centre
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import ArmState, Localisation, Mode, Odometry, Progress
 from rm_common.piles import tower
@@ -17,6 +16,7 @@ from rm_mission.skills.context import Blocked, Context, MissionError
 from rm_mission.skills.navigator import Navigator
 from rm_mission.stage_two.evasion import Evasion
 from rm_nav.field_state import FieldState
+from rm_nav.world_model import tall_piles
 from rm_planner.board import builtin_board
 from rm_planner.rules import Side
 from rm_sim.bricklayer.hardware import new_world
@@ -26,7 +26,7 @@ from rm_sim.physics.scene import Scene
 
 STEP = 0.02
 SETTINGS = checked(simulated({}))
-FIELD = FieldState(0.0, dict.fromkeys(builtin_board(2).castles, tower([Colour.RED] * 4)))
+FIELD = FieldState(dict.fromkeys(builtin_board(2).castles, tower([Colour.RED] * 4)))
 RAISED = ArmState(0, Mode.RUNNING, "", True, "", Progress(), True, False, (), 0, 0, 0)
 TOUCHING = 1.12  # m between the centres of two robots that hold bricks out to each other
 
@@ -60,7 +60,7 @@ class Runner:
         self.scan = self.scanner.poll() or self.scan
         context.now, context.odometry = now, Odometry(now, self.pose, self.twist)
         context.localisation = Localisation(now, Pose(), 0, 0, 0)
-        self.opponents.update(context.odometry, Pose(), self.scan, context.world.tall_piles)
+        self.opponents.update(context.odometry, Pose(), self.scan, tall_piles)
         outputs = next(self.script, None)
         twist = self.twist = self.navigator.twist()
         self.pose = self.pose.compose(Pose(twist.vx * STEP, twist.vy * STEP, twist.yaw_rate * STEP))
@@ -114,16 +114,12 @@ def test_a_goal_that_an_opponent_stands_on_is_given_up():
     assert one.outcomes == ["an opponent is in the way"]
 
 
-def test_cells_are_in_doubt_where_an_opponent_lingered_but_not_where_it_passed():
-    one, other = runners((crossing(3, 3),), (crossing(7, 2), crossing(7, 5.5)))
-    other.script = itertools.chain(other.script, other.context.rest(1.5))
+def test_a_castle_that_nobody_has_described_is_no_opponent():
+    one, other = runners((crossing(1, 5), crossing(9, 5)), (crossing(9, 9),))
+    one.context.world.state = FieldState()
     least_distance(one, other)
-    visited = np.flatnonzero(np.isfinite(one.opponents.visited))
-    assert {
-        cell_at(6.5 * CELL_SIZE, 5.5 * CELL_SIZE),
-        cell_at(7.5 * CELL_SIZE, 5.5 * CELL_SIZE),
-    } <= {*visited}
-    assert all(math.dist(cell_centre(cell), other.pose.point) < 1.6 for cell in visited)
+    assert one.outcomes == ["arrived"]
+    assert one.opponents.distance(crossing(5, 5).point) > 4.0
 
 
 def test_the_robot_stops_when_its_scanners_go_silent():

@@ -19,7 +19,7 @@ let commands = 0;
 const unconfirmed = new Set();
 
 /** Seconds on the server's clock. Messages take time to arrive, so this is never ahead of it. */
-const serverTime = () => performance.now() / 1000 + Math.max(...clockOffsets);
+export const serverTime = () => performance.now() / 1000 + Math.max(...clockOffsets);
 
 /** On the socket or not at all, and nobody is told if it is lost. */
 export function stream(name, fields = {}) {

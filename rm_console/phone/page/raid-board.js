@@ -4,21 +4,24 @@ import { shadeOf, SIDE } from "./board.js";
 import { byId, html, setChildren, setText } from "./dom.js";
 import { letter, t } from "./language.js";
 import { isStale } from "./raid-advice.js";
+import { withRobot } from "./raid-position.js";
 import { state, watch } from "./state.js";
 
 const ROBOTS = ["defender", "attacker"];
+
+let robotCell;
 
 export function startRaidBoard() {
   for (let cell = 0; cell < SIDE * SIDE; cell++) {
     byId("squares").append(html("button", { class: `cell ${shadeOf(cell)}`, "data-square": cell }));
   }
-  // Not on `raid`: only the server's answer says which piles are castles.
   watch(["worth"], drawPiles);
+  watch(["live"], () => robotCell !== (robotCell = state.live?.copilot?.cell) && drawPiles());
   watch(["advice", "left"], drawAdvice);
 }
 
 function drawPiles() {
-  const { raid, worth } = state;
+  const [raid, worth] = [withRobot(state.raid), state.worth];
   [...byId("squares").children].forEach((button, cell) => {
     const bricks = raid.piles[cell];
     const counted = worth?.cells.find((entry) => entry.cell === cell);

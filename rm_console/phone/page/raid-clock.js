@@ -1,5 +1,6 @@
-// Stage two's seconds left. Each phone keeps its own, and a running countdown outlasts a reload.
+// Stage two's seconds left: the robot's, or else each phone's own, which outlast a reload.
 
+import { send } from "./connection.js";
 import { byId, setPressed, setText } from "./dom.js";
 import { t } from "./language.js";
 import { state, update, watch } from "./state.js";
@@ -12,7 +13,8 @@ export function startRaidClock() {
   const input = byId("left");
   const kept = JSON.parse(localStorage.getItem("raid-clock")) ?? {};
   input.value = kept.left ?? input.max;
-  byId("countdown").onclick = () => run(endsAt === null && input.reportValidity());
+  byId("countdown").onclick = () =>
+    state.live?.copilot ? send("clock", { action: "start" }) : run(endsAt === null && input.reportValidity());
   input.oninput = () => {
     run(false);
     update({ advice: null });
@@ -35,6 +37,10 @@ function keep(end) {
 
 function tick() {
   if (endsAt !== null) byId("left").value = Math.max(Math.ceil((endsAt - Date.now()) / 1000), 0);
+  const byRobot = Boolean(state.live?.copilot && state.live.clock_running);
+  if (byRobot) byId("left").value = Math.ceil(state.live.seconds_left);
+  else if (byId("left").readOnly) byId("left").value = byId("left").max; // a new match
+  byId("left").readOnly = byId("countdown").disabled = byRobot;
   const left = byId("left").valueAsNumber;
   if (!Object.is(left, state.left)) update({ left });
 }

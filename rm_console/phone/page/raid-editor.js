@@ -1,9 +1,8 @@
 // Turns taps on the stage-two board and its tools into edits of the position.
 
-import { piecesOf } from "./board.js";
 import { all, byId, html, setPressed, setText } from "./dom.js";
 import { COLOURS, letter, t } from "./language.js";
-import { canUndo, CASTLE_BRICKS, edit, emptyPosition, TOWER_STUDS, undo } from "./raid-position.js";
+import { canUndo, copyStageOne, edit, emptyPosition, TOWER_STUDS, undo, withRobot } from "./raid-position.js";
 import { state, watch } from "./state.js";
 import { toast } from "./toast.js";
 
@@ -11,8 +10,8 @@ let tool = "remove";
 let colour = COLOURS[0];
 
 const TOOLS = {
-  brick: (raid, cell) => raid.piles[cell].push(colour),
-  layer: ({ piles }, cell) => piles[cell].push(...(piles[cell].length % 2 ? piles[cell].slice(-1) : [colour, colour])),
+  brick: (raid, cell, colour) => raid.piles[cell].push(colour),
+  layer: ({ piles }, cell, colour) => piles[cell].push(...(piles[cell].length % 2 ? piles[cell].slice(-1) : [colour, colour])),
   remove: (raid, cell) => raid.piles[cell].pop(),
   studs: setStuds,
   defender: (raid, cell) => (raid.defender = cell),
@@ -22,7 +21,7 @@ const TOOLS = {
 export function startRaidEditor() {
   byId("squares").onclick = ({ target }) => {
     const button = target.closest(".cell");
-    if (button) edit((raid) => tap(raid, Number(button.dataset.square)));
+    if (button) tap(Number(button.dataset.square), tool, colour);
   };
   for (const button of all("[data-tool]")) button.onclick = () => choose(button.dataset.tool, colour);
   for (const each of COLOURS) {
@@ -36,13 +35,15 @@ export function startRaidEditor() {
   byId("empty-load").onclick = () => edit((raid) => (raid.load = []));
   byId("raid-undo").onclick = undo;
   byId("raid-clear").onclick = () => edit((raid) => Object.assign(raid, emptyPosition()));
-  byId("from-plan").onclick = () => (state.match.castles.length ? edit(copyStageOne) : toast(t("match.no_layout")));
+  byId("from-plan").onclick = () => (state.match.castles.length ? copyStageOne() : toast(t("match.no_layout")));
   watch(["raid", "field"], drawTools);
 }
 
-function tap(raid, cell) {
-  raid.piles[cell] ??= [];
-  TOOLS[tool](raid, cell);
+function tap(cell, withTool, inColour) {
+  edit((raid) => {
+    raid.piles[cell] ??= [];
+    TOOLS[withTool](raid, cell, inColour);
+  });
 }
 
 function setStuds(raid, cell) {
@@ -53,22 +54,13 @@ function setStuds(raid, cell) {
   else raid.studs[cell] = input.valueAsNumber;
 }
 
-/** The marked bricks, or the planned ones if none was marked. */
-function copyStageOne(raid) {
-  Object.assign(raid, emptyPosition());
-  const { castles, laid, plan } = state.match;
-  for (const [cell, piece] of piecesOf({ castles, laid, plan: laid.length ? null : plan })) {
-    raid.piles[cell] = Array(piece.kind === "castle" ? CASTLE_BRICKS : 1).fill(piece.colour);
-  }
-}
-
 function choose(newTool, newColour) {
   [tool, colour] = [newTool, newColour];
   drawTools();
 }
 
 function drawTools() {
-  const { load, home, astray } = state.raid;
+  const { load, home, astray } = withRobot(state.raid);
   for (const button of all("[data-tool]")) setPressed(button, button.dataset.tool === tool);
   for (const part of all("[data-with]")) part.hidden = !part.dataset.with.split(" ").includes(tool);
   COLOURS.forEach((each, index) => {

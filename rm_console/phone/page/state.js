@@ -7,8 +7,8 @@ export const state = {
   field: null, // these three come from the server
   match: { castles: [], laid: [], piles: [], guarded_cells: [], layout: null, plan: null },
   live: null,
-  raid: null, // stage two's position, as entered on this phone
-  worth: null, // and the server's answers about it
+  raid: null, // stage two's position, without its scores
+  worth: null,
   advice: null,
   left: null, // seconds of stage two
 };
