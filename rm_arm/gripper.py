@@ -58,6 +58,11 @@ class Gripper:
         """Whether the jaws have closed any further than on the brick that they took."""
         return self.empty or self.gap < self._held_gap - _SLIP
 
+    @property
+    def steady(self) -> bool:
+        """Whether there is no first sign of that."""
+        return self.gap > self._held_gap - _SLIP / 4
+
     def note_grip(self) -> None:
         self._held_gap = min(self.gap, self.span)  # a brick that was askew may still straighten
 

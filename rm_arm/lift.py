@@ -18,6 +18,7 @@ _MOST_FLOOR_SLIP = 0.09  # rad, or 29 mm; a hard shove moves a brick 17 mm down 
 _HOVER = 0.1  # rad above the travelling angle
 _BRISK, _SETTING_OFF = 3.0, 0.07  # rad/s, by when it has risen a brick's height, and s
 _MOST_OVERRUN = 0.1  # rad
+_OVER_SHELF = 0.001  # m; a brick that has ridden up in the jaws is let go this high
 _RELEASE_HEIGHT = 0.0015  # m; a brick is let go this high, so that it is never pressed down
 
 
@@ -40,6 +41,10 @@ class Lift:
         ]
 
     @property
+    def above_castles(self) -> bool:
+        return self.axis.position >= self._geometry.travel_angle
+
+    @property
     def raised(self) -> bool:
         """Or swinging up so fast that it will be, before a chassis at rest has moved."""
         axis, angle = self.axis, self._geometry.travel_angle
@@ -58,11 +63,11 @@ class Lift:
     def rejoin(self) -> None:
         self._solo = []
 
-    def landed(self, holding: bool) -> bool:
-        """Whether it has arrived, or a brick that slid down in the jaws has touched down early."""
+    def landed(self, gripping: bool) -> bool:
+        """Whether it has arrived, or a brick in the jaws has stopped it just short."""
         to_floor = self.axis.target < self._geometry.floor_angle + _MOST_SLIP
         slip = _MOST_FLOOR_SLIP if to_floor else _MOST_SLIP
-        return self.axis.arrived or (holding and self.axis.blocked_within(slip))
+        return self.axis.arrived or (gripping and self.axis.blocked_within(slip))
 
     def outside_store(self, holding: bool) -> bool:
         """Whether the gripper is clear of the shelves, and not on its way to them."""
@@ -83,10 +88,11 @@ class Lift:
         self.axis.move_to(self._geometry.travel_angle + _HOVER)
 
     def to_layer(self, layer: int, holding: bool) -> None:
-        self._move_above(self._geometry.layer_angle(layer), holding)
+        self._move_above(self._geometry.layer_angle(layer), holding * _RELEASE_HEIGHT)
 
     def to_shelf(self, holding: bool) -> None:
-        self._move_above(self._geometry.shelf_angle, holding)
+        """The arc is slanted there, so a brick taken lower than it was left sits off centre."""
+        self._move_above(self._geometry.shelf_angle, _OVER_SHELF * (not holding))
 
     def currents(self, dt: float, holding: bool) -> list[float]:
         if not self._solo:
@@ -104,6 +110,5 @@ class Lift:
                 axis.hold()
         return [axis.current(dt) for axis in self._solo]
 
-    def _move_above(self, angle: float, holding: bool) -> None:
-        height_per_rad = self._geometry.length * math.cos(angle)
-        self.axis.move_to(angle + holding * _RELEASE_HEIGHT / height_per_rad)
+    def _move_above(self, angle: float, height: float) -> None:
+        self.axis.move_to(angle + height / (self._geometry.length * math.cos(angle)))

@@ -113,7 +113,7 @@ def _raise(arm: Mechanism, request: ArmRequest) -> bool:
         raise Setback("the brick slipped out of the jaws")
     # Done before it has parked, so that a stow can follow without a stop.
     arm.lift.park(arm.holding)
-    return arm.lift.raised
+    return arm.lift.raised if arm.gripper.steady or not arm.holding else arm.lift.above_castles
 
 
 def _step_chain(arm: Mechanism, _: ArmRequest) -> bool:
@@ -139,7 +139,7 @@ def _land(arm: Mechanism) -> bool:
         arm.gripper.close()
     elif not arm.holding and to_go < _STRADDLING:
         arm.gripper.narrow()
-    return arm.lift.landed(arm.holding)
+    return arm.lift.landed(arm.holding or arm.gripper.on_brick)
 
 
 def _leave_store(arm: Mechanism, _: ArmRequest) -> bool:

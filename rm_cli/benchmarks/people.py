@@ -29,6 +29,7 @@ def run(options: argparse.Namespace) -> None:
         cells = " ".join(str(cell) for colour in Colour for cell in board.castles_of(colour))
         values = {"sim.seed": seed, "sim.start_corner": corner, "sim.castles": cells}
         values |= {"robot.scanners": True, "mission.field_clear": False}
+        values["mission.stop_at_tiling"] = True
         events = [Event(time + seed % 7, "person") for time in _TIMES]
         match = Match(board, checked(simulated(values)), events=events)
         speeds, nearest = dict[int, float](), math.inf

@@ -31,6 +31,7 @@ _LESS_ROOM = 0.012  # m by which the room ahead must shrink, for the drive to be
 _TO_GLANCE = 2.5  # m that it may drive on blind, to brake and reach a crossing
 _BY_A_SUPPLY = 1.2 * CELL_SIZE  # m from the border
 _GLANCE = 0.2  # s
+_UNSURE = 0.06  # m of sigma, which is half of what the localiser calls lost
 _BLIND = "the camera sees no grid line, castle or supply brick any more"
 _REFUGES = 6  # crossings tried, nearest first
 
@@ -142,6 +143,16 @@ class Navigator:
         context = self._context
         return context.localisation.blind_distance - context.settings.max_blind_distance
 
+    @property
+    def _needs_a_glance(self) -> bool:
+        located = self._context.localisation
+        unsure = located.position_sigma > _UNSURE and located.blind_distance > CELL_SIZE
+        return self._may_glance and (self._overdue > 0.0 or (unsure and self._by_a_supply))
+
+    @property
+    def _by_a_supply(self) -> bool:
+        return any(min(at, FIELD_SIZE - at) < _BY_A_SUPPLY for at in self._context.pose.point)
+
     def follow(self, trajectory: Trajectory, lead: float, halt: Callable[[], bool]) -> Skill[bool]:
         """Set off, and `travel`."""
         blind = not (self._context.settings.field_clear or self._context.robot.scanners)
@@ -163,8 +174,7 @@ class Navigator:
             self._check_progress(error, -tracker.time_left(now))
             grip = max(context.chassis.traction.limit, LEAST_GRIP)
             slipping = grip < tracker.trajectory.launching
-            blind = self._may_glance and self._overdue > 0.0
-            if not braking and (context.cancelling or slipping or blind or halt()):
+            if not braking and (context.cancelling or slipping or self._needs_a_glance or halt()):
                 braking = True
                 tracker.brake(now)
             if lead and not braking and tracker.time_left(now) <= lead and error < _ON_TRACK:
@@ -172,7 +182,7 @@ class Navigator:
             yield Occupation.DRIVING
         if braking:
             yield from context.rest(0.0)
-            if self._may_glance and self._overdue > 0.0:
+            if self._needs_a_glance:
                 raise _NothingInSight
         return not braking
 
@@ -209,8 +219,7 @@ class Navigator:
         context, arm = self._context, self._context.arm
         if not arm.raised:
             raise MissionError(f"the arm is not fit to travel: {arm.progress.reason or arm.phase}")
-        by_a_supply = any(min(at, FIELD_SIZE - at) < _BY_A_SUPPLY for at in context.pose.point)
-        if self._overdue > _TO_GLANCE * by_a_supply:
+        if self._overdue > _TO_GLANCE * self._by_a_supply:
             raise MissionError(_BLIND)
         if error > context.settings.max_path_error or overtime > _SETTLING_TIMEOUT:
             self.release()

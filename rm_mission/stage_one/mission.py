@@ -205,7 +205,7 @@ class Mission(Executive[MissionSettings]):
 
     @property
     def _match_seconds(self) -> float:
-        return self.settings.time_limit - _REACTION
+        return max(self.settings.time_limit - _REACTION, 0.99 * self.settings.time_limit)
 
     def _keep_time(self) -> None:
         if self._in_play and self._behaviour and self._behaviour.kick_off is not None:

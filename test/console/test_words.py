@@ -32,7 +32,7 @@ NOT_SHOWN = re.compile(
     r"|, board |random board|costs go by|cannot be reached|a castle is off the field"
     r"|each list has|layers are from|not on the field|needs the refitted|carrying on|time has begun"
 )
-NODE_NAMES = {"planner", "guard", "localiser", "vision"}
+NODE_NAMES = {"planner", "guard", "localiser", "vision", "copilot"}
 
 
 def literals(node):

@@ -55,9 +55,12 @@ def test_the_robot_lines_up_by_the_examples_detector(tmp_path):
 
 
 def test_a_brick_that_a_teams_detector_misses_stays_on_the_map():
-    with Robot.simulated(detector=lambda _: []) as robot:
-        robot.home()
-        pieces = robot._link._match.host.latest[topics.MAP]
+    facing_a_supply = {"localiser.start_pose": "4.665 1.866 -1.571"}
+    with Robot.simulated(detector=lambda _: [], settings=facing_a_supply) as robot:
+        robot.sleep(3.0)
+        latest = robot._link._match.host.latest
+    assert not latest[topics.LOCALISATION].lost
+    pieces = latest[topics.MAP]
     assert {piece.presence for piece in pieces} == {Presence.EXPECTED}
 
 

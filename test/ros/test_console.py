@@ -164,6 +164,7 @@ def test_a_castle_is_built_and_dismantled_by_orders_from_the_console(graph, work
             assert time.monotonic() < deadline
             time.sleep(0.5)
         assert (copilot["order"], copilot["reason"]) == ("succeeded", None)
+        time.sleep(2.0)  # for the bricks to settle
         piles = json.loads(graph.call("sim/report").message)["position"]["piles"]
         true = next((pile["bricks"] for pile in piles if pile["cell"] == cell), [])
         assert client.state()["raid"]["piles"].get(str(cell), []) == true
