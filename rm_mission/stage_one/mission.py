@@ -115,7 +115,7 @@ class Mission(Executive[MissionSettings]):
         self.activity = activity_of(request)
         match request:
             case Pose():
-                yield from behaviour.traffic.go([request], lead=0.0)
+                yield from self.navigator.keeping_sight(behaviour.traffic.go, [request], 0.0)
             case Pick(colour):
                 yield from behaviour.handling.pick(colour, 1, self.context.pose.point)
             case Place(cell):
