@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PYTEST = $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PIP_FLAGS)
 
-.PHONY: demo test test-matches lint test-ros test-oldest test-wheel docs
+.PHONY: demo test test-matches lint test-ros test-oldest test-wheel docs stickers
 
 demo: $(VENV)/.has-package
 	$(BIN)/rmbot sim --board 2
@@ -44,6 +44,9 @@ docs: $(VENV)/.has-package
 	sed '/^<!-- generated -->$$/q' docs/settings.md > docs/settings.md.new
 	$(BIN)/rmbot settings >> docs/settings.md.new
 	mv docs/settings.md.new docs/settings.md
+
+stickers: $(VENV)/.has-package
+	$(BIN)/python -m rm_sim.datasets.sticker_training rm_vision/armour/stickers.npz
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -13,6 +13,7 @@ from rm_chassis.settings import ChassisSettings
 from rm_chassis.traction import TractionMonitor
 from rm_chassis.wheels import WheelLoops
 from rm_common.base import Base
+from rm_common.combat import GimbalHeading
 from rm_common.control import TickTimer
 from rm_common.geometry import Pose, Twist
 from rm_common.messages import (
@@ -33,6 +34,7 @@ from rm_drivers.safety import Safety
 _TIPPING_TIME = 0.15  # s; a bump shakes an accelerometer for less
 _TRACTION_PERIOD = 0.009  # s, so that it is five ticks however they jitter
 _GUARD_TIMEOUT = 0.15  # s for which its word holds
+_GIMBAL_TIMEOUT = 0.25  # s
 _STOP = Twist()
 
 
@@ -48,7 +50,8 @@ class Chassis:
         self._loops = WheelLoops(mecanum, base.wheel_radius)
         self._aids = DriveAids(self._odometer)
         self._arbiter = Arbiter()
-        self._energy = EnergyAccount(settings.power)
+        self._energy, self._power = EnergyAccount(settings.power), settings.power
+        self._looked = -math.inf
         self._timer = TickTimer()
         self._traction = TractionMonitor(settings.grip)
         self._stamp = self._tilted_for = self._unjudged = 0.0
@@ -76,7 +79,7 @@ class Chassis:
         self._odometer.set_pose(pose)
 
     def configure(self, settings: ChassisSettings) -> None:
-        self.settings = settings
+        self.settings, self._power = settings, settings.power
 
     def drive(self, command: DriveCommand) -> None:
         self._arbiter.offer(command)
@@ -94,8 +97,17 @@ class Chassis:
 
     def add_energy(self, reading: EnergyReading) -> None:
         """Replace the chassis' own estimate with a measurement."""
-        if math.isfinite(reading.buffer + reading.capacitor):
-            self._energy.buffer, self._energy.capacitor = reading.buffer, reading.capacitor
+        if math.isfinite(reading.buffer):
+            self._energy.buffer = reading.buffer
+        if math.isfinite(reading.capacitor):
+            self._energy.capacitor = reading.capacitor
+        if 0.0 < reading.limit < math.inf and reading.limit != self._power.limit:
+            self._power = replace(self._power, limit=reading.limit)
+
+    def add_heading(self, heading: GimbalHeading) -> None:
+        if math.isfinite(heading.yaw) and abs(age := self._stamp - heading.stamp) < _GIMBAL_TIMEOUT:
+            self._looked = heading.stamp
+            self._aids.look(heading.yaw, age)
 
     def odometry(self) -> Odometry:
         return Odometry(self._stamp, self._odometer.pose, self._odometer.twist, self._traction.slip)
@@ -124,9 +136,9 @@ class Chassis:
         self.safety.inspect(now, dt, settings.max_temperature)
         self._check_tilt(dt)
         self._check_traction(dt)
-        if settings.power.limit:
+        if self._power.limit:
             watts = sum(CAUTIOUS_FIT.watts(motor.current, motor.speed) for motor in motors)
-            self._energy.draw(watts, dt, settings.power)
+            self._energy.draw(watts, dt, self._power)
 
         previous, self._mode = self._mode, self.safety.mode
         if self._mode is Mode.RUNNING:
@@ -144,7 +156,10 @@ class Chassis:
         command = self._arbiter.choose(now, settings.command_timeout)
         self._driver = command.driver if command else None
         twist, frame_rate, boost = command.twist if command else _STOP, 0.0, False
-        if self._driver is Driver.REMOTE:
+        if abs(now - self._looked) > _GIMBAL_TIMEOUT:
+            aids.look(None)
+        aided = self._driver is Driver.REMOTE or (aids.mode.by_gimbal and command is not None)
+        if aided:
             twist, boost = aids.apply(twist, settings, dt), aids.mode.boost
         elif self._driver is Driver.PHONE:
             twist = aids.hold_heading(twist, settings)
@@ -153,10 +168,10 @@ class Chassis:
         self.wish = twist if command else None
         if twist != _STOP and self._is_held_back(now):
             twist = self._guard.twist
-        if aids.field_centric and self._driver in (None, Driver.REMOTE):
+        if aids.field_centric and (aided or command is None):
             frame_rate = self._odometer.twist.yaw_rate
         self._loops.relax(dt)
-        watts = self._energy.allowance(settings.power, boost)
+        watts = self._energy.allowance(self._power, boost)
         return self._loops.currents(twist, self.motors.motors, settings, dt, frame_rate, watts)
 
     def _is_held_back(self, now: float) -> bool:

@@ -38,6 +38,7 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
             host.listen(imu, partial(self._add_imu, imu.name), depth=100)
         host.listen(topics.ENERGY, chassis.add_energy, depth=1)
         host.listen(topics.GUARD_STATE, chassis.heed, depth=1)
+        host.listen(topics.GIMBAL_HEADING, chassis.add_heading, depth=1)
         host.listen(topics.DRIVE_MODE, chassis.set_mode)
         host.serve("chassis/enable", self.enable, switch=True)
         # For tools that would rather call than publish. Every motor component hears the topics.

@@ -1,15 +1,16 @@
-"""Aids for a person at the sticks: field-centric driving, spinning and heading hold."""
+"""Aids for a driver: field-centric driving, spinning, heading hold, following a gimbal."""
 
 import math
 
 from rm_chassis.odometry import Odometer
 from rm_chassis.settings import ChassisSettings
 from rm_common.control import clamp
-from rm_common.geometry import Twist, rotate
+from rm_common.geometry import Twist, rotate, wrap
 from rm_common.messages import DriveMode
 
 _TURN_ENDED = 0.1  # rad/s
 _MAX_HEADING_ERROR = 0.3  # rad; a robot that was shoved further does not whip back
+_FASTEST_FOLLOWING = 4.0  # rad/s
 _TRACK_GAIN = 4.0  # 1/s
 _MAX_TRACK_ERROR = 0.1  # m
 
@@ -21,10 +22,16 @@ class DriveAids:
         self._forward = 0.0  # the field-centric heading, in the odometry frame
         self._held_heading: float | None = None
         self._drift = 0.0  # to the left of the stick's direction
+        self._look: float | None = None  # the barrel's heading, in the odometry frame
 
     @property
     def field_centric(self) -> bool:
-        return self.mode.field_centric or self.mode.spin
+        return self.mode.field_centric or self.mode.spin or self.mode.by_gimbal
+
+    def look(self, yaw: float | None, age: float = 0.0) -> None:
+        """Where the barrel pointed against the chassis, so long ago, or None if that is unknown."""
+        odometer = self._odometer
+        self._look = None if yaw is None else odometer.yaw - odometer.twist.yaw_rate * age + yaw
 
     def set_mode(self, mode: DriveMode) -> None:
         if not self.field_centric:
@@ -39,11 +46,18 @@ class DriveAids:
         """The twist in the robot's frame."""
         actual = self._odometer.twist
         vx, vy = stick.vx, stick.vy
+        if self.mode.by_gimbal:
+            if self._look is None:  # the driver would not know which way is forward
+                return Twist()
+            self._forward = self._look
         if self.field_centric:
             vx, vy = rotate(vx, vy, self._forward - self._odometer.yaw)
         if self.mode.spin:
             self._held_heading = None
             return Twist(*self._keep_straight(vx, vy, actual, dt), settings.spin_rate)
+        if self.mode.by_gimbal and self.mode.follow:
+            self._held_heading, behind = None, wrap(self._forward - self._odometer.yaw)
+            return Twist(vx, vy, clamp(settings.follow_gain * behind, _FASTEST_FOLLOWING))
         return self.hold_heading(Twist(vx, vy, stick.yaw_rate), settings)
 
     def hold_heading(self, stick: Twist, settings: ChassisSettings) -> Twist:

@@ -69,6 +69,7 @@ class ChassisSettings(MotorSettings):
         6.0, "1/s", "Holds the heading while a person does not turn; 0 for off", (0.0, 20.0)
     )
     spin_rate: float = setting(3.0, "rad/s", "Turning rate in spin mode", (-6.0, 6.0))
+    follow_gain: float = setting(4.0, "1/s", "Turns the chassis after its gimbal", (0.5, 10.0))
     imu_up: str = setting(
         "tf",
         "",

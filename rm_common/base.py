@@ -38,7 +38,19 @@ class Sensors:
 
 
 @dataclass(frozen=True)
-class CameraMount:
+class Mount:
+    """Where a camera sits on the part that carries it. Each robot gives its own defaults."""
+
+    x: float
+    y: float
+    z: float
+    tilt: float
+    yaw: float
+    roll: float
+
+
+@dataclass(frozen=True)
+class CameraMount(Mount):
     """On a mast at the front left corner, where the raised gripper is out of view."""
 
     x: float = setting(0.23, "m", "Lens ahead of the chassis centre", (-0.4, 0.45))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rm_common.base import CameraMount
+from rm_common.base import Mount
 from rm_common.messages import Intrinsics
 
 Floats = NDArray[np.float64]
@@ -22,8 +22,8 @@ def camera_matrix(intrinsics: Intrinsics) -> Floats:
     )
 
 
-def optical_axes(mount: CameraMount) -> Floats:
-    """Rows are the image's right, down and forward directions in `base_link`."""
+def optical_axes(mount: Mount) -> Floats:
+    """Rows are the image's right, down and forward directions, in the frame that carries it."""
     cos, sin = math.cos(mount.tilt), math.sin(mount.tilt)
     axes = np.array([[0.0, -1.0, 0.0], [-sin, 0.0, -cos], [cos, 0.0, -sin]])
     return np.asarray(_about_third_axis(mount.roll) @ axes @ _about_third_axis(mount.yaw))

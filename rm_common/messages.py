@@ -65,6 +65,8 @@ class DriveMode:
     spin: bool = False  # turn all the time, while travelling as in field-centric mode
     boost: bool = False  # spend the supercapacitor
     unguarded: bool = False  # override the collision monitor
+    by_gimbal: bool = False  # forward is where the barrel points, for every driver
+    follow: bool = False  # and the chassis turns to face that way
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,7 +147,8 @@ class EnergyReading:
     """Joules left, as a referee system and a capacitor's converter report them."""
 
     buffer: float
-    capacitor: float
+    capacitor: float  # NaN if it is not measured
+    limit: float = 0.0  # W that the referee allows, if it says
 
 
 class Mode(Enum):

@@ -15,6 +15,7 @@ from rm_common.errors import InputError
 
 Value = TypeVar("Value", bool, int, float, str)
 Group = TypeVar("Group")
+Values = Mapping[str, Any]  # the settings that someone has given, by dotted name
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number"}
 
 

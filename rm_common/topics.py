@@ -8,7 +8,7 @@ from enum import Enum
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from rm_common import messages
+from rm_common import combat, messages
 from rm_common.alliance import TeamReport
 from rm_common.base import CameraMount
 from rm_common.camera import Image
@@ -214,6 +214,24 @@ MISSION_MARKERS = _markers("mission/markers")
 FIELD = record("copilot/field", messages.FieldBricks)
 ORDER = record("copilot/order", Order)
 COPILOT_STATE = record("copilot/state", CopilotState, Qos.LATCHED, period=0.25)
+
+GIMBAL_COMMAND = record("gimbal/command", combat.GimbalCommand, Qos.SENSOR)
+GUNNER = replace(GIMBAL_COMMAND, name="remote/gimbal")
+GIMBAL_STATE = record("gimbal/state", combat.GimbalState, frame="aim", period=0.01)
+GIMBAL_HEADING = record("gimbal/heading", combat.GimbalHeading, frame="base_link", period=0.02)
+GIMBAL_IMU = replace(IMU, name="gimbal/imu", period=0.004)
+GIMBAL_CAN = replace(CHASSIS_CAN, name="gimbal/can")
+LAUNCHER_STATE = record("launcher/state", combat.LauncherState, period=0.1)
+PLATES = record("armour/plates", combat.Plates, frame="camera_optical")
+ARMOUR_IMAGE = replace(DEBUG_IMAGE, name="armour/debug_image")
+TARGET = record("aim/target", combat.Target, frame="aim")
+TARGET_MARKERS = Topic("aim/markers", _MARKERS, markers.write_target, period=0.05, recorded=False)
+AIM_PLAN = record("aim/plan", combat.AimPlan, frame="aim")
+REFEREE_BYTES: Topic[bytes] = Topic(
+    "referee/serial", CHASSIS_CAN.type, convert.write_bytes, lambda message: bytes(message.data)
+)
+REFEREE_STATE = record("referee/state", combat.RefereeState, period=0.02)
+SHOT, HURT = record("referee/shot", combat.Shot), record("referee/hurt", combat.Hurt)
 
 JOY: Topic[Any] = Topic("joy", "sensor_msgs/msg/Joy", qos=Qos.SENSOR, recorded=False)
 HANDHELD = Topic(

@@ -62,3 +62,19 @@ class RemoteSettings:
     left_axis: int = setting(0, "", "Its axis for left: 0 or 2", _AXES)
     turn_axis: int = setting(2, "", "Its axis for turning left: 2 or 0", _AXES)
     buttons: ButtonSettings = field(default_factory=ButtonSettings)
+
+
+@dataclass(frozen=True)
+class GunnerSettings:
+    port: str = setting("", "", "Serial port of the DR16 receiver, if there is one", live=False)
+    speed: float = setting(2.0, "m/s", "Speed at full stick", (0.05, 3.3))
+    slow: float = setting(
+        0.25, "", "Share of that, and of the gimbal's rates, with Ctrl", (0.05, 1.0)
+    )
+    yaw_rate: float = setting(3.5, "rad/s", "The gimbal's at full stick", (0.1, 8.0))
+    pitch_rate: float = setting(1.5, "rad/s", "Likewise", (0.1, 8.0))
+    mouse: float = setting(
+        0.04, "rad/s", "The gimbal's rate for a mouse count a frame", (0.001, 0.5)
+    )
+    invert_pitch: bool = setting(False, "", "Pushing forward lowers the barrel")
+    dead_band: float = setting(0.05, "", "Stick travel that counts as centred", (0.01, 0.4))

@@ -1,17 +1,15 @@
-"""DJI's C620 and C610 speed controllers: their motors' data and their CAN frames."""
+"""DJI's C620 and C610 speed controllers and its GM6020: the motors' data and their CAN frames."""
 
 import math
 import struct
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rm_common.messages import CanFrame
 
 COUNTS_PER_TURN = 8192
 RAD_PER_S_PER_RPM = math.tau / 60
-FEEDBACK_BASE = 0x200  # plus the motor's id
 MOTORS_PER_COMMAND = 4
-COMMAND_IDENTIFIERS = (0x200, 0x1FF)  # for ids 1 to 4, and 5 to 8
 FRAME_LENGTH = 8
 
 COMMAND = struct.Struct(">4h")  # a raw current for each of four motors
@@ -34,6 +32,10 @@ class MotorModel:
     max_current: float  # A
     raw_per_amp: float
     reports_temperature: bool
+    feedback_base: int = 0x200  # plus the motor's id
+    command_identifiers: tuple[int, int] = (0x200, 0x1FF)  # for ids 1 to 4, and from 5
+    raw_per_volt: float = 0.0  # for a motor that is commanded by voltage
+    absolute: bool = False  # its encoder tells the joint's angle
 
     @property
     def inertia(self) -> float:
@@ -69,6 +71,34 @@ M2006 = MotorModel(
     raw_per_amp=1000.0,
     reports_temperature=False,
 )
+BARE_M3508 = replace(  # without its gearbox, as a friction wheel's motor
+    M3508,
+    gear_ratio=1.0,
+    torque_constant=M3508.torque_constant / M3508.gear_ratio,
+    back_emf=M3508.back_emf / M3508.gear_ratio,
+    no_load_speed=M3508.no_load_speed * M3508.gear_ratio,
+    speed_gradient=M3508.speed_gradient * M3508.gear_ratio**2,
+)
+SUPPLY_VOLTAGE = 24.0
+GM6020 = MotorModel(
+    name="GM6020",
+    gear_ratio=1.0,
+    torque_constant=0.741,
+    back_emf=1 / (13.33 * RAD_PER_S_PER_RPM),
+    resistance=8.7,  # as its rated point implies; the winding's 1.8 would stall at 10 N m
+    no_load_speed=320 * RAD_PER_S_PER_RPM,
+    time_constant=0.003,
+    speed_gradient=156 * RAD_PER_S_PER_RPM,
+    rated_current=1.62,
+    max_current=3.0,
+    raw_per_amp=16384 / 3,
+    reports_temperature=True,
+    feedback_base=0x204,
+    command_identifiers=(0x1FF, 0x2FF),
+    raw_per_volt=25000 / SUPPLY_VOLTAGE,
+    absolute=True,
+)
+GM6020_BY_CURRENT = replace(GM6020, command_identifiers=(0x1FE, 0x2FE), raw_per_volt=0.0)
 
 
 @dataclass(frozen=True)
@@ -81,20 +111,25 @@ class Wiring:
     sign: int
     forward: str = ""  # what a person sees it do on a positive current
     nudge_current: float = 0.0  # A, enough to see that
+    optional: bool = False  # the others go on while it is silent
 
     def __str__(self) -> str:
         return f"motor {self.motor_id} ({self.name})"
 
+    @property
+    def feedback_identifier(self) -> int:
+        return self.model.feedback_base + self.motor_id
 
-def command_slot(motor_id: int) -> tuple[int, int]:
-    """The identifier of the frame that commands a motor, and the motor's place in that frame."""
-    group, place = divmod(motor_id - 1, MOTORS_PER_COMMAND)
-    return COMMAND_IDENTIFIERS[group], place
+    @property
+    def command_slot(self) -> tuple[int, int]:
+        """The identifier of the frame that commands it, and its place in that frame."""
+        group, place = divmod(self.motor_id - 1, MOTORS_PER_COMMAND)
+        return self.model.command_identifiers[group], place
 
 
-def command_identifiers(motor_ids: Iterable[int]) -> tuple[int, ...]:
-    """The one or two frames that command these motors."""
-    return tuple(sorted({command_slot(motor_id)[0] for motor_id in motor_ids}, reverse=True))
+def command_identifiers(motors: Iterable[Wiring]) -> tuple[int, ...]:
+    """The frames that command these motors."""
+    return tuple(sorted({motor.command_slot[0] for motor in motors}, reverse=True))
 
 
 def zero_currents(now: float, identifiers: Iterable[int]) -> list[CanFrame]:

@@ -32,6 +32,15 @@ class Motor:
     def torque(self) -> float:
         return self.current * self.wiring.model.torque_constant
 
+    @property
+    def encoder_angle(self) -> float:
+        """Of the rotor, within a turn and in the motor's own direction."""
+        return (self._counts or 0) * math.tau / dji.COUNTS_PER_TURN
+
+    def is_silent(self, now: float) -> bool:
+        """Whether its feedback is stale, or has only just come back."""
+        return self.stamp < now - FEEDBACK_TIMEOUT or self.interrupted
+
     def read(self, frame: CanFrame) -> None:
         counts, rpm, raw_current, self.temperature = dji.FEEDBACK.unpack(frame.data)
         elapsed = max(frame.stamp - self.stamp, 0.0)
@@ -50,7 +59,14 @@ class Motor:
     def raw_command(self, amps: float) -> int:
         if not math.isfinite(amps):
             return 0
-        return round(clamp(amps, self.wiring.model.max_current) / self._amps_per_raw)
+        model = self.wiring.model
+        amps = clamp(amps, model.max_current)
+        if not model.raw_per_volt:
+            return round(amps / self._amps_per_raw)
+        if not amps:
+            return 0  # and not the voltage that would keep it turning
+        volts = clamp(model.resistance * amps + model.back_emf * self.speed, dji.SUPPLY_VOLTAGE)
+        return round(self.wiring.sign * volts * model.raw_per_volt)
 
 
 class MotorGroup:
@@ -59,9 +75,9 @@ class MotorGroup:
     def __init__(self, wiring: Sequence[dji.Wiring]) -> None:
         self.motors = tuple(Motor(motor) for motor in wiring)
         self.ignored_frames = 0
-        self._identifiers = dji.command_identifiers(motor.motor_id for motor in wiring)
-        self._slots = [dji.command_slot(motor.motor_id) for motor in wiring]
-        self._senders = {dji.FEEDBACK_BASE + motor.wiring.motor_id: motor for motor in self.motors}
+        self._identifiers = dji.command_identifiers(wiring)
+        self._slots = [motor.command_slot for motor in wiring]
+        self._senders = {motor.wiring.feedback_identifier: motor for motor in self.motors}
 
     def read(self, frames: Iterable[CanFrame]) -> None:
         """Take in feedback, passing over other devices' frames and short ones."""
@@ -81,9 +97,8 @@ class MotorGroup:
             motor.read(frame)
 
     def silent(self, now: float) -> list[Motor]:
-        """The motors whose feedback is stale, or has only just come back."""
-        oldest = now - FEEDBACK_TIMEOUT
-        return [motor for motor in self.motors if motor.stamp < oldest or motor.interrupted]
+        """Of the motors that it cannot do without."""
+        return [each for each in self.motors if each.is_silent(now) and not each.wiring.optional]
 
     def command(self, now: float, currents: Iterable[float]) -> list[CanFrame]:
         raw = {identifier: [0] * dji.MOTORS_PER_COMMAND for identifier in self._identifiers}

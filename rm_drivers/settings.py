@@ -54,11 +54,11 @@ class BusSettings:
 
     @cached_property
     def command_identifiers(self) -> tuple[int, ...]:
-        return dji.command_identifiers(self.motor_ids)
+        return dji.command_identifiers(self.wiring())
 
     @cached_property
     def feedback_identifiers(self) -> frozenset[int]:
-        return frozenset(dji.FEEDBACK_BASE + motor_id for motor_id in self.motor_ids)
+        return frozenset(motor.feedback_identifier for motor in self.wiring())
 
     def wiring(self) -> list[dji.Wiring]:
         """The motors with this robot's ids and directions."""
@@ -67,8 +67,11 @@ class BusSettings:
             dataclasses.replace(
                 motor, motor_id=motor_id, sign=-motor.sign if motor_id in flipped else motor.sign
             )
-            for motor, motor_id in zip(self.MOTORS, self.motor_ids, strict=True)
+            for motor, motor_id in zip(self.motors(), self.motor_ids, strict=True)
         ]
+
+    def motors(self) -> Sequence[dji.Wiring]:
+        return self.MOTORS or [dji.Wiring("motor", 0, dji.M3508, 1)] * len(self.motor_ids)
 
 
 @dataclass(frozen=True)
@@ -99,8 +102,9 @@ def check_layout(buses: Mapping[str, BusSettings]) -> None:
 
 
 def _check_shared(bus: BusSettings, other: BusSettings, shared: str) -> None:
-    if twice := set(bus.motor_ids) & set(other.motor_ids):
-        raise InputError(f"{shared} and both use id {min(twice)}; give each motor its own")
+    if twice := [m for m in bus.wiring() if m.feedback_identifier in other.feedback_identifiers]:
+        first = min(motor.motor_id for motor in twice)
+        raise InputError(f"{shared} and both use id {first}; give each motor its own")
     if set(bus.command_identifiers) & set(other.command_identifiers):
         raise InputError(
             f"{shared}, where one frame commands ids 1 to 4 and another 5 to 8; give each of them "

@@ -68,7 +68,7 @@ def _check_link(subject: str, channel: str) -> Finding | None:
 def _judge_bus(
     subject: str, frames: list[CanFrame], wiring: Sequence[dji.Wiring], errors: int, seconds: float
 ) -> Finding:
-    commands = dji.command_identifiers(motor.motor_id for motor in wiring)
+    commands = dji.command_identifiers(wiring)
     if any(frame.identifier in commands for frame in frames):
         remedy = "stop the robot's nodes, and run this again"
         return Finding(subject, False, "another program is commanding the motors", remedy)
@@ -84,14 +84,16 @@ def _judge_bus(
 def _judge_motors(
     frames: list[CanFrame], wiring: Sequence[dji.Wiring], expected: float, node: str, seconds: float
 ) -> Iterator[Finding]:
-    counts = Counter(frame.identifier - dji.FEEDBACK_BASE for frame in frames)
-    heard = ", ".join(str(number) for number in sorted(counts) if 1 <= number <= 8)
+    counts = Counter(frame.identifier for frame in frames)
     for motor in wiring if frames else ():
-        rate, subject = counts[motor.motor_id] / seconds, f"  {motor}"
+        rate, subject = counts[motor.feedback_identifier] / seconds, f"  {motor}"
         if not rate:
+            ids = sorted(identifier - motor.model.feedback_base for identifier in counts)
+            heard, switch = ", ".join(str(n) for n in ids if 1 <= n <= 8), motor.model.absolute
             remedy = (
                 f"check its power and cable, and that its LED blinks {motor.motor_id} times; "
-                f"its SET button changes the id, and {node}.can.ids says which motor has which"
+                f"its {'DIP switch' if switch else 'SET button'} changes the id, "
+                f"and {node}.can.ids says which motor has which"
             )
             yield Finding(
                 subject, False, f"silent; the ids that answer are {heard or 'none'}", remedy

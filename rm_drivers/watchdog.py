@@ -18,10 +18,10 @@ class Watchdog:
     """The loop's end of it."""
 
     def __init__(self, settings: BusSettings, timeout: float) -> None:
-        arguments = settings.interface, settings.channel, settings.ids, str(timeout)
+        arguments = settings.interface, settings.channel, timeout, *settings.command_identifiers
         # In a session of its own, the watchdog outlives a signal to the node's whole process group.
         self._process = subprocess.Popen(
-            [sys.executable, "-m", __name__, *arguments],
+            [sys.executable, "-m", __name__, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
@@ -47,10 +47,10 @@ class Watchdog:
         self._process.wait()
 
 
-def _watch(interface: str, channel: str, ids: str, timeout: str) -> None:
+def _watch(interface: str, channel: str, timeout: str, *identifiers: str) -> None:
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.SIG_IGN)  # it ends when its loop has
-    zeroer = Zeroer(BusSettings(interface, channel, ids=ids))
+    zeroer = Zeroer(BusSettings(interface, channel), list(map(int, identifiers)))
     zeroer.send()  # loads the interface now, and clears whatever a predecessor left
     zeroer.close()
     os.close(sys.stdout.fileno())  # ready

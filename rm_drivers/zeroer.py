@@ -17,10 +17,12 @@ _FAREWELLS = 5  # in case one is lost
 class Zeroer:
     """It opens the bus only to send, so that no frames pile up unread."""
 
-    def __init__(self, settings: BusSettings) -> None:
+    def __init__(self, settings: BusSettings, identifiers: Sequence[int] = ()) -> None:
+        """`identifiers` are of the command frames, if they are not those of the settings."""
         self.problem = ""  # why the latest frames were not sent
         self._settings = settings
-        self._zeros = list(map(to_message, dji.zero_currents(0.0, settings.command_identifiers)))
+        zeros = dji.zero_currents(0.0, identifiers or settings.command_identifiers)
+        self._zeros = list(map(to_message, zeros))
         self._bus: can.BusABC | None = None
 
     def send(self) -> None:

@@ -10,9 +10,10 @@ from rm_drivers.dji import RAD_PER_S_PER_RPM
 
 
 @dataclass(frozen=True)
-class WorldSettings:
+class MachineSettings:
+    """Of any robot's wheels, motors and IMU."""
+
     wheel_friction: float = setting(0.7, "", "Friction of a wheel on the floor", (0.05, 2.0))
-    brick_friction: float = setting(0.4, "", "Friction of a brick on anything else", (0.05, 2.0))
     rotor_inertia: float = setting(1.0, "", "Multiple of the data sheets' inertia", (0.25, 4.0))
     motor_lag: float = setting(0.0065, "s", "From a motor's command to its torque", (0.0, 0.03))
     speed_noise: float = setting(
@@ -34,6 +35,11 @@ class WorldSettings:
         0.1, "m/s²", "Most that each of its axes is off", (0.0, 2.0)
     )
     accelerometer_noise: float = setting(0.3, "m/s²", "Noise on the accelerometer", (0.0, 3.0))
+
+
+@dataclass(frozen=True)
+class WorldSettings(MachineSettings):
+    brick_friction: float = setting(0.4, "", "Friction of a brick on anything else", (0.05, 2.0))
     position_error: float = setting(
         0.02, "m", "Most that the start pose or a supply brick is off", (0.0, 0.05)
     )

@@ -61,7 +61,7 @@ class LinkSettings:
 
 
 @dataclass(frozen=True)
-class VisionSettings:
+class CameraSettings:
     image_transport: str = setting(
         "raw", "", "Which of the camera's topics to read", choices=("raw", "compressed"), live=False
     )
@@ -71,6 +71,14 @@ class VisionSettings:
     reliable_images: bool = setting(
         False, "", "Lose no image; the camera must then publish reliably", live=False
     )
+
+    @property
+    def images(self) -> topics.Topic[tuple[float, Image]]:
+        return topics.IMAGE if self.image_transport == "raw" else topics.COMPRESSED_IMAGE
+
+
+@dataclass(frozen=True)
+class VisionSettings(CameraSettings):
     stamp_delay: float = setting(
         0.06, "s", "First guess at how late images are stamped", (-0.02, 0.22), live=False
     )
@@ -85,7 +93,3 @@ class VisionSettings:
     line_darkness: float = setting(
         0.92, "", "A grid line is at most this share of the floor's brightness", (0.1, 0.95)
     )
-
-    @property
-    def images(self) -> topics.Topic[tuple[float, Image]]:
-        return topics.IMAGE if self.image_transport == "raw" else topics.COMPRESSED_IMAGE

@@ -24,9 +24,10 @@ from rm_common.runtime.component import Spec
 from rm_common.settings import declarations
 from rm_common.supply import START
 from rm_planner.settings import LAYOUT
-from rm_robots.bricklayer.components import OPERATORS, recorded_topics
+from rm_robots.bricklayer.components import OPERATORS
 from rm_robots.bricklayer.settings import completed
 from rm_robots.bricklayer.urdf import urdf
+from rm_robots.shared import recorded_topics
 from rm_sim.bricklayer.settings import AllSettings, checked, overridden
 
 PACKAGE = "rm_robot"

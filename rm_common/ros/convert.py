@@ -271,6 +271,10 @@ def read_scan(message: Message) -> Scan:
     return Scan(read_stamp(message), tuple(map(tuple, points.tolist())))
 
 
+def write_bytes(message: Message, data: bytes, _: Context) -> None:
+    message.data = array.array("B", data)
+
+
 def write_can(message: Message, frames: Sequence[CanFrame], context: Context) -> None:
     message.data = array.array("B", can_records.pack_frames(frames, context.clock_lead()))
 

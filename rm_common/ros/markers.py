@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from rm_common import field
+from rm_common.armour import PLATE_HEIGHT, PLATES, plate_width
+from rm_common.combat import Target
 from rm_common.field import CELL_SIZE, FIELD_SIZE, PAINT, SIDE, Colour, cell_centre
 from rm_common.geometry import Point, Pose
 from rm_common.messages import FieldPlan, Kind, Observation, Piece, Presence
@@ -70,6 +72,20 @@ def write_observation(message: Message, observation: Observation, context: Conte
         dots = message.markers[-1]
         dots.type = _CUBE_LIST
         dots.points = codec(tuple[Point, ...]).write(observation.line_points, context)
+
+
+def write_target(message: Message, target: Target, context: Context) -> None:
+    """Its four plates, and a rod for a second of its travel."""
+    rgb, boxes = (0.1, 0.9, 0.3) if target.confirmed else (0.6, 0.6, 0.6), []
+    size = (0.01, plate_width(target.large), PLATE_HEIGHT)
+    for number in range(PLATES * bool(target.radii)):
+        facing = Pose(target.x, target.y, target.yaw + number * math.pi / 2)
+        pose, height = facing.compose(Pose(target.radii[number % 2])), target.heights[number % 2]
+        boxes.append(Cuboid("plates", pose, size, rgb, height - PLATE_HEIGHT / 2))
+    if boxes and (speed := math.hypot(target.vx, target.vy)):
+        way = Pose(target.x, target.y, math.atan2(target.vy, target.vx)).compose(Pose(speed / 2))
+        boxes.append(Cuboid("velocity", way, (speed, _DOT, _DOT), rgb, target.heights[0]))
+    write(message, boxes, context, target.stamp, "aim")
 
 
 def piece_boxes(pieces: Iterable[Piece]) -> list[Cuboid]:

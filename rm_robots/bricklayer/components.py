@@ -1,13 +1,11 @@
 """The bricklayer's one definition. Every host runs this list, and topic lists derive from it."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from rm_arm.settings import ArmSettings
-from rm_chassis.settings import ChassisSettings
 from rm_common import actions
 from rm_common import topics as t
-from rm_common.base import Base, Sensors
+from rm_common.base import Sensors
 from rm_common.dimensions import Dimensions
 from rm_common.limits import SpeedLimits
 from rm_common.messages import ArmAction, Driver
@@ -15,31 +13,9 @@ from rm_common.runtime.component import Spec
 from rm_mission.settings import CopilotSettings, MissionSettings
 from rm_nav.settings import GuardSettings, LocaliserSettings
 from rm_planner.settings import PlannerSettings
+from rm_robots.shared import CHASSIS as CHASSIS
 from rm_vision.settings import VisionSettings
 
-CHASSIS = Spec(
-    "chassis",
-    "rm_chassis.component:ChassisComponent",
-    ChassisSettings,
-    {"robot.base": Base},
-    inputs=(
-        *t.DRIVE.values(),
-        *(t.CMD_VEL, t.CMD_VEL_STAMPED, t.DRIVE_MODE, t.ESTOP, t.RESET),
-        *(t.IMU, t.IMU_RAW, t.TF_STATIC, t.ENERGY, t.GUARD_STATE, t.RECORDED_ODOM),
-    ),
-    outputs=(
-        t.ODOM,
-        t.TF,
-        t.JOINT_STATES,
-        t.CHASSIS_STATE,
-        t.CHASSIS_CAN,
-        t.ESTOP,
-        t.RESET,
-        t.WISH,
-    ),
-    services=("chassis/enable", "estop", "estop/reset"),
-    can=t.CHASSIS_CAN,
-)
 ARM = Spec(
     "arm",
     "rm_arm.component:ArmComponent",
@@ -166,11 +142,3 @@ def bricklayer(stage: int = 1, has_arm: bool = True) -> list[Spec]:
     """In the order that values flow."""
     executive = MISSION if stage == 1 else COPILOT
     return [CHASSIS, *[ARM] * has_arm, VISION, PLANNER, LOCALISER, executive, GUARD]
-
-
-def recorded_topics(specs: Iterable[Spec], images: t.Topic[Any]) -> list[t.Topic[Any]]:
-    """What a bag keeps: the sensors, what the robot was told, and what it made of them."""
-    every = dict.fromkeys(topic for spec in specs for topic in (*spec.inputs, *spec.outputs))
-    other_images = {t.IMAGE, t.COMPRESSED_IMAGE} - {images}
-    own = [topic for topic in every if topic.recorded and topic not in other_images]
-    return [*own, t.DESCRIPTION, t.PARAMETERS]

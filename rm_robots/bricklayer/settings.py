@@ -1,13 +1,12 @@
 """The settings of all of the bricklayer's parts, as one parameter file holds them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from rm_arm.settings import ArmSettings
 from rm_chassis.settings import ChassisSettings
 from rm_common.dimensions import STAGE_TWO_REFIT, Dimensions
-from rm_common.settings import follow
+from rm_common.settings import Values, follow
 from rm_common.supply import START
 from rm_console.phone.settings import ConsoleSettings
 from rm_console.settings import RemoteSettings
@@ -16,8 +15,6 @@ from rm_mission.settings import CopilotSettings, MissionSettings
 from rm_nav.settings import GuardSettings, LocaliserSettings
 from rm_planner.settings import PlannerSettings
 from rm_vision.settings import VisionSettings
-
-Values = Mapping[str, Any]  # the settings that someone has given, by dotted name
 
 
 @dataclass(frozen=True)

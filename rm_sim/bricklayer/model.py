@@ -9,7 +9,7 @@ from rm_common.field import BRICK_HEIGHT, BRICK_LENGTH, BRICK_WIDTH
 from rm_common.geometry import Point
 from rm_drivers.dji import M2006, M3508
 from rm_sim.bricklayer.settings import SimSettings
-from rm_sim.physics.chassis import METAL, add_play
+from rm_sim.physics.chassis import METAL, add_lens, add_play
 from rm_sim.physics.mjcf import GRIPPER, HULL, RIGID, RIGID_IMPEDANCE, SHELF, add, add_box
 
 _JAW_MASS = 0.04
@@ -26,15 +26,22 @@ _PAD, _PAD_IMPEDANCE = (0.006, 1), (0.9, 0.9, 0.001)  # a rubber face that gives
 class BricklayerModel:
     def __init__(self, settings: SimSettings) -> None:
         self._settings, robot = settings, settings.truth
-        self.base, self.camera, store = robot.base, robot.camera, robot.store
+        self.base, store = robot.base, robot.store
         self.parts_mass = robot.has_arm * (
             store.frame_mass + store.shelves_mass + robot.lift.link_mass + robot.gripper.mass
         )
 
     def add_parts(self, root: Element, body: Element, prefix: str) -> None:
+        if (robot := self._settings.truth).has_arm:
+            self._add_mechanisms(root, body, prefix)
+        camera, mast = robot.camera, robot.camera.z - robot.base.height
+        add_box(
+            body, HULL, METAL, (camera.x - 0.03, camera.y, camera.z - mast / 2), (0.02, 0.02, mast)
+        )
+        add_lens(body, camera)
+
+    def _add_mechanisms(self, root: Element, body: Element, prefix: str) -> None:
         settings, robot = self._settings, self._settings.truth
-        if not robot.has_arm:
-            return
         add_box(
             body, HULL, METAL,
             (robot.shelf_x - BRICK_LENGTH / 2 - 0.035, 0, robot.base.height + _FRAME_HEIGHT / 2),

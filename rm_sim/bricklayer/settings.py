@@ -7,13 +7,13 @@ from rm_arm.settings import ArmBusSettings
 from rm_chassis.settings import PowerSettings, WheelBusSettings
 from rm_common.alliance import MOST_ROBOTS, alliance_starts
 from rm_common.dimensions import Dimensions
-from rm_common.settings import follow, setting, with_values
+from rm_common.settings import Values, follow, setting, with_values
 from rm_common.supply import START, StartSettings
 from rm_drivers.settings import BusSettings
 from rm_planner.board import DEFAULT_BOARD
 from rm_planner.rules import MATCH_SECONDS, Side
 from rm_planner.settings import LAYOUT, LayoutSettings
-from rm_robots.bricklayer.settings import BricklayerSettings, Values, completed, for_stage_two
+from rm_robots.bricklayer.settings import BricklayerSettings, completed, for_stage_two
 from rm_sim.settings import WorldSettings
 
 TRUTH = "sim.truth."

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rm_common.settings import declarations, value_of
-from rm_robots.bricklayer.settings import Values
+from rm_common.settings import Values, declarations, value_of
 from rm_sim.bricklayer.settings import TRUTH, AllSettings, checked
 
 STANDARD, GYM = WORLDS = ("standard", "gym")

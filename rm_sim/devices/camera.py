@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections import deque
+from collections.abc import Sequence
 
 import cv2
 import mujoco
@@ -11,7 +12,7 @@ import numpy as np
 from rm_common.camera import Floats, Image
 from rm_common.messages import Intrinsics
 from rm_sim.physics.chassis import name_prefix
-from rm_sim.physics.scene import floor_patches
+from rm_sim.physics.scene import Paint, floor_patches
 from rm_sim.physics.world import World
 from rm_sim.rendering.gl_renderer import GlRenderer, Lighting
 from rm_sim.rendering.optics import Optics
@@ -21,7 +22,7 @@ from rm_sim.rendering.tint import auto_balanced, lamplit
 # 640 x 480, 90 degrees wide.
 INTRINSICS = Intrinsics(640, 480, focal_x=320.0, focal_y=320.0, centre_x=319.5, centre_y=239.5)
 VIEW_RANGE = 6.0  # m; at its tilt the camera sees less than this
-_OPTICAL_AXES = np.array([[0, -1, 0], [0, 0, -1], [1, 0, 0]])  # of a lens that looks along x
+OPTICAL_AXES = np.array([[0, -1, 0], [0, 0, -1], [1, 0, 0]])  # of a lens that looks along x
 _SEAM = 0.003  # m between the rounded edges of two bricks that touch
 _EARLY = 1e-9  # s, so that rounding never costs a whole tick
 
@@ -35,12 +36,14 @@ class Viewpoint:
         intrinsics: Intrinsics,
         view_range: float,
         lighting: Lighting | None = None,
+        floor: Sequence[Paint] | None = None,
+        dimming: float = 1.0,
     ) -> None:
         model, self._data = world.model, world.data
-        floor = floor_patches(world.settings)
+        floor = floor_patches(world.settings) if floor is None else floor
         self._renderer: Painter | GlRenderer
         if lighting is None:
-            self._renderer = Painter(intrinsics, floor, view_range)
+            self._renderer = Painter(intrinsics, floor, view_range, dimming)
         else:
             self._renderer = GlRenderer(intrinsics, floor, view_range)
             self._renderer.lighting = lighting
@@ -49,7 +52,7 @@ class Viewpoint:
         seams = np.array([name.startswith("brick_") for name in names]) * bool(world.scene.layers)
         self._looks = (
             model.geom_size[self._boxes] - np.outer(seams, (_SEAM / 2, _SEAM / 2, 0.0)),
-            model.geom_rgba[self._boxes, :3].astype(float),
+            model.geom_rgba[self._boxes, :3].astype(float) * dimming,
             np.array([name.startswith(("brick_", "castle_")) for name in names]),
             np.zeros(len(names), bool),
         )
@@ -108,7 +111,7 @@ class Camera:
     def expose(self) -> Image:
         data = self._world.data
         rotation = data.site_xmat[self._lens].reshape(3, 3)
-        image = self._viewpoint.render(data.site_xpos[self._lens], _OPTICAL_AXES @ rotation.T)
+        image = self._viewpoint.render(data.site_xpos[self._lens], OPTICAL_AXES @ rotation.T)
         image = lamplit(image, self._world.settings.lamplight)
         if self._optics is not None:
             image = self._optics.apply(image)

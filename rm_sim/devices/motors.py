@@ -15,6 +15,7 @@ from rm_sim.physics.chassis import name_prefix
 from rm_sim.physics.scene import TIME_STEP
 from rm_sim.physics.world import World
 
+_ENCODER_NOISE = 1.5 * dji.RAD_PER_S_PER_RPM  # on a GM6020's speed
 Shafts = tuple[list[float], list[float]]  # the angles and the speeds of the motors' output shafts
 
 
@@ -42,7 +43,10 @@ class MotorBank:
             SpeedController(motor, int(random.integers(dji.COUNTS_PER_TURN)), lag)
             for motor in wiring
         ]
-        self._noise = [settings.speed_noise / motor.model.gear_ratio for motor in wiring]
+        self._noise = [
+            _ENCODER_NOISE if m.model.absolute else settings.speed_noise / m.model.gear_ratio
+            for m in wiring
+        ]
         # Feedback left its motor between two steps, which are the oldest here.
         whole_steps, self._part_step = divmod(settings.can_delay / TIME_STEP, 1.0)
         steps = int(whole_steps) + 2
@@ -65,7 +69,7 @@ class MotorBank:
                 speeds[n] + back * (old_speeds[n] - speeds[n]) + noise[n] * self._noise[n],
             )
             for n, controller in enumerate(self.speed_controllers)
-            if not (controller.silent or self._lost())
+            if controller.powered and not (controller.silent or self._lost())
         ]
 
     def deliver(self, frames: Iterable[CanFrame]) -> None:

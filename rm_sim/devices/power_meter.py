@@ -15,7 +15,7 @@ _ROBOWALKER_FIT = PowerModel(shaft=0.2962, copper=0.1519, iron=0.0, idle=1.35)
 class PowerMeter:
     def __init__(self, world: World, wheels: MotorBank, settings: PowerSettings) -> None:
         self.account = EnergyAccount(settings)
-        self.lowest_buffer = settings.buffer
+        self.lowest_buffer, self.latest = settings.buffer, 0.0
         self._world, self._wheels, self._settings = world, wheels, settings
 
     def watts(self) -> float:
@@ -30,6 +30,7 @@ class PowerMeter:
         """Call every tick. Gives a reading when one is due."""
         if not self._settings.limit:
             return None
-        self.account.draw(self.watts(), TIME_STEP, self._settings)
+        self.latest = self.watts()
+        self.account.draw(self.latest, TIME_STEP, self._settings)
         self.lowest_buffer = min(self.lowest_buffer, self.account.buffer)
         return None if self._world.ticks % _TICKS_PER_READING else self.account.reading

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Protocol
 from xml.etree.ElementTree import Element
 
-from rm_common.base import WHEEL_JOINTS, WHEEL_SIDES, Base, CameraMount
+from rm_common.base import WHEEL_JOINTS, WHEEL_SIDES, Base, Mount
 from rm_common.geometry import Pose, Vector
 from rm_drivers.dji import M3508
 from rm_sim.physics.mjcf import (
@@ -20,7 +20,7 @@ from rm_sim.physics.mjcf import (
 )
 from rm_sim.settings import WorldSettings
 
-METAL, _DARK = (0.78, 0.78, 0.8), (0.2, 0.2, 0.22)
+METAL, DARK = (0.78, 0.78, 0.8), (0.2, 0.2, 0.22)
 _WHEEL_MASS = 0.5
 _GROUND_CLEARANCE = 0.025
 
@@ -29,7 +29,6 @@ class RobotModel(Protocol):
     """A kind of robot, as it is really built."""
 
     base: Base
-    camera: CameraMount
     parts_mass: float  # of all that `add_parts` adds
 
     def add_parts(self, root: Element, body: Element, prefix: str) -> None:
@@ -50,28 +49,30 @@ def add_robot(
     wheel_radii: Sequence[float],
     number: int,
 ) -> None:
-    base, camera, prefix = robot.base, robot.camera, name_prefix(number)
+    base, prefix = robot.base, name_prefix(number)
     body = add(
         world, "body", name="robot", pos=(pose.x, pose.y, 0), euler=(0, 0, pose.yaw), sleep="never"
     )
     add(body, "freejoint", name="robot")
-    depth, mast = base.height - _GROUND_CLEARANCE, camera.z - base.height
+    depth = base.height - _GROUND_CLEARANCE
     add_box(
-        body, HULL, _DARK, (0, 0, base.height - depth / 2), (base.length, base.width, depth),
+        body, HULL, DARK, (0, 0, base.height - depth / 2), (base.length, base.width, depth),
         mass=base.mass - robot.parts_mass - len(WHEEL_JOINTS) * _WHEEL_MASS,
     )  # fmt: skip
     for name, sides, radius in zip(WHEEL_JOINTS, WHEEL_SIDES, wheel_radii, strict=True):
         _add_wheel(body, base, settings, name, sides, radius)
     robot.add_parts(root, body, prefix)
-    add_box(body, HULL, METAL, (camera.x - 0.03, camera.y, camera.z - mast / 2), (0.02, 0.02, mast))
-    # MuJoCo works out where the camera looks, so that the detector's geometry is put to the test.
-    mount = add(body, "frame", pos=(camera.x, camera.y, camera.z), euler=(0, 0, camera.yaw))
-    tilted = add(mount, "frame", euler=(0, camera.tilt, 0))
-    add(tilted, "site", name="lens", euler=(camera.roll, 0, 0))
     for part in body.iter():
         if "name" in part.attrib:
             part.attrib["name"] = prefix + part.attrib["name"]
     meet_other_robots(body, number)
+
+
+def add_lens(body: Element, camera: Mount) -> None:
+    """MuJoCo works out where the camera looks, so that vision's geometry is put to the test."""
+    mount = add(body, "frame", pos=(camera.x, camera.y, camera.z), euler=(0, 0, camera.yaw))
+    tilted = add(mount, "frame", euler=(0, camera.tilt, 0))
+    add(tilted, "site", name="lens", euler=(camera.roll, 0, 0))
 
 
 def add_play(body: Element, name: str, axis: Vector, settings: WorldSettings) -> None:
@@ -106,6 +107,6 @@ def _add_wheel(
     slant = -ahead * left / (1 - settings.side_slip)  # a roller that gives acts as a steeper one
     add(roller, "joint", name=f"{name}_roller", axis=(1, slant, 0), damping=0.001)
     add_geom(
-        roller, "sphere", WHEEL, _DARK, size=radius, mass=0.1 * _WHEEL_MASS, rgba=(0, 0, 0, 0),
+        roller, "sphere", WHEEL, DARK, size=radius, mass=0.1 * _WHEEL_MASS, rgba=(0, 0, 0, 0),
         friction=settings.wheel_friction, priority=1,
     )  # fmt: skip

@@ -83,9 +83,8 @@ def _shaded(rgb: Vector, share: float) -> Vector:
     return share * rgb[0], share * rgb[1], share * rgb[2]
 
 
-def model_xml(
-    scene: Scene, robot: RobotModel, settings: WorldSettings, wheel_radii: list[list[float]]
-) -> str:
+def empty_model(settings: WorldSettings) -> tuple[Element, Element]:
+    """The root, and the world's body."""
     root = Element("mujoco", model="rm_robot")
     add(root, "compiler", angle="radian")
     # Elliptic cones and a high impratio keep a gripped brick from creeping out of the jaws.
@@ -99,7 +98,13 @@ def model_xml(
     add(option, "flag", sleep="enable")  # bricks at rest cost nothing until something touches them
     add(root, "size", memory="16M")
     add(add(root, "default"), "geom", friction=settings.brick_friction, solref=(0.008, 1))
-    world = add(root, "worldbody")
+    return root, add(root, "worldbody")
+
+
+def model_xml(
+    scene: Scene, robot: RobotModel, settings: WorldSettings, wheel_radii: list[list[float]]
+) -> str:
+    root, world = empty_model(settings)
     _add_field(world, settings)
     for wall in scene.walls:
         centre, height = (*wall.pose.point, field.WALL_HEIGHT / 2), field.WALL_HEIGHT

@@ -12,7 +12,7 @@ from rm_common.messages import Intrinsics
 from rm_sim.physics.scene import Paint
 from rm_sim.rendering.faces import MOST_CORNERS, SUBPIXEL_BITS, box_faces, outline
 
-_BACKGROUND = (105, 105, 105)
+_BACKGROUND = 105
 _MOST_FACES = 3  # of one box that the eye can see
 _RECTANGLE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
@@ -55,17 +55,25 @@ def _piles_from_below(solids: Solids, order: np.ndarray) -> np.ndarray:
 class Painter:
     """Paints far to near, which is right for boxes of like size that do not interlock."""
 
-    def __init__(self, intrinsics: Intrinsics, floor: Sequence[Paint], view_range: float) -> None:
+    def __init__(
+        self,
+        intrinsics: Intrinsics,
+        floor: Sequence[Paint],
+        view_range: float,
+        dimming: float = 1.0,
+    ) -> None:
         self._matrix = camera_matrix(intrinsics)
         self._size = np.array([intrinsics.width, intrinsics.height])
         self._range = view_range
         self._half_view = self._size / 2 / np.diag(self._matrix)[:2]
         self._blank: Image = np.full(
-            (intrinsics.height, intrinsics.width, 3), _BACKGROUND, np.uint8
+            (intrinsics.height, intrinsics.width, 3), round(_BACKGROUND * dimming), np.uint8
         )
-        flat = np.array([patch.centre + _RECTANGLE * patch.size for patch in floor])
+        flat = np.array([patch.centre + _RECTANGLE * patch.size for patch in floor]).reshape(
+            -1, 4, 2
+        )
         self._floor = np.pad(flat, ((0, 0), (0, 0), (0, 1)))
-        self._floor_colours = 255 * np.array([patch.rgb for patch in floor])
+        self._floor_colours = 255 * np.array([patch.rgb for patch in floor]).reshape(-1, 3)
 
     def paint(self, eye: Floats, axes: Floats, solids: Solids) -> Image:
         """`axes` has the image's right, down and forward as rows. Every solid is a plain box."""

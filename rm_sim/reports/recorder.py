@@ -9,8 +9,9 @@ from typing import Any
 from rm_common import topics
 from rm_common.parameter_file import parameter_text
 from rm_common.ros.bags import new_bag
-from rm_robots.bricklayer.components import bricklayer, recorded_topics
+from rm_robots.bricklayer.components import bricklayer
 from rm_robots.bricklayer.urdf import urdf
+from rm_robots.shared import recorded_topics
 from rm_sim.matches.stage_one import Match
 from rm_sim.matches.stage_two import StageTwo
 

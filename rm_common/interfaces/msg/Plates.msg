@@ -1,0 +1,3 @@
+std_msgs/Header header  # stamped at exposure
+Plate[] plates
+float64 focal           # pixels

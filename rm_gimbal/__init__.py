@@ -1,0 +1,1 @@
+"""The gimbal and its launcher, and the aim assist that steers them."""

@@ -1,0 +1,1 @@
+"""The aim assist: it tracks a vehicle by its plates, and plans the barrel's path."""

@@ -1,0 +1,1 @@
+"""The infantry: the mecanum chassis under a gimbal that fires 17 mm balls."""

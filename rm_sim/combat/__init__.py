@@ -1,0 +1,1 @@
+"""What every fighting robot meets in the simulator: balls, plates, the referee and the dark."""

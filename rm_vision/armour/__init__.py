@@ -1,0 +1,1 @@
+"""Finds armour plates by their two light bars."""
