@@ -16,7 +16,7 @@ _INTERLOCK_CLEARANCE = 0.015
 _MOST_SLIP = 0.045  # rad; 14 mm at a castle and 8 mm at the shelf, which is less than a lip
 _MOST_FLOOR_SLIP = 0.09  # rad, or 29 mm; a hard shove moves a brick 17 mm down in the jaws
 _HOVER = 0.1  # rad above the travelling angle
-_BRISK, _SETTING_OFF = 3.0, 0.07  # rad/s, by when it has risen a brick's height, and s
+_SETTING_OFF = 0.07  # s
 _MOST_OVERRUN = 0.1  # rad
 _OVER_SHELF = 0.001  # m; a brick that has ridden up in the jaws is let go this high
 _RELEASE_HEIGHT = 0.0015  # m; a brick is let go this high, so that it is never pressed down
@@ -48,7 +48,7 @@ class Lift:
     def raised(self) -> bool:
         """Or swinging up so fast that it will be, before a chassis at rest has moved."""
         axis, angle = self.axis, self._geometry.travel_angle
-        rising = axis.velocity > _BRISK and axis.target > angle
+        rising = axis.velocity > 0.0 and axis.target > angle
         return axis.position + _SETTING_OFF * axis.velocity * rising >= angle
 
     def hold_separately(self) -> None:

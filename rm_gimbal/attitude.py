@@ -1,6 +1,7 @@
 """Where the barrel points, from the IMU on the gimbal and the joints' encoders.
 
-The encoders carry the IMU's last reading up to the present, so the loops do not feel its delay.
+If the IMU is slow, the encoders carry its last reading up to the present, so that the loops do not
+feel its delay.
 """
 
 import math
@@ -12,6 +13,7 @@ from rm_common.geometry import Vector
 
 _HISTORY = 64  # ticks
 _LONGEST_GAP = 0.1  # s between readings, that is still bridged
+_BRIEF = 0.007  # s, for which the last reading's rates say more than the coarse encoders
 _WINDOW, _MOST_WINDOWS = 0.25, 40  # s over which the bias is measured, and how many are averaged
 _MOST_BIAS, _MOST_CHANGE = 0.1, 0.02  # rad/s; more means that someone is turning the chassis
 _LEVELLING, _LEVELLING_UNDER_WAY = 0.1, 0.03  # 1/s
@@ -86,6 +88,8 @@ class AttitudeFilter:
         if then is None:
             return Bearing(0.0, joints.pitch, joints.yaw_speed, joints.pitch_speed)
         age = clamp(now - self.stamp, _LONGEST_GAP)
+        if age < _BRIEF:
+            return Bearing(yaw + yaw_rate * age, pitch + pitch_rate * age, yaw_rate, pitch_rate)
         return Bearing(
             yaw + joints.yaw - then.yaw + self._base_rate * age,
             pitch + joints.pitch - then.pitch,

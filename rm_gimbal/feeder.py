@@ -12,7 +12,7 @@ _SPEED, _ACCELERATION = 20.0, 90.0  # rad/s and rad/s², which stays within the 
 _FEEDFORWARD = M2006.inertia / M2006.torque_constant
 _MOST_CURRENT = 6.0  # A
 _POISED = 0.3  # of a pocket before a ball is released, where it waits
-_TRANSIT = 0.015  # s from a ball's release until the wheels show it
+_TRANSIT, _SHOWING = 0.015, 0.002  # s until the wheels show a ball, from its release and leaving
 _LAG = 0.007  # s by which the feeder follows its setpoint
 _LEARNING = 0.25
 _STUCK, _STUCK_TIME = 0.45, 0.06  # of a pocket behind the setpoint, for so many seconds
@@ -49,7 +49,7 @@ class Feeder:
             return math.inf
         way = max(self._release - ramp.position, 0.0)
         speed = math.sqrt(ramp.velocity**2 + 2 * _ACCELERATION * way)
-        return (speed - ramp.velocity) / _ACCELERATION + _LAG + _TRANSIT
+        return (speed - ramp.velocity) / _ACCELERATION + _LAG + _TRANSIT - _SHOWING
 
     def feed(self) -> None:
         self._release += self._pocket

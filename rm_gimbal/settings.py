@@ -147,7 +147,7 @@ class AimSettings:
     drag: float = setting(
         0.0195, "1/m", "A ball slows by this times its speed squared", (0.001, 0.1)
     )
-    least_chance: float = setting(0.35, "", "Of a hit, below which it holds fire", (0.05, 0.99))
+    least_chance: float = setting(0.25, "", "Of a hit, below which it holds fire", (0.05, 0.99))
     patience: float = setting(
         0.88, "", "Share of the best recent chance that it waits for", (0.0, 1.0)
     )

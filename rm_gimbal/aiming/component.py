@@ -55,6 +55,8 @@ class Aim(Component[AimSettings]):
             return WARN, "it does not know the enemy's colour; set aim.enemy", figures
         if abs(self.host.now() - self._heard) > _STALE:
             return WARN, "no plates arrive with a stamp that the gimbal's states cover", figures
+        if (track := self.tracker.track) is not None:
+            figures["stamps are late by [s]"] = float(track.state[v.LATE])
         figures["chance of a hit"] = self._planner.chance * self.tracker.confirmed
         return OK, "tracking" if self.tracker.confirmed else "no target", figures
 
@@ -88,7 +90,7 @@ class Aim(Component[AimSettings]):
     def _target_at(self, stamp: float) -> Target:
         if (track := self.tracker.track) is None:
             return Target(stamp)
-        x, y, vx, vy, _, _, z, yaw, spin, radius, other, step, _ = track.state.tolist()
+        x, y, vx, vy, _, _, z, yaw, spin, radius, other, step, *_ = track.state.tolist()
         shape = (radius, other), (z, z + step), track.large
         return Target(stamp, self.tracker.confirmed, x, y, vx, vy, yaw, spin, *shape)
 
@@ -110,5 +112,6 @@ class Aim(Component[AimSettings]):
         yaw, pitch, roll, x, y = ((1 - share) * carried(before) + share * carried(after)).tolist()
         right, down, forward = optical_axes(GunCamera(tilt=-pitch, yaw=yaw, roll=roll))
         gimbal = np.array([forward, -right, -down])
-        turning = math.hypot(before.yaw_rate, before.pitch_rate)
+        left = (before.yaw_rate + share * (after.yaw_rate - before.yaw_rate)) * math.cos(pitch)
+        turning = left, before.pitch_rate + share * (after.pitch_rate - before.pitch_rate)
         return v.Eye(self._lens @ gimbal + (x, y, 0.0), self._axes @ gimbal, seen.focal, turning)

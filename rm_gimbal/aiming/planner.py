@@ -18,7 +18,7 @@ from rm_gimbal.aiming.track import FADING, Track
 from rm_gimbal.settings import AimSettings
 
 _STEP = 0.008  # s
-_TIMES = _STEP * np.arange(-1, 26)
+_TIMES = _STEP * np.arange(-2, 26)
 _SLOW = 1.5  # rad/s of spin, below which it simply keeps to one plate
 _LOYALTY = 0.58  # of a quarter turn, up to which it keeps to that plate
 _MOST_BLEND = 0.33  # of a quarter turn, to either side of a change of plate
@@ -39,7 +39,7 @@ class Planner:
         state, here = track.state, np.array([own.x, own.y, 0.0])
         carried = np.array([own.vx, own.vy, 0.0])
         # First to the rim of the vehicle, and then to each of the two plates that may serve.
-        waiting, flight = own.stamp + _TIMES - track.stamp, np.zeros(len(_TIMES))
+        waiting, flight = own.stamp + _TIMES - track.stamp + state[v.LATE], np.zeros(len(_TIMES))
         pivots = here + _TIMES[:, None] * carried
         for _ in range(2):
             states = v.moved_on(state, waiting + flight, FADING)
@@ -82,7 +82,8 @@ class Planner:
         chance = (chances * (impact > _LEAST_IMPACT)).max(axis=0)
         clear = self._worth_a_ball(chance, own.stamp, settings) & (own.stamp - track.seen < _FRESH)
         samples = (tuple(each.tolist()) for each in (yaw, pitch, clear))
-        return AimPlan(own.stamp + _TIMES[0], _STEP, *samples)
+        # A turning muzzle throws the ball ahead, so the barrel keeps a little behind the path.
+        return AimPlan(own.stamp + _TIMES[0] + self._muzzle / speed, _STEP, *samples)
 
     def _choose(
         self, phase: Floats, state: Floats, distance: float, settings: AimSettings

@@ -19,11 +19,11 @@ FADING = 1.5  # s for which an acceleration lasts
 _JERK, _SPIN_UP, _CLIMB = (0.03, 60.0), (0.01, 8.0), (2e-5, 2e-4)
 _SWITCHING = np.array([0.4, 1.5])  # 1/s, away from each filter
 _FIRST_RADIUS, _RADII = 0.24, (0.1, 0.5)  # m
-_FIRST_SIGMAS = np.array([0.3, 0.3, 1.5, 1.5, 1.0, 1.0, 0.1, 0.4, 7.0, 0.04, 0.04, 0.04, 1.0])
+_FIRST_SIGMAS = np.array([0.3, 0.3, 1.5, 1.5, 1, 1, 0.1, 0.4, 7, 0.04, 0.04, 0.04, 1, 0.005])
 _NUDGES = np.vstack([np.zeros(v.STATES), 1e-5 * np.eye(v.STATES)])
 _FEATURE_SIGMAS = np.array([0.7, 1.0, 1.3, 2.0, 1.5, 2.5])  # times that of one bar's place
 _SHAPE_ERROR = np.array([0.002, 0.002, 0.004, 0.004, 0.004, 0.012])  # shares of the plate's width
-_TIMING, _POINTING = 0.0015, 0.0002  # s and rad, by which the camera's direction may be off
+_TIMING, _POINTING = 0.0007, 0.0002  # s and rad, by which the camera's direction may be off
 _GATE = 60.0  # of the squared error in sigmas, over six features
 _FIRST_TURNS = np.radians(np.arange(-70.0, 71.0, 5.0))
 _SIDEWAYS = 0.15  # cosine of the angle from which a plate cannot be seen
@@ -72,7 +72,7 @@ class Track:
             noise[:, v.AX + axis, v.AX + axis] = _JERK
         motion[v.YAW, v.SPIN] = dt
         noise[:, v.SPIN, v.SPIN], noise[:, v.Z, v.Z] = _SPIN_UP, _CLIMB
-        noise[:, v.GLOW, v.GLOW] = 1e-3
+        noise[:, v.GLOW, v.GLOW], noise[:, v.LATE, v.LATE] = 1e-3, 1e-8
         self._weights, self._states = weights, np.array(states) @ motion.T
         self._covariances = motion @ (np.array(covariances) + noise * dt) @ motion.T
 
@@ -118,7 +118,7 @@ class Track:
 def _noise(features: Floats, eye: Eye, sigma: float) -> Floats:
     noise: Floats = np.hypot(sigma * _FEATURE_SIGMAS, _SHAPE_ERROR * features[v.WIDTH])
     noise[: v.WIDTH] = np.hypot(
-        noise[: v.WIDTH], eye.focal * math.hypot(_TIMING * eye.turning, _POINTING)
+        noise[: v.WIDTH], eye.focal * math.hypot(_TIMING * math.hypot(*eye.turning), _POINTING)
     )
     return noise
 

@@ -8,9 +8,9 @@ import numpy as np
 from rm_common.armour import bar_ends, leaning
 from rm_common.camera import Floats
 
-# A state's entries. STEP is how much higher plates 1 and 3 are, and GLOW the pixels that bloom
-# adds to a bar's length.
-X, Y, VX, VY, AX, AY, Z, YAW, SPIN, RADIUS, OTHER_RADIUS, STEP, GLOW = range(STATES := 13)
+# A state's entries. STEP is how much higher plates 1 and 3 are, GLOW the pixels that bloom
+# adds to a bar's length, and LATE the seconds by which the images' stamps are still too late.
+X, Y, VX, VY, AX, AY, Z, YAW, SPIN, RADIUS, OTHER_RADIUS, STEP, GLOW, LATE = range(STATES := 14)
 # What is measured of a plate's corners, whose errors are nearly independent of each other.
 ACROSS, DOWN, WIDTH, SKEW, SLANT, LENGTH = range(6)
 _FEATURES = (
@@ -36,7 +36,7 @@ class Eye(NamedTuple):
     place: Floats
     axes: Floats  # rows: the image's right, down and forward
     focal: float  # pixels
-    turning: float  # rad/s
+    turning: tuple[float, float]  # rad/s, to the left and up
 
 
 def features_of(rays: Floats, eye: Eye) -> Floats:
@@ -68,6 +68,7 @@ def seen_as(states: Floats, numbers: Floats, large: bool, eye: Eye) -> Floats:
         (local[..., :2] / local[..., 2:].clip(0.05)).reshape(len(states), -1), eye
     )
     features[:, LENGTH] += states[:, GLOW]
+    features[:, :WIDTH] -= eye.focal * states[:, LATE:] * eye.turning
     return features
 
 
