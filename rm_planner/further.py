@@ -68,6 +68,11 @@ def _by_station(colour: Colour, stock: Collection[Slot]) -> Counter[int]:
     return Counter(int(each / CELL_SIZE + SIDE / 2) for each in along)
 
 
+def further_stock(bricks: Mapping[int, Colour]) -> int:
+    """What the supplies of these bricks' colours hold beyond them."""
+    return _STOCK * len(set(bricks.values())) - len(bricks)
+
+
 def expected_bricks(bricks: Mapping[int, Colour], robot_seconds: float, pace: Pace) -> float:
     """Roughly how many further bricks a field with these first ones takes in that time."""
     stowed = (CAPACITY - 1) * (pace.stow + pace.fetch)

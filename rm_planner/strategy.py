@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rm_common.field import Colour
 from rm_common.geometry import Pose
 from rm_planner.board import Board
-from rm_planner.further import expected_bricks
+from rm_planner.further import expected_bricks, further_stock
 from rm_planner.pace import Pace
 from rm_planner.plan import Plan
 from rm_planner.shortcuts import with_short_roads
@@ -19,6 +19,7 @@ from rm_planner.trips import STEPS, Schedule, Start, Work, schedule
 
 _SETTING_OUT = 4.5  # s to home the arm and leave the corner
 _BIASES = (1, -1, 3, -3)  # cells of haul by which one colour is favoured or shunned
+_FAVOURS = (1, 3, 8)  # cells of haul, for a colour's own quarter of the field
 _MOST_TILINGS, _FINALISTS = 8, 3
 
 
@@ -44,7 +45,11 @@ def plan_for_time(
     ranked = sorted(map(timed, tilings), key=_rank)
     best = ranked[0]
     if best[0].full and not best[1].points_missed:
-        return max((each for each in ranked[:_FINALISTS] if not each[1].points_missed), key=further)
+        best = max((each for each in ranked[:_FINALISTS] if not each[1].points_missed), key=further)
+        if further(best) < further_stock(best[0].bricks):
+            return best
+        varied = (each for each in map(timed, _more_colours(best[0])) if not each[1].points_missed)
+        return max([best, *varied], key=further)
     reason = (
         best[0].reason
         or f"there is no time for one, which would take about {best[1].seconds:.0f} s"
@@ -63,6 +68,22 @@ def _tilings(board: Board) -> list[Plan]:
     plans = cheapest_plans(replace(plan_board(board), quickest=True), _biased_hauls(board))
     different = {frozenset(plan.bricks.items()): plan for plan in plans}
     return sorted(different.values(), key=lambda plan: plan.haul)[:_MOST_TILINGS]
+
+
+def _more_colours(plan: Plan) -> list[Plan]:
+    """Further bricks need a road of their colour. These give one to supplies that lie idle."""
+    hauls, used = next(_biased_hauls(plan.board)), set(plan.bricks.values())
+    near = hauls == hauls.min(axis=1, keepdims=True)
+    favours = (
+        near * np.array([each in used or each is idle for each in Colour]) * bias
+        + near * np.array([each is idle for each in Colour]) * bias
+        for idle in Colour
+        if idle not in used
+        for bias in _FAVOURS
+    )
+    costs = ((hauls + 2 * max(_FAVOURS) - favour).astype(np.int32) for favour in favours)
+    plans = {frozenset(each.bricks.items()): each for each in cheapest_plans(plan, costs)}
+    return [each for each in plans.values() if len(set(each.bricks.values())) > len(used)]
 
 
 def _biased_hauls(board: Board) -> Iterator[NDArray[np.int32]]:
