@@ -14,6 +14,7 @@ setup(
         "": ["py.typed"],
         "rm_common": ["interfaces/*/*"],
         "rm_console.phone": ["page/*"],
+        "rm_sim.arena": ["*.yaml"],
         "rm_vision.armour": ["*.npz"],
     },
     install_requires=[

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from rm_chassis.carrier import offer_stop
 from rm_chassis.chassis import Chassis
 from rm_chassis.imu_mount import ImuMount
 from rm_chassis.replay_anchor import ReplayAnchor
@@ -11,7 +12,7 @@ from rm_common import topics
 from rm_common.base import WHEEL_JOINTS, Base
 from rm_common.geometry import Twist
 from rm_common.messages import CanFrame, DriveCommand, Driver, ImuReading, Joints
-from rm_common.runtime.component import ERROR, WARN, Health, Host, Outlet, Reply, Throttle, reply
+from rm_common.runtime.component import ERROR, WARN, Health, Host, Throttle
 from rm_drivers.component import MotorComponent
 from rm_drivers.settings import REPLAY
 
@@ -41,9 +42,7 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
         host.listen(topics.GIMBAL_HEADING, chassis.add_heading, depth=1)
         host.listen(topics.DRIVE_MODE, chassis.set_mode)
         host.serve("chassis/enable", self.enable, switch=True)
-        # For tools that would rather call than publish. Every motor component hears the topics.
-        host.serve("estop", partial(_relay, host.outlet(topics.ESTOP), True, "stopped"))
-        host.serve("estop/reset", partial(_relay, host.outlet(topics.RESET), None, "reset"))
+        offer_stop(host)
 
     def gain_warnings(self) -> list[str]:
         return self.settings.gain_warnings()
@@ -99,8 +98,3 @@ class ChassisComponent(MotorComponent[ChassisSettings, Chassis]):
             self.host.listen(topics.TF_STATIC, self._mount.add_transforms, depth=100)
         if (sample := self._mount.sample(topic, reading)) is not None:
             self.controller.add_imu(sample)
-
-
-def _relay(outlet: Outlet[Any], value: object, answer: str) -> Reply:
-    outlet(value)
-    return reply(accepted=answer)

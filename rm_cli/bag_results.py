@@ -18,12 +18,12 @@ FILES = "replay.png", "odometry.csv", "detections.csv"
 
 def write_results(run: BagRun, folder: Path) -> list[Path]:
     plot, odometry, detections = (folder / name for name in FILES)
-    _write_table(
+    write_table(
         odometry,
         ("stamp", "x", "y", "yaw"),
         ((sample.stamp, sample.pose.x, sample.pose.y, sample.pose.yaw) for sample in run.track),
     )
-    _write_table(
+    write_table(
         detections,
         ("stamp", "kind", "colour", "x", "y", "yaw"),
         (
@@ -47,7 +47,7 @@ def write_results(run: BagRun, folder: Path) -> list[Path]:
     return [plot, odometry, detections]
 
 
-def _write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     with replacing(path) as draft, draft.open("w", newline="") as stream:
         csv.writer(stream).writerows([header, *rows])
 

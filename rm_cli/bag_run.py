@@ -15,6 +15,7 @@ from rm_common.settings import unknown, with_values
 from rm_drivers.settings import REPLAY
 from rm_robots.bricklayer.components import CHASSIS, VISION
 from rm_sim.bricklayer.settings import AllSettings
+from rm_vision.settings import CameraSettings
 
 # What odometry and detections are made of.
 _OTHERS: tuple[topics.Topic[Any], ...] = (
@@ -37,6 +38,43 @@ def parse_remaps(rules: Iterable[str]) -> dict[str, str]:
     return remap
 
 
+def camera_topics(
+    bag: Bag, remap: Mapping[str, str], node: str, settings: CameraSettings, notes: list[str]
+) -> tuple[dict[topics.Topic[Any], str], dict[str, Any]]:
+    """The bag's names for the camera's topics, and the settings with which `node` reads them."""
+    if (camera := _camera(bag, remap, settings.images is not topics.IMAGE, notes)) is None:
+        return {}, {}
+    found: dict[topics.Topic[Any], str] = {camera.kind: camera.images}
+    remapped = remap.get(topics.CAMERA_INFO.name) and bag.find(topics.CAMERA_INFO, remap)
+    if info := remapped or camera.info:
+        found[topics.CAMERA_INFO] = info
+    return found, {
+        f"{node}.image_transport": "raw" if camera.kind is topics.IMAGE else "compressed",
+        f"{node}.rectified": camera.rectified or settings.rectified,
+    }
+
+
+def _camera(
+    bag: Bag, remap: Mapping[str, str], compressed: bool, notes: list[str]
+) -> Camera | None:
+    wanted = remap.get(topics.COMPRESSED_IMAGE.name) or remap.get(topics.IMAGE.name)
+    how = f"--remap one to {topics.IMAGE.name}"
+    try:
+        camera = find_camera(bag.types, wanted, how, compressed)
+    except InputError as error:
+        if wanted:
+            raise InputError(f"{bag.path}: {error}") from None
+        notes.append(f"no images were read: {error}")
+        return None
+    if camera and camera.others and not wanted:
+        notes.append(f"read {camera.images}, and not {', '.join(camera.others)}")
+    if camera and camera.info is None and topics.CAMERA_INFO.name not in remap:
+        cure = f"--remap one to {topics.CAMERA_INFO.name}"
+        cure = cure if topics.CAMERA_INFO.type in bag.types.values() else "the bag has none"
+        notes.append(f"no camera_info lies beside {camera.images}; {cure}")
+    return camera
+
+
 class BagRun:
     def __init__(self, bag: Bag, settings: AllSettings, remap: Mapping[str, str]) -> None:
         self.computed: list[Odometry] = []
@@ -44,16 +82,8 @@ class BagRun:
         self.observations: list[Observation] = []
         self.notes = [bag.oddity] if bag.oddity else []
         found = {topic: name for topic in _OTHERS if (name := bag.find(topic, remap))}
-        given: dict[str, Any] = {"chassis.can.interface": REPLAY}
-        if camera := self._camera(bag, remap, settings.vision.images is not topics.IMAGE):
-            found[camera.kind] = camera.images
-            if (
-                info := (remap.get(topics.CAMERA_INFO.name) and bag.find(topics.CAMERA_INFO, remap))
-                or camera.info
-            ):
-                found[topics.CAMERA_INFO] = info
-            given["vision.image_transport"] = "raw" if camera.kind is topics.IMAGE else "compressed"
-            given["vision.rectified"] = camera.rectified or settings.vision.rectified
+        camera, given = camera_topics(bag, remap, "vision", settings.vision, self.notes)
+        found, given = found | camera, given | {"chassis.can.interface": REPLAY}
         self._host = host = Lockstep([CHASSIS, VISION], with_values(settings, given))
         host.tap(topics.DETECTIONS, self.observations.append)
         if topics.CHASSIS_CAN in found:
@@ -75,24 +105,6 @@ class BagRun:
             empty = [f"{', '.join(bag.empty)} hold no messages"] if bag.empty else []
             cause = "; ".join([*self.notes, *empty]) or topics_held
             raise InputError(f"{bag.path} has no usable images, CAN frames or odometry: {cause}")
-
-    def _camera(self, bag: Bag, remap: Mapping[str, str], compressed: bool) -> Camera | None:
-        wanted = remap.get(topics.COMPRESSED_IMAGE.name) or remap.get(topics.IMAGE.name)
-        how = f"--remap one to {topics.IMAGE.name}"
-        try:
-            camera = find_camera(bag.types, wanted, how, compressed)
-        except InputError as error:
-            if wanted:
-                raise InputError(f"{bag.path}: {error}") from None
-            self.notes.append(f"no images were read: {error}")
-            return None
-        if camera and camera.others and not wanted:
-            self.notes.append(f"read {camera.images}, and not {', '.join(camera.others)}")
-        if camera and camera.info is None and topics.CAMERA_INFO.name not in remap:
-            cure = f"--remap one to {topics.CAMERA_INFO.name}"
-            cure = cure if topics.CAMERA_INFO.type in bag.types.values() else "the bag has none"
-            self.notes.append(f"no camera_info lies beside {camera.images}; {cure}")
-        return camera
 
     @property
     def track(self) -> list[Odometry]:

@@ -1,5 +1,6 @@
-"""The doctor's look at the remote, the beam and the camera."""
+"""The doctor's look at the remote and the sensors."""
 
+import math
 import os
 import time
 from pathlib import Path
@@ -9,19 +10,24 @@ from serial.tools.list_ports import comports
 
 from rm_arm.settings import BeamSettings
 from rm_common.errors import InputError
-from rm_drivers import dbus
+from rm_common.geometry import wrap
+from rm_common.turret import GimbalGeometry
+from rm_drivers import dbus, referee, referee_port
 from rm_drivers.beam import GpioBeam
+from rm_drivers.bus import MotorBus
+from rm_drivers.motors import MotorGroup
+from rm_drivers.settings import BusSettings
 from rm_drivers.survey import Finding
 
+_READS, _PLAY = 20, 0.1  # of the bus, and rad beyond a stop
 _BLACK = 8  # mean grey level
 
 
-def check_remote(port: str, seconds: float) -> Finding:
+def check_remote(port: str, seconds: float, node: str = "remote") -> Finding:
     if not port:
-        return Finding("remote", True, "not set up; to use one, set remote.port")
+        return Finding("remote", True, f"not set up; to use one, set {node}.port")
     subject = f"remote on {port}"
-    ports = ", ".join(found.device for found in comports()) or "none"
-    if finding := _check_device(subject, port, f"set remote.port; the serial ports are: {ports}"):
+    if finding := _check_port(subject, port, node):
         return finding
     parser, received = dbus.Parser(), 0
     frames: list[dbus.RemoteFrame] = []
@@ -43,6 +49,54 @@ def check_remote(port: str, seconds: float) -> Finding:
         return Finding(subject, False, f"{received} bytes came, but no valid frame", remedy)
     remedy = "switch the remote on, and bind it until the receiver's LED is steady green"
     return Finding(subject, False, "nothing comes", remedy)
+
+
+def check_referee(port: str, seconds: float) -> Finding:
+    if not port:
+        return Finding(
+            "referee system", True, "not set up, so the settings' limits hold; see referee.port"
+        )
+    subject, parser, received = f"referee system on {port}", referee.Parser(), b""
+    if finding := _check_port(subject, port, "referee"):
+        return finding
+    try:
+        with referee_port.open_port(port, seconds) as stream:
+            received = stream.read(round(referee_port.BAUD_RATE * seconds))
+    except OSError as error:
+        return Finding(subject, False, str(error), f"see who has it open with: fuser -v {port}")
+    told = dict(parser.feed(received))
+    for command, length in parser.misfits.items():
+        detail = f"command {command:#06x} has {length} bytes, not {referee.LAYOUTS[command].size}"
+        return Finding(
+            subject, False, detail, "only the layouts of 2021 are read; see docs/infantry.md"
+        )
+    if robot := told.get(referee.Command.ROBOT):
+        return Finding(subject, True, f"robot {robot[0]}, heat limit {robot[5]}, {robot[6]} m/s")
+    if received:
+        remedy = "use the power module's User port, at 115200 baud, and join the grounds"
+        return Finding(subject, False, f"{len(received)} bytes came, but no robot's status", remedy)
+    return Finding(subject, False, "nothing comes", "switch it on, and join its TX to your RX")
+
+
+def check_gimbal_zeros(settings: BusSettings, geometry: GimbalGeometry) -> Finding:
+    """Only a person knows where the barrel points, so this says what to set if it is ahead."""
+    group, bus = MotorGroup(settings.wiring()), MotorBus(settings)
+    try:
+        for _ in range(_READS):
+            group.read(bus.receive(0.02))
+    finally:
+        bus.close()
+    zeros = geometry.yaw_zero, geometry.pitch_zero
+    yaw, pitch = (
+        m.wiring.sign * wrap(m.encoder_angle - z) for m, z in zip(group.motors, zeros, strict=False)
+    )
+    remedy = "if the barrel really is ahead and level now, set "
+    remedy += "robot.gimbal.yaw_zero to {:.3f} and pitch_zero to {:.3f}".format(
+        *(m.encoder_angle for m in group.motors[:2])
+    )
+    within = geometry.lowest - _PLAY < pitch < geometry.highest + _PLAY
+    detail = f"{math.degrees(yaw):.0f}° to the left and {math.degrees(pitch):.0f}° up"
+    return Finding("barrel", within, detail + ", which is beyond its stops" * (not within), remedy)
 
 
 def check_beam(settings: BeamSettings) -> Finding:
@@ -83,6 +137,11 @@ def check_camera(device: str) -> Finding:
     if image.mean() < _BLACK:
         return Finding(subject, False, "its image is black", "take the lens cap off")
     return Finding(subject, True, f"{image.shape[1]} x {image.shape[0]}")
+
+
+def _check_port(subject: str, port: str, node: str) -> Finding | None:
+    ports = ", ".join(found.device for found in comports()) or "none"
+    return _check_device(subject, port, f"set {node}.port; the serial ports are: {ports}")
 
 
 def _check_device(subject: str, device: str, remedy_if_missing: str) -> Finding | None:

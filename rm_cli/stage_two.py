@@ -13,9 +13,9 @@ from rm_planner.rules import BLACKOUT_SECONDS, CONTACT_PENALTY, STAGE_TWO_SECOND
 from rm_planner.rules.stage_two import POINTS_PER_BRICK_HOME
 from rm_sim.bricklayer.settings import AllSettings
 from rm_sim.matches.stage_two import StageTwo, tiled, whole_match
-from rm_sim.reports.spectators import FRAME_RATE
 from rm_sim.reports.stage_one import PICTURE, REPORT
 from rm_sim.reports.stage_two import RaidReport, make_report, write_report
+from rm_sim.reports.video_file import FRAME_RATE
 
 
 def play_stage_two(

@@ -69,7 +69,7 @@ class StepTest:
             return statistics.fmean(speeds)
 
         chassis.safety.enable(True)
-        yield from self._record(
+        yield from self.record(
             lambda: drive(self.response.step), chassis.motors.motors[0], chassis.safety
         )
         for _ in range(round(_REST * LOOP_RATE)):
@@ -93,9 +93,9 @@ class StepTest:
         start, parts.store.wanted_shelf = axis.target, None
         if not arm.safety.problem:
             axis.move_to(start + sign * self.response.step)
-        yield from self._record(lambda: sign * (axis.position - start), motor, arm.safety)
+        yield from self.record(lambda: sign * (axis.position - start), motor, arm.safety)
 
-    def _record(self, measure: Callable[[], float], motor: Motor, safety: Safety) -> Iterator[None]:
+    def record(self, measure: Callable[[], float], motor: Motor, safety: Safety) -> Iterator[None]:
         began = motor.stamp
         for _ in range(round(_DURATION * LOOP_RATE)):
             if safety.problem:

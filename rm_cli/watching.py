@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from rm_robots.bricklayer.components import bricklayer
+from rm_robots.bricklayer.urdf import urdf
 from rm_sim.matches.stage_one import Match
 from rm_sim.matches.stage_two import StageTwo
 from rm_sim.reports.spectators import time_lapse, video, viewer
@@ -21,7 +23,11 @@ def watching(
         if options.bag:
             from rm_sim.reports.recorder import recording  # slow to load
 
-            stack.enter_context(recording(match, folder / "bag"))
+            specs, model = (
+                bricklayer(1 if isinstance(match, Match) else 2),
+                urdf(match.settings.robot),
+            )
+            stack.enter_context(recording(match.host, match.world, specs, model, folder / "bag"))
         spectators = []
         if options.video:
             spectators.append(stack.enter_context(video(match, folder / VIDEO)))

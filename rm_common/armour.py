@@ -2,6 +2,7 @@
 
 import math
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,23 @@ class Team(Enum):
         return Team.BLUE if self is Team.RED else Team.RED
 
 
+class Layout(NamedTuple):
+    """How a vehicle wears its plates. They are evenly spaced round it."""
+
+    large: bool = False
+    plates: int = PLATES
+    lean: float = PLATE_LEAN
+    first: float = 0.0  # the way that plate 0 faces, from ahead
+
+    @property
+    def headings(self) -> tuple[float, ...]:
+        return tuple(self.first + number * math.tau / self.plates for number in range(self.plates))
+
+
+SENTRY_LAYOUT = Layout(True, 2, -PLATE_LEAN, math.pi / 2)  # it hangs, so they look down
+EMBLEM = "emblem"  # the sticker that is no digit
+
+
 def plate_width(large: bool) -> float:
     return 0.236 if large else 0.135
 
@@ -35,7 +53,7 @@ def bar_ends(large: bool) -> Floats:
     )
 
 
-def leaning(points: Floats) -> Floats:
+def leaning(points: Floats, lean: float) -> Floats:
     """Points of a plate, in a frame whose x is level."""
-    cos, sin = math.cos(PLATE_LEAN), math.sin(PLATE_LEAN)
+    cos, sin = math.cos(lean), math.sin(lean)
     return np.asarray(points @ [[cos, 0.0, sin], [0.0, 1.0, 0.0], [-sin, 0.0, cos]])

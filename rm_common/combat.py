@@ -40,6 +40,7 @@ class GimbalState:
     vx: float = 0.0
     vy: float = 0.0
     assisted: bool = False
+    sensed: float = 0.0  # stamp of the IMU's latest reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,7 @@ class Plate:
     colour: Team
     corners: tuple[float, ...]  # x and y of each, in pixels
     large: bool = False
-    sticker: str = ""  # its digit, if that can be read
+    sticker: str = ""  # its digit, or `emblem`, if that can be read
     confidence: float = 1.0
     rays: tuple[float, ...] = ()  # the corners as x/z and y/z, free of distortion
 
@@ -107,6 +108,7 @@ class Target:
     radii: tuple[float, ...] = ()  # none without a target
     heights: tuple[float, ...] = ()
     large: bool = False
+    plates: int = 4  # a sentry has only 0 and 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,3 +158,42 @@ class Hurt:
     stamp: float
     cause: Harm
     plate: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class RailState:
+    """Where a sentry may go, in `odom`. An end is None until it has been touched."""
+
+    stamp: float
+    rear: float | None = None
+    front: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FlightCommand:
+    """Speeds lapse, and the drone then hovers. A `place`, x, y and z in `odom`, is kept."""
+
+    stamp: float = 0.0
+    forward: float = 0.0
+    left: float = 0.0
+    up: float = 0.0
+    yaw_rate: float = 0.0
+    place: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class FlightState:
+    stamp: float
+    place: tuple[float, ...]  # x, y and z in `odom`, whose origin is the landed drone
+    velocity: tuple[float, ...]
+    goal: tuple[float, ...]
+    sensed: float = 0.0  # stamp of the IMU's latest reading
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """A drone's place and heading, as a positioning system measures them."""
+
+    stamp: float
+    place: tuple[float, ...]
+    yaw: float

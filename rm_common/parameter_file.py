@@ -89,11 +89,12 @@ def file_content(path: Path) -> bytes:
         return stream.read(MAX_BYTES + 1)
 
 
-def _entries(content: bytes, source: str) -> list[_Entry]:
+def compose(content: bytes, source: str, kind: str) -> yaml.Node | None:
+    """The file's tree, whose nodes know their lines. Aliases are not unfolded."""
     if len(content) > MAX_BYTES:
-        raise InputError(f"{source}: a parameter file may hold at most {MAX_BYTES} bytes")
+        raise InputError(f"{source}: {kind} may hold at most {MAX_BYTES} bytes")
     try:
-        root = yaml.compose(content, yaml.SafeLoader)
+        root: yaml.Node | None = yaml.compose(content, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{source}, line {line}: not valid YAML: {error.problem}") from None
@@ -101,7 +102,11 @@ def _entries(content: bytes, source: str) -> list[_Entry]:
         raise InputError(f"{source}: not text; save it as UTF-8") from None
     except RecursionError:
         raise InputError(f"{source}: nested too deeply") from None
-    entries = []
+    return root
+
+
+def _entries(content: bytes, source: str) -> list[_Entry]:
+    root, entries = compose(content, source, "a parameter file"), []
     for count, (keys, node) in enumerate(flatten(root, ()) if root else ()):
         place = f"{source}, line {node.start_mark.line + 1}"
         if count > _MAX_ENTRIES or len(keys) > _MAX_DEPTH:

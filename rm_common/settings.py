@@ -117,5 +117,5 @@ def _walk(group: Any, prefix: str) -> Iterator[tuple[str, Declaration]]:
     for field in dataclasses.fields(group):
         if "declaration" in field.metadata:
             yield prefix + field.name, field.metadata["declaration"]
-        else:
-            yield from _walk(getattr(group, field.name), f"{prefix}{field.name}.")
+        elif dataclasses.is_dataclass(inner := getattr(group, field.name)):
+            yield from _walk(inner, f"{prefix}{field.name}.")

@@ -232,6 +232,13 @@ REFEREE_BYTES: Topic[bytes] = Topic(
 )
 REFEREE_STATE = record("referee/state", combat.RefereeState, period=0.02)
 SHOT, HURT = record("referee/shot", combat.Shot), record("referee/hurt", combat.Hurt)
+RAIL_STATE = record("rail/state", combat.RailState, frame="odom", period=0.1)
+RAIL_CAN, FLIGHT_CAN = (replace(CHASSIS_CAN, name=f"{node}/can") for node in ("rail", "flight"))
+FLIGHT_COMMAND = record("flight/command", combat.FlightCommand, Qos.SENSOR)
+PILOT = replace(FLIGHT_COMMAND, name="remote/flight")
+FLIGHT_STATE = record("flight/state", combat.FlightState, frame="odom", period=0.02)
+FLIGHT_IMU = replace(GIMBAL_IMU, name="flight/imu")
+FIX = record("flight/fix", combat.Fix, Qos.SENSOR, frame="odom", period=0.05)
 
 JOY: Topic[Any] = Topic("joy", "sensor_msgs/msg/Joy", qos=Qos.SENSOR, recorded=False)
 HANDHELD = Topic(

@@ -3,12 +3,13 @@
 import math
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 
 from rm_common.control import clamp
 from rm_console.settings import RemoteSettings
 from rm_drivers.dbus import CENTRE, SWING, Key, RemoteFrame, Switch
 
-_FULL = 0.85  # of a stick's travel
+FULL = 0.85  # of a stick's travel
 
 
 class Button(Enum):
@@ -26,6 +27,12 @@ class Button(Enum):
     FETCH = auto()
     PLACE = auto()
     CANCEL = auto()
+    ARM = auto()  # the launcher
+    SAFE = auto()  # disarm it
+    FIRE = auto()
+    SINGLE = auto()
+    ASSIST = auto()
+    FREE = auto()  # the chassis does not follow the gimbal
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,7 @@ class Controls:
     lift: float = 0.0
     jaws: float = 0.0
     held: frozenset[Button] = frozenset()
+    mouse: tuple[float, float] = (0.0, 0.0)  # rad/s of the gimbal, to the left and up
 
 
 _KEYS = {
@@ -50,7 +58,6 @@ _KEYS = {
     Key.X: Button.FETCH,
     Key.C: Button.CANCEL,
     Key.V: Button.HOME,
-    Key.B: Button.STOP,
 }
 
 
@@ -59,28 +66,40 @@ def beyond_dead_band(axis: float, band: float) -> float:
     return math.copysign((abs(axis) - band) / (1 - band), axis) if abs(axis) > band else 0.0
 
 
+def axes_of(frame: RemoteFrame) -> list[float]:
+    """The right stick across and up, the left stick likewise, and the dial."""
+    return [(raw - CENTRE) / SWING for raw in (*frame.channels, frame.dial or CENTRE)]
+
+
+def key_axis(frame: RemoteFrame, plus: int, minus: int) -> int:
+    return bool(frame.keys & plus) - bool(frame.keys & minus)
+
+
+def safety_buttons(frame: RemoteFrame) -> set[Button]:
+    """These are the same on every robot."""
+    right_x, right_y, left_x, left_y, _ = axes_of(frame)
+    # Sources disagree on which switch is which, so either one stops the robot.
+    stop = Switch.DOWN in (frame.left_switch, frame.right_switch) or frame.keys & Key.B
+    power_up = min(left_x, -left_y, -right_x, -right_y) > FULL
+    return {button for button, on in ((Button.STOP, stop), (Button.POWER_UP, power_up)) if on}
+
+
 def from_remote(frame: RemoteFrame, settings: RemoteSettings) -> Controls:
-    right_x, right_y, left_x, left_y = ((raw - CENTRE) / SWING for raw in frame.channels)
-    dial = ((frame.dial or CENTRE) - CENTRE) / SWING
+    right_x, right_y, left_x, left_y, dial = axes_of(frame)
     arm_mode = frame.left_switch is Switch.UP
     conditions = {
-        # Sources disagree on which switch is which, so either one stops the robot.
-        Button.STOP: Switch.DOWN in (frame.left_switch, frame.right_switch),
-        Button.POWER_UP: min(left_x, -left_y, -right_x, -right_y) > _FULL,
         Button.FIELD_CENTRIC: frame.right_switch is Switch.UP,
         Button.SLOW: arm_mode,
-        Button.ALIGN: right_y > _FULL and not arm_mode,
-        Button.SPIN: dial > _FULL,
-        Button.HOME: dial < -_FULL and arm_mode,
-        Button.UNGUARDED: dial < -_FULL and not arm_mode,
+        Button.ALIGN: right_y > FULL and not arm_mode,
+        Button.SPIN: dial > FULL,
+        Button.HOME: dial < -FULL and arm_mode,
+        Button.UNGUARDED: dial < -FULL and not arm_mode,
         Button.PICK: frame.left_button,
         Button.PLACE: frame.right_button,
     }
-    held = {button for button, true in conditions.items() if true}
+    held = safety_buttons(frame) | {button for button, true in conditions.items() if true}
     held |= {button for key, button in _KEYS.items() if frame.keys & key}
-
-    def keys(plus: int, minus: int) -> int:
-        return bool(frame.keys & plus) - bool(frame.keys & minus)
+    keys = partial(key_axis, frame)
 
     # Pushing the right stick up to align must not also count as steering.
     steering = 0.0 if arm_mode or right_y > abs(right_x) else -right_x

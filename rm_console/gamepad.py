@@ -14,32 +14,30 @@ _ACROSS, _UP = (0, 2), (1, 3)  # of the left stick and of the right one
 _PLAY = 0.05  # of a stick's travel; a pad's sticks centre less well than the remote's
 
 
-def from_gamepad(
-    axes: Sequence[float], buttons: Sequence[int], settings: RemoteSettings
-) -> Controls:
-    """A pad has no failsafe of its own, so its sticks count only while the dead-man is held.
-
-    Raises InputError for another layout, in which any number may stand for any button.
-    """
+def read_pad(axes: Sequence[float], buttons: Sequence[int]) -> tuple[list[float], set[str]]:
+    """Raises InputError for another layout, in which any number may stand for any button."""
     if (len(axes), len(buttons)) != (_AXIS_COUNT, len(GAMEPAD_BUTTONS)):
         raise InputError(
             f"ignored a gamepad with {len(axes)} axes and {len(buttons)} buttons, as the standard "
             f"layout has {_AXIS_COUNT} and {len(GAMEPAD_BUTTONS)}. Stop joy_node; the launch files "
             "run `ros2 run joy game_controller_node` in its place"
         )
-    pressed = {name for name, down in zip(GAMEPAD_BUTTONS, buttons, strict=True) if down}
+    values = [beyond_dead_band(clamp(a, 1.0), _PLAY) if math.isfinite(a) else 0.0 for a in axes]
+    return values, {name for name, down in zip(GAMEPAD_BUTTONS, buttons, strict=True) if down}
+
+
+def from_gamepad(
+    axes: Sequence[float], buttons: Sequence[int], settings: RemoteSettings
+) -> Controls:
+    """A pad has no failsafe of its own, so its sticks count only while the dead-man is held."""
+    values, pressed = read_pad(axes, buttons)
     actions = {action for action, name in vars(settings.buttons).items() if name in pressed}
     held = frozenset(Button[action.upper()] for action in actions - {"dead_man"})
     if axis_problem(settings):
         return Controls(held=held & {Button.STOP})
     if "dead_man" not in actions:
         return Controls(held=held - {Button.SPIN})
-
-    def stick(number: int) -> float:
-        value = axes[number]
-        return beyond_dead_band(clamp(value, 1.0), _PLAY) if math.isfinite(value) else 0.0
-
-    sticks = stick(settings.forward_axis), stick(settings.left_axis), stick(settings.turn_axis)
+    sticks = values[settings.forward_axis], values[settings.left_axis], values[settings.turn_axis]
     return Controls(*sticks, held=held)
 
 

@@ -50,13 +50,17 @@ class ButtonSettings:
 
 
 @dataclass(frozen=True)
-class RemoteSettings:
+class DeviceSettings:
     port: str = setting("", "", "Serial port of the DR16 receiver, if there is one", live=False)
     speed: float = setting(2.0, "m/s", "Speed at full stick", (0.05, 3.3))
+    dead_band: float = setting(0.05, "", "Stick travel that counts as centred", (0.01, 0.4))
+
+
+@dataclass(frozen=True)
+class RemoteSettings(DeviceSettings):
     yaw_rate: float = setting(3.0, "rad/s", "Turning rate at full stick", (0.1, 5.2))
     slow: float = setting(0.25, "", "Share of those in slow driving", (0.05, 1.0))
     lift_rate: float = setting(1.2, "rad/s", "Lift speed at full stick", (0.1, 4.0))
-    dead_band: float = setting(0.05, "", "Stick travel that counts as centred", (0.01, 0.4))
     full_mouse: float = setting(60.0, "", "Mouse counts a frame for the full turn", (1.0, 1000.0))
     forward_axis: int = setting(1, "", "The gamepad's axis for forward: 1 or 3", _AXES)
     left_axis: int = setting(0, "", "Its axis for left: 0 or 2", _AXES)
@@ -65,16 +69,15 @@ class RemoteSettings:
 
 
 @dataclass(frozen=True)
-class GunnerSettings:
-    port: str = setting("", "", "Serial port of the DR16 receiver, if there is one", live=False)
-    speed: float = setting(2.0, "m/s", "Speed at full stick", (0.05, 3.3))
-    slow: float = setting(
-        0.25, "", "Share of that, and of the gimbal's rates, with Ctrl", (0.05, 1.0)
-    )
+class GunnerSettings(DeviceSettings):
     yaw_rate: float = setting(3.5, "rad/s", "The gimbal's at full stick", (0.1, 8.0))
     pitch_rate: float = setting(1.5, "rad/s", "Likewise", (0.1, 8.0))
-    mouse: float = setting(
-        0.04, "rad/s", "The gimbal's rate for a mouse count a frame", (0.001, 0.5)
-    )
+    slow: float = setting(0.25, "", "Share of the speed and the rates with Ctrl", (0.05, 1.0))
+    mouse: float = setting(0.04, "rad/s", "The gimbal's for a mouse count a frame", (0.001, 0.5))
     invert_pitch: bool = setting(False, "", "Pushing forward lowers the barrel")
-    dead_band: float = setting(0.05, "", "Stick travel that counts as centred", (0.01, 0.4))
+
+
+@dataclass(frozen=True)
+class PilotSettings(DeviceSettings):
+    speed: float = setting(1.0, "m/s", "Speed at full stick", (0.05, 3.0))
+    yaw_rate: float = setting(0.8, "rad/s", "Turning rate at full stick", (0.1, 1.0))

@@ -40,6 +40,7 @@ class RemoteFrame:
     right_button: bool = False
     keys: int = 0
     dial: int = 0  # some remotes always send 0
+    mouse_y: int = 0
 
 
 class _ParityCheckedPort(serial.Serial):
@@ -72,13 +73,13 @@ def decode(frame: bytes) -> RemoteFrame | None:
     bits = int.from_bytes(frame[:6], "little")
     channels = tuple(bits >> shift & 0x7FF for shift in (0, 11, 22, 33))
     switches = bits >> 44 & 3, bits >> 46 & 3
-    mouse_x, _, _, left, right, keys, dial = _TAIL.unpack(frame[6:])
+    mouse_x, mouse_y, _, left, right, keys, dial = _TAIL.unpack(frame[6:])
     in_range = all(abs(value - CENTRE) <= SWING for value in (*channels, dial or CENTRE))
     if not (in_range and all(switches) and left <= 1 and right <= 1):
         return None
     right_switch, left_switch = map(Switch, switches)
     return RemoteFrame(
-        channels, right_switch, left_switch, mouse_x, bool(left), bool(right), keys, dial
+        channels, right_switch, left_switch, mouse_x, bool(left), bool(right), keys, dial, mouse_y
     )
 
 
@@ -94,6 +95,7 @@ def _vote(frames: Sequence[RemoteFrame]) -> RemoteFrame:
         right_switch=switch([frame.right_switch for frame in frames]),
         left_switch=switch([frame.left_switch for frame in frames]),
         mouse_x=median_low(frame.mouse_x for frame in frames),
+        mouse_y=median_low(frame.mouse_y for frame in frames),
         left_button=median_low(frame.left_button for frame in frames),
         right_button=median_low(frame.right_button for frame in frames),
         keys=a.keys & b.keys | a.keys & c.keys | b.keys & c.keys,

@@ -4,7 +4,6 @@ import struct
 from collections.abc import Iterator
 from enum import IntEnum
 
-BAUD_RATE = 115_200
 _START = 0xA5
 _HEADER, _WORD = struct.Struct("<BHB"), struct.Struct("<H")
 _OVERHEAD = _HEADER.size + 1 + 2 * _WORD.size

@@ -11,7 +11,7 @@ from rm_common.runtime.component import ERROR, OK, WARN, Component, Health, Host
 from rm_common.settings import setting
 from rm_drivers.referee import LAYOUTS, MATCH_RUNNING, Command, Parser
 
-_SILENCE = 1.0  # s
+_SILENCE, _GAME_TIMEOUT = 1.0, 3.0  # s
 _SMALL_CALIBRE = 1
 
 
@@ -26,6 +26,7 @@ class RefereeLink(Component[RefereeSettings]):
     def __init__(self, host: Host, settings: RefereeSettings) -> None:
         super().__init__(host, settings)
         self._parser, self._state = Parser(), RefereeState(-math.inf)
+        self._game_told = -math.inf
         self._tell, self._energy = host.outlet(topics.REFEREE_STATE), host.outlet(topics.ENERGY)
         self._shot, self._hurt = host.outlet(topics.SHOT), host.outlet(topics.HURT)
         host.listen(topics.REFEREE_BYTES, self.hear, depth=100)
@@ -51,9 +52,12 @@ class RefereeLink(Component[RefereeSettings]):
 
     def _take_in(self, command: Command, values: tuple[Any, ...]) -> None:
         state, now = self._state, self.now
+        if now > self._game_told + _GAME_TIMEOUT:  # it comes from the server, whose link may fail
+            state = replace(state, running=False)
         match command, values:
             case Command.GAME, (stage, seconds, _):
                 state = replace(state, running=stage >> 4 == MATCH_RUNNING, seconds_left=seconds)
+                self._game_told = now
             case Command.ROBOT, (number, level, health, full, cooling, heat, speed, *_, watts, _):
                 state = replace(
                     state, robot_id=number, level=level, health=health, full_health=full

@@ -4,11 +4,13 @@ If the IMU is slow, the encoders carry its last reading up to the present, so th
 feel its delay.
 """
 
+import cmath
 import math
 from collections import deque
 from typing import NamedTuple
 
 from rm_common.control import clamp
+from rm_common.field import GRAVITY
 from rm_common.geometry import Vector
 
 _HISTORY = 64  # ticks
@@ -16,8 +18,8 @@ _LONGEST_GAP = 0.1  # s between readings, that is still bridged
 _BRIEF = 0.007  # s, for which the last reading's rates say more than the coarse encoders
 _WINDOW, _MOST_WINDOWS = 0.25, 40  # s over which the bias is measured, and how many are averaged
 _MOST_BIAS, _MOST_CHANGE = 0.1, 0.02  # rad/s; more means that someone is turning the chassis
-_LEVELLING, _LEVELLING_UNDER_WAY = 0.1, 0.03  # 1/s
-_MOST_TILT_ERROR = 0.05  # rad that the accelerometer is believed for, while driving
+_LEVELLING = 0.2  # 1/s
+_MOST_TILT_ERROR = 0.15  # rad that the accelerometer is believed for, while driving
 _BASE_SMOOTHING = 0.1
 
 
@@ -42,7 +44,7 @@ class AttitudeFilter:
     def __init__(self) -> None:
         self.stamp, self.roll = -math.inf, 0.0
         self.bias = [0.0, 0.0, 0.0]
-        self.standing = True  # the chassis
+        self.standing, self.acceleration = True, 0j  # of the chassis, in the frame `aim`
         self._bearing, self._base_rate = Bearing(0.0, 0.0, 0.0, 0.0), 0.0
         self._history: deque[Joints] = deque(maxlen=_HISTORY)
         self._then: Joints | None = None  # the joints at the latest reading
@@ -78,6 +80,10 @@ class AttitudeFilter:
             self._bearing.yaw_rate - then.yaw_speed - self._base_rate
         )
         self.stamp, self._then, self._rates = stamp, then, rates
+
+    def doubt_level(self) -> None:
+        """Call while the motors are off, since the robot may then be carried or turned over."""
+        self._levelled_for = min(self._levelled_for, _WINDOW)
 
     def bearing(self, now: float) -> Bearing:
         joints, then, (yaw, pitch, yaw_rate, pitch_rate) = (
@@ -115,8 +121,14 @@ class AttitudeFilter:
             self._levelled_for += dt or 1e-3
             share = max((dt or 1e-3) / self._levelled_for, _LEVELLING * dt)
         else:
-            share = _LEVELLING_UNDER_WAY * dt
-            errors = clamp(errors[0], _MOST_TILT_ERROR), clamp(errors[1], _MOST_TILT_ERROR)
+            share, lean = (
+                _LEVELLING * dt,
+                self.acceleration / cmath.rect(GRAVITY, self._bearing.yaw),
+            )
+            errors = (
+                clamp(errors[0] - lean.real, _MOST_TILT_ERROR),
+                clamp(errors[1] - lean.imag, _MOST_TILT_ERROR),
+            )
         self.roll += share * errors[1]
         return pitch + share * errors[0]
 

@@ -12,13 +12,17 @@ from rm_common.runtime.component import ERROR, WARN, Health, Host, Reply, Thrott
 from rm_common.turret import GimbalGeometry
 from rm_drivers.component import MotorComponent
 from rm_gimbal.gimbal import Gimbal
+from rm_gimbal.gunners import Gunners, SentryGunners
 from rm_gimbal.settings import GimbalSettings
 from rm_gimbal.steering import is_sound
 
 
 class GimbalComponent(MotorComponent[GimbalSettings, Gimbal]):
+    GUNNERS = Gunners
+
     def __init__(self, host: Host, settings: GimbalSettings, geometry: GimbalGeometry) -> None:
-        super().__init__(host, settings, gimbal := Gimbal(geometry, settings), topics.GIMBAL_CAN)
+        gimbal = Gimbal(geometry, settings, self.GUNNERS)
+        super().__init__(host, settings, gimbal, topics.GIMBAL_CAN)
         self._state, self._heading = (
             host.outlet(topics.GIMBAL_STATE),
             host.outlet(topics.GIMBAL_HEADING),
@@ -34,7 +38,7 @@ class GimbalComponent(MotorComponent[GimbalSettings, Gimbal]):
         host.listen(topics.GUNNER, partial(self._hear, "person"), depth=5)
         host.listen(topics.GIMBAL_COMMAND, partial(self._hear, "program"), depth=5)
         host.listen(topics.AIM_PLAN, self._take_plan, depth=1)
-        host.listen(topics.REFEREE_STATE, gimbal.launcher.limits.hear, depth=1)
+        host.listen(topics.REFEREE_STATE, gimbal.hear_referee, depth=1)
         host.listen(topics.SHOT, gimbal.launcher.measure)
         host.serve("gimbal/enable", self.enable, switch=True)
         host.serve("launcher/arm", self._arm, switch=True)
@@ -92,3 +96,7 @@ class GimbalComponent(MotorComponent[GimbalSettings, Gimbal]):
 
     def _arm(self, on: bool) -> Reply:
         return reply(self.controller.arm(on), "armed" if on else "disarmed")
+
+
+class SentryGimbal(GimbalComponent):
+    GUNNERS = SentryGunners

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from functools import partial
 
-from rm_common.combat import AimPlan, GimbalCommand, GimbalState
+from rm_common.combat import AimPlan, GimbalCommand, GimbalState, RefereeState
 from rm_common.control import TickTimer
 from rm_common.geometry import Twist, rotate, wrap
 from rm_common.messages import CanFrame, ImuReading, Mode
@@ -21,8 +21,9 @@ from rm_gimbal.steering import HandSteering, along, is_clear, is_current
 
 NO_IMU = "no readings arrive from the gimbal's IMU"
 _IMU_TIMEOUT, _ODOMETRY_TIMEOUT = 0.1, 0.25  # s
+_BRIEF, _CARRIED = 0.005, 0.04  # s between odometries for an acceleration, and that it is kept for
 _MARGIN = 0.03  # rad between a soft limit and its stop
-_BEYOND_STOP = 0.15  # rad
+_BEYOND_STOP, _TIPPED = 0.15, 0.8  # rad
 _ON_AIM = 0.006  # rad from the plan, within which it may fire
 _ASTRAY, _ASTRAY_TIME = 0.5, 0.3  # rad from the setpoint, for so many seconds
 _STILL, _SETTLED = (
@@ -34,12 +35,14 @@ _STILL, _SETTLED = (
 class Gimbal:
     """Call `step` at 500 Hz. Enabling, stopping and resetting go through `safety`."""
 
-    def __init__(self, geometry: GimbalGeometry, settings: GimbalSettings) -> None:
+    def __init__(
+        self, geometry: GimbalGeometry, settings: GimbalSettings, gunners: type[Gunners] = Gunners
+    ) -> None:
         self.settings, self._geometry, self._imu_axes = settings, geometry, settings.axes()
         self.motors = MotorGroup(settings.can.wiring())
         self.safety = Safety(self.motors)
         self.launcher = Launcher(self.motors.motors[2:], settings.launcher)
-        self.gunners = Gunners(simulated=settings.can.interface == LOCAL)
+        self.gunners = gunners(simulated=settings.can.interface == LOCAL)
         self.attitude, self.plan = AttitudeFilter(), AimPlan(-math.inf)
         self.joints = Joints(-math.inf, 0.0, 0.0, 0.0, 0.0)
         self.bearing = Bearing(0.0, 0.0, 0.0, 0.0)
@@ -49,7 +52,8 @@ class Gimbal:
         )
         self._timer, self._mode, self._assisted = TickTimer(), Mode.OFF, False
         self._driven = self._moved = -math.inf
-        self._place, self._velocity, self._astray_for = 0j, 0j, 0.0
+        self._place = self._velocity = self._told = 0j  # of the pivot
+        self._astray_for = 0.0
 
     def configure(self, settings: GimbalSettings) -> None:
         self.settings, self.axes[0].settings, self.axes[1].settings = (
@@ -67,12 +71,17 @@ class Gimbal:
 
     def add_odometry(self, stamp: float, twist: Twist) -> None:
         """The velocity is kept in the frame `aim`, where a spinning chassis does not turn it."""
-        joints, self._driven = self.joints, stamp
+        joints, gap, self._driven = self.joints, stamp - self._driven, stamp
         heading = self.bearing.yaw - joints.yaw - twist.yaw_rate * (joints.stamp - stamp)
         if math.isfinite(heading + twist.speed):
-            self._velocity = complex(*rotate(twist.vx, twist.vy, heading))
+            before, self._told = self._told, complex(*rotate(twist.vx, twist.vy, heading))
+            self.attitude.acceleration = (self._told - before) / gap if gap > _BRIEF else 0j
         if max(twist.speed, abs(twist.yaw_rate)) > _STILL:
             self._moved = stamp
+
+    def hear_referee(self, state: RefereeState) -> None:
+        self.gunners.referee = state
+        self.launcher.limits.hear(state)
 
     def arm(self, on: bool) -> str:
         """Gives the reason if that is refused."""
@@ -89,8 +98,8 @@ class Gimbal:
         safety, bearing, place, velocity = self.safety, self.bearing, self._place, self._velocity
         angles = *bearing[:2], self.attitude.roll, bearing.yaw_rate, bearing.pitch_rate
         motion = place.real, place.imag, velocity.real, velocity.imag
-        stamp = self.joints.stamp
-        return GimbalState(stamp, safety.mode, safety.problem, *angles, *motion, self._assisted)
+        rest = self._assisted, max(self.attitude.stamp, 0.0)
+        return GimbalState(self.joints.stamp, safety.mode, safety.problem, *angles, *motion, *rest)
 
     def step(self, now: float, feedback: Iterable[CanFrame]) -> list[CanFrame]:
         dt = self._timer.tick(now)
@@ -134,8 +143,11 @@ class Gimbal:
             self.attitude.add_joints(self.joints)
             self.attitude.standing = now > self._moved + _SETTLED
             self.bearing = self.attitude.bearing(now)
-        if abs(now - self._driven) > _ODOMETRY_TIMEOUT:
-            self._velocity = 0j
+        if self._mode in (Mode.OFF, Mode.COASTING):
+            self.attitude.doubt_level()
+        self._velocity = 0j
+        if abs(age := now - self._driven) < _ODOMETRY_TIMEOUT:
+            self._velocity = self._told + self.attitude.acceleration * min(age, _CARRIED)
         self._place += self._velocity * dt
 
     def _inspect(self, now: float, dt: float) -> None:
@@ -150,6 +162,8 @@ class Gimbal:
             self.safety.coast("the pitch reads beyond its stops; set robot.gimbal.pitch_zero")
         elif problem := self.imu_problem(now):
             self.safety.hold(problem)
+        elif max(abs(wrap(self.attitude.roll)), abs(bearing.pitch - self.joints.pitch)) > _TIPPED:
+            self.safety.coast("the robot has tipped over; stand it up, or check the IMU's mounting")
         elif self._astray_for > _ASTRAY_TIME or abs(bearing.yaw_rate) > 2 * self.settings.yaw.speed:
             self.safety.coast(
                 "the gimbal does not follow; free it, or check its can.reversed and imu_axes"

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from rm_common.combat import GimbalCommand
+from rm_common.combat import GimbalCommand, RefereeState
 
 _TIMEOUT = 0.25  # s
 _NOTHING = GimbalCommand(-math.inf)
@@ -13,7 +13,7 @@ class Gunners:
     """A person goes before a program. Only in the simulator may a program fire by itself."""
 
     def __init__(self, simulated: bool) -> None:
-        self._simulated = simulated
+        self._simulated, self.referee = simulated, RefereeState(-math.inf)
         self.clear()
 
     def clear(self) -> None:
@@ -29,10 +29,25 @@ class Gunners:
         )
         if program is _NOTHING or person.yaw_rate or person.pitch_rate or person.assist:
             return person
-        trigger = person.trigger or (self._simulated and program.trigger)
-        single = person.single if person.trigger else program.single
-        return replace(program, trigger=trigger, single=single)
+        if person.trigger:
+            return replace(program, trigger=True, single=person.single)
+        return program if self._may_fire(program) else replace(program, trigger=False)
+
+    def _may_fire(self, program: GimbalCommand) -> bool:
+        return self._simulated
 
 
-def _is_fresh(command: GimbalCommand, now: float) -> bool:
-    return abs(now - command.stamp) <= _TIMEOUT
+class SentryGunners(Gunners):
+    """A sentry's program may fire, but only at a confirmed plate. Outside a match, nobody may."""
+
+    def command(self, now: float) -> GimbalCommand:
+        command = super().command(now)
+        in_a_match = self.referee.running and _is_fresh(self.referee, now)
+        return command if in_a_match else replace(command, trigger=False)
+
+    def _may_fire(self, program: GimbalCommand) -> bool:
+        return program.assist
+
+
+def _is_fresh(message: GimbalCommand | RefereeState, now: float) -> bool:
+    return abs(now - message.stamp) <= _TIMEOUT

@@ -1,4 +1,4 @@
-"""Find bricks in pictures, videos, bags or a camera. Poses need a lens calibration."""
+"""Find bricks or armour in pictures, videos, bags or a camera. Poses need a calibration."""
 
 import argparse
 import itertools
@@ -8,9 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rm_cli import frames
-from rm_cli.configuration import add_settings_options, settings_from
-from rm_cli.findings import Findings
+from rm_cli.configuration import add_settings_options, any_settings_from
+from rm_cli.findings import Armour, Bricks
 from rm_common.errors import InputError
+from rm_robots.fighters import BRICKLAYER, ROBOTS
+from rm_robots.fighters.definition import FighterSettings
+from rm_robots.fighters.infantry import INFANTRY
 from rm_vision.calibration.lens_file import read_lens
 
 _BAD_INPUT = 2
@@ -19,6 +22,7 @@ _BAD_INPUT = 2
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("sources", nargs="*", metavar="SOURCE", help="a picture, folder, video or bag, or -")
+    add("--armour", action="store_true", help="find armour plates, and not bricks")
     add("--camera", type=int, metavar="N", help="read /dev/videoN until Ctrl-C")
     add("--camera-info", type=Path, metavar="FILE", help="the lens, from ROS, OpenCV or Kalibr")
     add("--topic", metavar="NAME", help="which of a bag's image topics to read")
@@ -26,7 +30,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--limit", type=int, metavar="N", help="take at most N from each source")
     add("--out", type=Path, default="out/detect", metavar="DIR", help="default: %(default)s")
     add("--json", action="store_true", help="print one object for each image")
-    add_settings_options(parser)
+    add_settings_options(parser, ROBOTS)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -35,10 +39,16 @@ def run(options: argparse.Namespace) -> int:
     for name, least in (("every", 1), ("limit", 1), ("camera", 0)):
         if (value := getattr(options, name)) is not None and value < least:
             raise InputError(f"--{name} must be {least} or more, not {value}")
-    settings = settings_from(options)
+    if options.armour and options.robot == BRICKLAYER:
+        options.robot = INFANTRY.name
+    settings = any_settings_from(options)
     frames.silence_decoders()
     lens = read_lens(options.camera_info) if options.camera_info else None
-    reporter = Findings(settings.robot.camera, lens, settings.vision, options.out, options.json)
+    reporter = (
+        Armour(lens, settings.armour, options.out, options.json)
+        if isinstance(settings, FighterSettings)
+        else Bricks(settings.robot.camera, lens, settings.vision, options.out, options.json)
+    )
     end = options.limit and options.limit * options.every - options.every + 1
     problems: list[str] = []
 

@@ -3,17 +3,18 @@
 import argparse
 import itertools
 
-from rm_cli.configuration import add_settings_options, settings_from, values_from
+from rm_cli.configuration import add_settings_options, any_settings_from, values_from
 from rm_common.settings import Declaration, declarations, value_of
+from rm_robots.fighters import ROBOTS
 from rm_sim.bricklayer.settings import TRUTH
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    add_settings_options(parser)
+    add_settings_options(parser, ROBOTS)
 
 
 def run(options: argparse.Namespace) -> int:
-    settings = settings_from(options)
+    settings = any_settings_from(options)
     given = values_from(options)
     # The truth repeats the robot's own settings, so it shows only where it was given.
     declared = {n: d for n, d in declarations(settings).items() if n in given or TRUTH not in n}

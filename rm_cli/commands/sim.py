@@ -27,7 +27,7 @@ from rm_sim.bricklayer.settings import AllSettings, overridden, simulated, with_
 from rm_sim.bricklayer.worlds import STANDARD, WORLDS, in_world
 from rm_sim.matches.events import KINDS, Event
 from rm_sim.matches.stage_one import Match
-from rm_sim.reports.spectators import FRAME_RATE, require_screen
+from rm_sim.reports.spectators import require_screen
 from rm_sim.reports.stage_one import (
     CHART,
     PICTURE,
@@ -37,6 +37,7 @@ from rm_sim.reports.stage_one import (
     verdict,
     write_report,
 )
+from rm_sim.reports.video_file import FRAME_RATE
 
 _LEARNED = "learned.yaml"
 _EVENT_HELP = "repeatable: " + ", ".join(f"'T {f'{k} {v}'.strip()}'" for k, v in KINDS.items())

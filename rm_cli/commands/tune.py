@@ -2,6 +2,8 @@
 
 import argparse
 import dataclasses
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +11,21 @@ from matplotlib.figure import Figure
 
 from rm_arm.arm import Arm
 from rm_chassis.chassis import Chassis
-from rm_cli.configuration import add_settings_options, settings_with, values_from
+from rm_cli.configuration import add_settings_options, fighter_from, settings_with, values_from
+from rm_cli.gimbal_step import GimbalStep
 from rm_cli.step_response import Response, StepTest
 from rm_cli.terminal import confirm
 from rm_common.errors import InputError
 from rm_common.field import FIELD_SIZE
 from rm_common.files import replacing
 from rm_common.geometry import Pose
+from rm_common.settings import value_of
 from rm_drivers.session import run_on_bus
 from rm_robots.bricklayer.components import ARM, CHASSIS
+from rm_robots.fighters import ROBOTS
+from rm_robots.fighters.definition import Fighter
 from rm_sim.bricklayer.settings import AllSettings, simulated
+from rm_sim.combat import settings as combat
 
 DECLINED = 1
 # Each loop's usual step, its largest, and their unit.
@@ -27,7 +34,11 @@ _LOOPS = {
     "lift": (0.5, 1.2, "rad"),
     "jaws": (0.03, 0.06, "m"),
     "chain": (0.17, 0.3, "m"),
+    "yaw": (0.2, 0.6, "rad"),
+    "pitch": (0.15, 0.6, "rad"),
+    "friction": (15.0, 30.0, "m/s"),
 }
+_OF_A_GIMBAL = ("yaw", "pitch", "friction")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -37,30 +48,73 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("out"), metavar="DIR", help="folder for tune-LOOP.png"
     )
-    add_settings_options(parser)
+    add_settings_options(parser, ROBOTS)
 
 
 def run(options: argparse.Namespace) -> int:
-    values = values_from(options)
-    settings = settings_with(values if options.real else simulated(values))
+    fighter = fighter_from(options)
+    run_test = _fighters_test(options, fighter) if fighter else _bricklayers_test(options)
     usual, largest, unit = _LOOPS[options.loop]
     step = usual if options.step is None else options.step
     if not 0 < step <= largest:
         raise InputError(f"--step must be above 0 and at most {largest} {unit}, not {step:g}")
-    if options.loop != "wheels" and not settings.robot.has_arm:
-        raise InputError("robot.has_arm is false, so only the wheels can be tuned")
     options.out.mkdir(parents=True, exist_ok=True)
     action = f"drive {1.5 * step:.1f} m forward" if options.loop == "wheels" else "home its arm"
+    if options.loop in _OF_A_GIMBAL:
+        action = "move its gimbal" + " and spin its friction wheels" * (options.loop == "friction")
     if options.real and not confirm(f"The robot will {action}. Is it empty, and the way clear?"):
         return DECLINED
-    test = StepTest(step)
-    (_on_robot if options.real else _in_simulator)(test, options.loop, settings)
+    run_test(test := StepTest(step))
     where = "measured" if options.real else "simulated"
     title = f"{options.loop}, a step of {step:g} {unit} ({where})\n{_figures(test.response)}"
     picture = options.out / f"tune-{options.loop}.png"
     _plot(test.response, title, unit, picture)
     print(f"{title}\nWrote {picture}.")
     return 0
+
+
+def _bricklayers_test(options: argparse.Namespace) -> Callable[[StepTest], None]:
+    values = values_from(options)
+    settings = settings_with(values if options.real else simulated(values))
+    if options.loop in _OF_A_GIMBAL:
+        raise InputError(f"the bricklayer has no {options.loop} loop; add --robot infantry")
+    if options.loop != "wheels" and not settings.robot.has_arm:
+        raise InputError("robot.has_arm is false, so only the wheels can be tuned")
+    return partial(
+        _on_robot if options.real else _in_simulator, loop=options.loop, settings=settings
+    )
+
+
+def _fighters_test(options: argparse.Namespace, fighter: Fighter) -> Callable[[StepTest], None]:
+    values, loop = values_from(options), options.loop
+    settings = combat.checked(
+        fighter, values if options.real else combat.simulated(fighter, values)
+    )
+    if loop not in (loops := (*["wheels"] * ("chassis" in settings.buses), *_OF_A_GIMBAL)):
+        raise InputError(f"the {fighter.name}'s loops are {', '.join(loops)}")
+    if options.real and not fighter.real:
+        raise InputError(f"the {fighter.name} is simulated only")
+
+    def run_test(test: StepTest) -> None:
+        if loop == "wheels":
+            chassis = Chassis(value_of(settings, "robot.base"), value_of(settings, "chassis"))
+            node, step, script = "chassis", chassis.step, test.wheels(chassis)
+        else:
+            gimbal = GimbalStep(settings.robot.gimbal, settings.gimbal)
+            node, step, script = "gimbal", gimbal.step, gimbal.script(test, loop)
+        if options.real:
+            return run_on_bus(settings.buses[node], step, script)
+        from rm_sim.arena.firing_range import FiringRange
+
+        world = (firing_range := FiringRange(fighter, settings)).world
+        motors = firing_range.hardware.motors[node]
+        motors.deliver(step(world.time, motors.feedback()))
+        for _ in script:
+            world.step()
+            motors.deliver(step(world.time, motors.feedback()))
+        return None
+
+    return run_test
 
 
 def _in_simulator(test: StepTest, loop: str, settings: AllSettings) -> None:

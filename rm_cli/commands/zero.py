@@ -6,19 +6,20 @@ It does not stop a node that still runs. It exits with 1 if a bus did not take t
 import argparse
 import sys
 
-from rm_cli.configuration import add_settings_options, settings_from
+from rm_cli.configuration import add_settings_options, any_settings_from
 from rm_drivers.bus import interface_refusal
 from rm_drivers.zeroer import Zeroer, send_farewells
+from rm_robots.fighters import ROBOTS
 
 NOT_SENT = 1
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    add_settings_options(parser)
+    add_settings_options(parser, ROBOTS)
 
 
 def run(options: argparse.Namespace) -> int:
-    settings = settings_from(options)
+    settings = any_settings_from(options)
     buses = settings.buses
     zeroers = {node: Zeroer(bus) for node, bus in buses.items() if not interface_refusal(bus)}
     send_farewells(list(zeroers.values()))

@@ -2,7 +2,7 @@
 
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from std_msgs.msg import String
 from rm_cli.recorded_parameters import recorded_parameters
 from rm_common.errors import InputError
 from rm_common.ros.old_messages import old_name
+from rm_common.settings import Declaration
 
 _BEST_EFFORT = re.compile(r"reliability\W+(2|best_effort)")
 
@@ -45,9 +46,9 @@ class Recording:
             raise InputError(f"{self.path} cannot be converted; the reason is above")
         return Recording(copy)
 
-    def parameters(self, topic: str) -> dict[str, Any]:
+    def parameters(self, topic: str, declared: Mapping[str, Declaration]) -> dict[str, Any]:
         texts = self._texts(topic) if self.types.get(topic) == "std_msgs/msg/String" else ()
-        return recorded_parameters(texts, str(self.path))
+        return recorded_parameters(texts, str(self.path), declared)
 
     def _texts(self, topic: str) -> Iterator[str]:
         import rosbag2_py  # comes with ros2bag, which the launch has checked for

@@ -75,10 +75,10 @@ def write_observation(message: Message, observation: Observation, context: Conte
 
 
 def write_target(message: Message, target: Target, context: Context) -> None:
-    """Its four plates, and a rod for a second of its travel."""
+    """Its plates, and a rod for a second of its travel."""
     rgb, boxes = (0.1, 0.9, 0.3) if target.confirmed else (0.6, 0.6, 0.6), []
     size = (0.01, plate_width(target.large), PLATE_HEIGHT)
-    for number in range(PLATES * bool(target.radii)):
+    for number in range(0, PLATES * bool(target.radii), PLATES // target.plates):
         facing = Pose(target.x, target.y, target.yaw + number * math.pi / 2)
         pose, height = facing.compose(Pose(target.radii[number % 2])), target.heights[number % 2]
         boxes.append(Cuboid("plates", pose, size, rgb, height - PLATE_HEIGHT / 2))

@@ -37,6 +37,7 @@ class Spec:
     actions: tuple[Action[Any], ...] = ()
     beat: Topic[Any] | None = None  # each of its values is followed by a `step`
     can: Topic[list[CanFrame]] | None = None  # if it drives motors: their feedback, for bags
+    executable: str = ""  # of its ROS node, if that is not its name
 
 
 class Level(IntEnum):

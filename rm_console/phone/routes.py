@@ -1,17 +1,15 @@
-"""The page's files and the HTTP API. See docs/http-api.md."""
+"""The HTTP API. See docs/http-api.md."""
 
 import asyncio
 import time
-from importlib.resources import files
-from pathlib import PurePath
 
 import cv2
 from aiohttp import WSCloseCode, web
 
 from rm_common.errors import InputError
 from rm_common.supply import DEFAULT_CORNER, START_POSES
-from rm_console.phone import credentials, invitation, views
-from rm_console.phone.auth import MAX_BYTES, Gate, refusal
+from rm_console.phone import invitation, views
+from rm_console.phone.auth import refusal
 from rm_console.phone.commands import COMMANDS, STOP, Commands, Refused
 from rm_console.phone.console import Console
 from rm_console.phone.session import Session
@@ -23,63 +21,26 @@ from rm_planner.tiling import plan_board, replan
 MAX_PHONES = 16
 _BODY_TIMEOUT = 2.0  # s
 _PICTURE_WIDTH, _JPEG_QUALITY = 480, 60  # small, since the drive commands share the Wi-Fi
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".json": "application/json",
-    ".svg": "image/svg+xml",
-}
 
 
-def make_app(console: Console, gate: Gate, link: str) -> web.Application:
-    app = web.Application(client_max_size=MAX_BYTES)
-    gate.install(app)
-    routes = _Routes(console, link)
-    app.add_routes(
-        [
-            web.get("/", routes.page),
-            web.get("/authority.crt", routes.authority),
-            web.get("/{file}", routes.page),
-            web.get("/api/socket", routes.socket),
-            web.get("/api/state", routes.state),
-            web.get("/api/field", routes.field),
-            web.get("/api/camera.jpg", routes.camera),
-            web.get("/api/invitation.svg", routes.invitation),
-            web.post("/api/plan", routes.plan),
-            web.post("/api/score", routes.score),
-            web.post("/api/advise", routes.advise),
-            web.post(f"/api/{{command:{'|'.join(COMMANDS)}}}", routes.command),
-        ]
-    )
-    app.on_shutdown.append(routes.close_sockets)
-    return app
-
-
-class _Routes:
+class Api:
     def __init__(self, console: Console, link: str) -> None:
         self._console, self._link = console, link
-        self._files = {
-            file.name: file.read_bytes()
-            for file in (files("rm_console.phone") / "page").iterdir()
-            if file.is_file() and PurePath(file.name).suffix in _TYPES  # colcon leaves dead links
-        }
         self._sessions: set[Session] = set()
         self._planning, self._advising = asyncio.Lock(), asyncio.Lock()
 
-    async def page(self, request: web.Request) -> web.Response:
-        name = request.match_info.get("file", "index.html")
-        if name not in self._files:
-            raise web.HTTPNotFound
-        kind = _TYPES[PurePath(name).suffix]
-        return web.Response(body=self._files[name], content_type=kind, charset="utf-8")
-
-    async def authority(self, _: web.Request) -> web.Response:
-        if (certificate := credentials.authority(self._console.folder)) is None:
-            raise Refused(
-                "this certificate cannot be installed; delete certificate.pem and restart"
-            )
-        return web.Response(body=certificate, content_type="application/x-x509-ca-cert")
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/api/socket", self.socket),
+            web.get("/api/state", self.state),
+            web.get("/api/field", self.field),
+            web.get("/api/camera.jpg", self.camera),
+            web.get("/api/invitation.svg", self.invitation),
+            web.post("/api/plan", self.plan),
+            web.post("/api/score", self.score),
+            web.post("/api/advise", self.advise),
+            web.post(f"/api/{{command:{'|'.join(COMMANDS)}}}", self.command),
+        ]
 
     async def field(self, _: web.Request) -> web.Response:
         return web.json_response(self._console.field)
@@ -149,7 +110,7 @@ class _Routes:
         return web.Response(body=jpeg.tobytes(), content_type="image/jpeg")
 
     async def invitation(self, _: web.Request) -> web.Response:
-        return web.Response(body=invitation.qr_svg(self._link), content_type=_TYPES[".svg"])
+        return web.Response(body=invitation.qr_svg(self._link), content_type="image/svg+xml")
 
 
 async def _body(request: web.Request) -> Fields:

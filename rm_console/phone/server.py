@@ -5,7 +5,8 @@ import datetime
 import logging
 import os
 import socket
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -13,12 +14,15 @@ from aiohttp.http import HttpProcessingError
 
 from rm_common.errors import InputError
 from rm_console.phone import credentials, invitation
-from rm_console.phone.auth import Gate
+from rm_console.phone.auth import MAX_BYTES, Gate
 from rm_console.phone.connections import IDLE_TIMEOUT, Connections
 from rm_console.phone.console import Console
-from rm_console.phone.routes import make_app
+from rm_console.phone.pages import Pages
+from rm_console.phone.routes import Api
+from rm_console.phone.settings import ServerSettings
 
 _SHUTDOWN_TIMEOUT = 1.0  # s
+Job = Coroutine[Any, Any, object]
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -30,44 +34,48 @@ _LOG = logging.getLogger(__name__)
 _LOG.addFilter(_is_our_fault)
 
 
-class Server:
+class HttpsServer:
     """Making one takes the port and reads the credentials, so that mistakes show at once."""
 
-    def __init__(self, console: Console) -> None:
-        self.console = console
-        settings, now = console.settings, datetime.datetime.now(datetime.timezone.utc)
+    def __init__(self, settings: ServerSettings) -> None:
+        self.folder, now = (
+            Path(settings.folder).expanduser(),
+            datetime.datetime.now(datetime.timezone.utc),
+        )
         self._socket = _listen(settings.host, settings.port)
         try:
             self.port: int = self._socket.getsockname()[1]
             self._addresses = invitation.addresses_of(settings.host)
-            self.token = credentials.load_token(console.folder)
-            self._tls = credentials.load_tls(console.folder, self._addresses, now)
+            self.token = credentials.load_token(self.folder)
+            self._tls = credentials.load_tls(self.folder, self._addresses, now)
         except BaseException:
             self._socket.close()
             raise
         self.link = invitation.link(self._addresses[0], self.port, self.token)
 
-    async def run(self, *companions: Coroutine[Any, Any, object]) -> None:
-        """Serve until one of the companions returns. A task that fails ends the rest with it."""
-        console, connections = self.console, Connections()
+    async def serve(
+        self,
+        routes: Iterable[web.RouteDef],
+        index: str,
+        close_sockets: Callable[[web.Application], Awaitable[None]],
+        *companions: Job,
+    ) -> None:
+        """Until one of the companions returns. A task that fails ends the rest with it."""
+        connections, app = Connections(), web.Application(client_max_size=MAX_BYTES)
+        Gate(self.token, connections.trust).install(app)
+        app.add_routes([*Pages(self.folder, index).routes(), *routes])
+        app.on_shutdown.append(close_sockets)
         runner = web.AppRunner(
-            make_app(console, Gate(self.token, connections.trust), self.link),
+            app,
             access_log=None,
             logger=_LOG,
             shutdown_timeout=_SHUTDOWN_TIMEOUT,
             keepalive_timeout=IDLE_TIMEOUT,
         )
-        await console.warm_up()
         await runner.setup()
         assert runner.server is not None
         accepting = connections.accept(self._socket, runner.server, self._tls)
-        chores = (
-            console.keep_solved(),
-            console.keep_saved(),
-            console.keep_driving(),
-            console.keep_time(),
-        )
-        jobs = accepting, connections.keep_tidy(), *chores, *companions
+        jobs = accepting, connections.keep_tidy(), *companions
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             # Printed, because a node's log is published for all to read.
@@ -76,14 +84,39 @@ class Server:
             for task in done:
                 task.result()
         finally:
-            if console.driving is not None:
-                console.driving.let_go()
+            self.let_go()
             tasks[0].cancel()
             await runner.cleanup()
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
             self._socket.close()
+
+    def let_go(self) -> None:
+        """It is called first when the server ends."""
+
+
+class Server(HttpsServer):
+    """The bricklayer's console."""
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        super().__init__(console.settings)
+
+    async def run(self, *companions: Job) -> None:
+        console, api = self.console, Api(self.console, self.link)
+        await console.warm_up()
+        chores = (
+            console.keep_solved(),
+            console.keep_saved(),
+            console.keep_driving(),
+            console.keep_time(),
+        )
+        await self.serve(api.routes(), "index.html", api.close_sockets, *chores, *companions)
+
+    def let_go(self) -> None:
+        if self.console.driving is not None:
+            self.console.driving.let_go()
 
 
 def _listen(host: str, port: int) -> socket.socket:

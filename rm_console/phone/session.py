@@ -22,15 +22,19 @@ _MESSAGE_RATE, _MESSAGE_BURST = 100.0, 300.0  # a page sends 40 a second, in bun
 _COMMAND_RATE, _COMMAND_BURST = 20.0, 80.0
 
 
+def new_socket() -> web.WebSocketResponse:
+    return web.WebSocketResponse(
+        protocols=[PROTOCOL],
+        max_msg_size=MAX_BYTES,
+        heartbeat=_HEARTBEAT,
+        compress=False,
+        timeout=1.0,
+    )
+
+
 class Session:
     def __init__(self, console: Console) -> None:
-        self.socket = web.WebSocketResponse(
-            protocols=[PROTOCOL],
-            max_msg_size=MAX_BYTES,
-            heartbeat=_HEARTBEAT,
-            compress=False,
-            timeout=1.0,
-        )
+        self.socket = new_socket()
         self._console, self._hand = console, secrets.token_hex(8)
         self._commands = Commands(console, self._hand)
         self._messages = Allowance(_MESSAGE_RATE, _MESSAGE_BURST)

@@ -28,12 +28,16 @@ class TiltSettings:
 
 
 @dataclass(frozen=True)
-class ConsoleSettings:
+class ServerSettings:
     host: str = setting("127.0.0.1", "", f"Address to listen on; {EVERY_ADDRESS} lets phones in")
     port: int = setting(8443, "", "Port to listen on; 0 takes a free one", (0, 65535))
     folder: str = setting(
         "~/.local/state/rm_robot", "", "Keeps the token, the certificate, the layout and the marks"
     )
+
+
+@dataclass(frozen=True)
+class ConsoleSettings(ServerSettings):
     resume: bool = setting(True, "", "Go on with the marks and the clock of the last run")
     map: str = setting("", "", "A ROS map's YAML file, with walls to draw and to keep clear of")
     speed: float = setting(0.5, "m/s", "Speed of the fastest wheel at full stick", (0.05, 3.3))

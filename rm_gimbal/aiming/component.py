@@ -58,7 +58,13 @@ class Aim(Component[AimSettings]):
         if (track := self.tracker.track) is not None:
             figures["stamps are late by [s]"] = float(track.state[v.LATE])
         figures["chance of a hit"] = self._planner.chance * self.tracker.confirmed
-        return OK, "tracking" if self.tracker.confirmed else "no target", figures
+        return OK, self.reason_to_hold() or "tracking", figures
+
+    def reason_to_hold(self) -> str:
+        if not self.tracker.confirmed:
+            return f"it sees no enemy within aim.max_range, {self.settings.max_range:g} m"
+        unlikely = self._planner.chance < self.settings.least_chance
+        return "a hit is less likely than aim.least_chance" * unlikely
 
     def _hear_launcher(self, state: LauncherState) -> None:
         self._speed = state.muzzle_speed
@@ -78,7 +84,7 @@ class Aim(Component[AimSettings]):
             return
         self._heard, own, tracker = seen.stamp, self._history[-1], self.tracker
         enemies = [plate for plate in seen.plates if plate.colour is self.enemy]
-        tracker.update(seen.stamp, enemies, eye, self.settings)
+        tracker.update(seen.stamp, enemies, eye, own.assisted, self.settings)
         if tracker.track is not None and tracker.confirmed and self._speed > 0.0:
             self._plan(self._planner.plan(tracker.track, own, self._speed, self.settings))
         else:
@@ -91,7 +97,7 @@ class Aim(Component[AimSettings]):
         if (track := self.tracker.track) is None:
             return Target(stamp)
         x, y, vx, vy, _, _, z, yaw, spin, radius, other, step, *_ = track.state.tolist()
-        shape = (radius, other), (z, z + step), track.large
+        shape = (radius, other), (z, z + step), track.layout.large, track.layout.plates
         return Target(stamp, self.tracker.confirmed, x, y, vx, vy, yaw, spin, *shape)
 
     def _eye(self, seen: Plates) -> v.Eye | None:

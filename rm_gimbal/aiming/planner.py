@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from rm_common.armour import PLATE_HEIGHT, PLATE_LEAN, plate_width
+from rm_common.armour import PLATE_HEIGHT, PLATES, plate_width
 from rm_common.camera import Floats
 from rm_common.combat import AimPlan, GimbalState
 from rm_gimbal.aiming import vehicle as v
@@ -21,6 +21,7 @@ _STEP = 0.008  # s
 _TIMES = _STEP * np.arange(-2, 26)
 _SLOW = 1.5  # rad/s of spin, below which it simply keeps to one plate
 _LOYALTY = 0.58  # of a quarter turn, up to which it keeps to that plate
+_SHOWN = 0.25  # s, which outlasts a blink
 _MOST_BLEND = 0.33  # of a quarter turn, to either side of a change of plate
 _PEAK = 5.77  # acceleration of a quintic step of 1 in 1 s
 _LEAST_IMPACT = 12.5  # m/s along the plate's normal, for a hit to count
@@ -51,7 +52,7 @@ class Planner:
         bearing = np.unwrap(np.arctan2(away[:, 1], away[:, 0]))
         bearing += math.tau * round((own.yaw - bearing[0]) / math.tau)
         phase = (bearing + math.pi - states[:, v.YAW]) / v.QUARTER  # which plate faces us
-        numbers, share, swing = self._choose(phase, state, float(distance[0]), settings)
+        numbers, share, swing = self._choose(phase, track, float(distance[0]), settings)
 
         places, headings = v.plate_places(states[None], numbers)
         way = places - pivots
@@ -75,10 +76,13 @@ class Planner:
         sliding = state[v.SPIN] * state[v.RADIUS] * (1 - swing) * _LAUNCH_JITTER
         spread = settings.spread * length
         chances = _within(
-            across, facing * plate_width(track.large), np.sqrt(spread**2 + doubt + sliding**2)
+            across,
+            facing * plate_width(track.layout.large),
+            np.sqrt(spread**2 + doubt + sliding**2),
         )
-        chances *= _within(up, PLATE_HEIGHT * math.cos(PLATE_LEAN), spread)
-        impact = speed * np.exp(-settings.drag * length) * facing * math.cos(PLATE_LEAN)
+        upright = np.cos(pitches + track.layout.lean)
+        chances *= _within(up, PLATE_HEIGHT * upright, spread)
+        impact = speed * np.exp(-settings.drag * length) * facing * upright
         chance = (chances * (impact > _LEAST_IMPACT)).max(axis=0)
         clear = self._worth_a_ball(chance, own.stamp, settings) & (own.stamp - track.seen < _FRESH)
         samples = (tuple(each.tolist()) for each in (yaw, pitch, clear))
@@ -86,12 +90,16 @@ class Planner:
         return AimPlan(own.stamp + _TIMES[0] + self._muzzle / speed, _STEP, *samples)
 
     def _choose(
-        self, phase: Floats, state: Floats, distance: float, settings: AimSettings
+        self, phase: Floats, track: Track, distance: float, settings: AimSettings
     ) -> tuple[Floats, Floats, float]:
         """Two plates for each moment, how far to go from one to the other, and how widely."""
+        state = track.state
         if (spin := abs(state[v.SPIN])) < _SLOW:
-            if abs(phase[0] - self._plate) > _LOYALTY:
-                self._plate = round(phase[0])
+            # Without a spin to show them, the other plates' places are only guessed.
+            shown = [n for n in range(PLATES) if track.plates_seen[n] > track.seen - _SHOWN]
+            offs = {n: abs(math.remainder(phase[0] - n, PLATES)) for n in shown}
+            if offs.get(self._plate, math.inf) > _LOYALTY:
+                self._plate = min(offs, key=offs.__getitem__)
             return np.full((2, len(phase)), self._plate), np.zeros(len(phase)), 1.0
         jump = (
             (state[v.RADIUS] + state[v.OTHER_RADIUS]) * math.sqrt(0.5) / (distance + self._muzzle)

@@ -9,14 +9,14 @@ import math
 
 import numpy as np
 
-from rm_common.armour import PLATES, bar_ends
+from rm_common.armour import PLATES, Layout, bar_ends
 from rm_common.camera import Floats
 from rm_gimbal.aiming import vehicle as v
 from rm_gimbal.aiming.vehicle import Eye
 
 FADING = 1.5  # s for which an acceleration lasts
 # For each filter: the densities of the jerk, of the spin's change, and of the height's.
-_JERK, _SPIN_UP, _CLIMB = (0.03, 60.0), (0.01, 8.0), (2e-5, 2e-4)
+_JERK, _SPIN_UP, _CLIMB = (0.03, 60.0), (0.01, 8.0), (2e-5, 5e-3)
 _SWITCHING = np.array([0.4, 1.5])  # 1/s, away from each filter
 _FIRST_RADIUS, _RADII = 0.24, (0.1, 0.5)  # m
 _FIRST_SIGMAS = np.array([0.3, 0.3, 1.5, 1.5, 1, 1, 0.1, 0.4, 7, 0.04, 0.04, 0.04, 1, 0.005])
@@ -30,12 +30,17 @@ _SIDEWAYS = 0.15  # cosine of the angle from which a plate cannot be seen
 
 
 class Track:
-    def __init__(self, stamp: float, features: Floats, large: bool, eye: Eye, sigma: float) -> None:
+    def __init__(
+        self, stamp: float, features: Floats, layout: Layout, eye: Eye, sigma: float
+    ) -> None:
         self.stamp = self.seen = stamp
-        self.large, self.sightings = large, 0
-        first = _first_guess(features, large, eye, sigma)
+        self.layout, self.sightings = layout, 0
+        self.plates_seen = [-math.inf] * PLATES  # when each was
+        self.spins = layout.plates == PLATES
+        first = _first_guess(features, layout, eye, sigma)
         self._states = np.array([first, first])
         self._covariances = np.array([np.diag(_FIRST_SIGMAS**2)] * 2)
+        self._covariances[:, v.SPIN, v.SPIN] *= self.spins
         self._weights = np.array([0.7, 0.3])
         self.update(features, eye, sigma)
 
@@ -71,7 +76,7 @@ class Track:
             motion[v.AX + axis, v.AX + axis] = math.exp(-dt / FADING)
             noise[:, v.AX + axis, v.AX + axis] = _JERK
         motion[v.YAW, v.SPIN] = dt
-        noise[:, v.SPIN, v.SPIN], noise[:, v.Z, v.Z] = _SPIN_UP, _CLIMB
+        noise[:, v.SPIN, v.SPIN], noise[:, v.Z, v.Z] = _SPIN_UP if self.spins else 0.0, _CLIMB
         noise[:, v.GLOW, v.GLOW], noise[:, v.LATE, v.LATE] = 1e-3, 1e-8
         self._weights, self._states = weights, np.array(states) @ motion.T
         self._covariances = motion @ (np.array(covariances) + noise * dt) @ motion.T
@@ -82,11 +87,11 @@ class Track:
         bearing = math.atan2(eye.place[1] - state[v.Y], eye.place[0] - state[v.X])
         facing = [
             n
-            for n in range(PLATES)
+            for n in range(0, PLATES, PLATES // self.layout.plates)
             if math.cos(state[v.YAW] + n * v.QUARTER - bearing) > -_SIDEWAYS
         ]
         numbers = np.repeat(facing, len(_NUDGES))
-        looks = v.seen_as(np.tile(state + _NUDGES, (len(facing), 1)), numbers, self.large, eye)
+        looks = v.seen_as(np.tile(state + _NUDGES, (len(facing), 1)), numbers, self.layout, eye)
         looks = looks.reshape(len(facing), len(_NUDGES), -1)
         slopes = (looks[:, 1:] - looks[:, :1]) / _NUDGES[1, 0]  # plate, entry, feature
         # From here on: plate, filter, and then the vectors and matrices.
@@ -104,7 +109,7 @@ class Track:
         self._covariances = self._covariances - gains @ crossed[plate].transpose(0, 2, 1)
         self._covariances = (self._covariances + self._covariances.transpose(0, 2, 1)) / 2
         weights = self._weights * np.exp((costs[plate].min() - costs[plate]) / 2)
-        self._weights = weights / weights.sum()
+        self._weights, self.plates_seen[facing[plate]] = weights / weights.sum(), self.stamp
         self.seen, self.sightings = self.stamp, self.sightings + (self.seen < self.stamp)
         return True
 
@@ -123,17 +128,17 @@ def _noise(features: Floats, eye: Eye, sigma: float) -> Floats:
     return noise
 
 
-def _first_guess(features: Floats, large: bool, eye: Eye, sigma: float) -> Floats:
+def _first_guess(features: Floats, layout: Layout, eye: Eye, sigma: float) -> Floats:
     """Each way that the plate could be turned gives its range, and the slant picks among them."""
     ray = np.append(features[: v.WIDTH] / eye.focal, 1.0) @ eye.axes
-    width = 2 * bar_ends(large)[-1, 1] * np.cos(_FIRST_TURNS)
+    width = 2 * bar_ends(layout.large)[-1, 1] * np.cos(_FIRST_TURNS)
     places = eye.place + np.outer(eye.focal * width / max(features[v.WIDTH], 1.0), ray)
     states = np.zeros((len(places), v.STATES))
     states[:, v.YAW] = headings = math.atan2(-ray[1], -ray[0]) + _FIRST_TURNS
     states[:, v.X] = places[:, 0] - _FIRST_RADIUS * np.cos(headings)
     states[:, v.Y] = places[:, 1] - _FIRST_RADIUS * np.sin(headings)
     states[:, v.Z], states[:, v.RADIUS : v.STEP] = places[:, 2], _FIRST_RADIUS
-    misses = v.seen_as(states, np.zeros(len(states)), large, eye) - features
+    misses = v.seen_as(states, np.zeros(len(states)), layout, eye) - features
     noise = _noise(features, eye, sigma)
     noise[v.LENGTH] = math.hypot(noise[v.LENGTH], _FIRST_SIGMAS[v.GLOW])
     best: Floats = states[((misses / noise) ** 2).sum(axis=1).argmin()]

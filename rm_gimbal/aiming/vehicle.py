@@ -1,11 +1,12 @@
 """The model of a vehicle with four plates, and of how a camera sees one of them."""
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from rm_common.armour import bar_ends, leaning
+from rm_common.armour import Layout, bar_ends, leaning
 from rm_common.camera import Floats
 
 # A state's entries. STEP is how much higher plates 1 and 3 are, GLOW the pixels that bloom
@@ -26,7 +27,6 @@ _FEATURES = (
     ).T
     / 4
 )
-_ENDS = {large: leaning(bar_ends(large)) for large in (False, True)}
 QUARTER = math.pi / 2
 
 
@@ -55,9 +55,9 @@ def plate_places(states: Floats, numbers: Floats) -> tuple[Floats, Floats]:
     return places, heading
 
 
-def seen_as(states: Floats, numbers: Floats, large: bool, eye: Eye) -> Floats:
+def seen_as(states: Floats, numbers: Floats, layout: Layout, eye: Eye) -> Floats:
     """For rows of states, the features of that plate."""
-    (places, heading), ends = plate_places(states, numbers), _ENDS[large]
+    (places, heading), ends = plate_places(states, numbers), _ends(layout)
     cos, sin = np.cos(heading)[:, None], np.sin(heading)[:, None]
     corners = np.empty((len(states), len(ends), 3))
     corners[..., 0] = cos * ends[:, 0] - sin * ends[:, 1]
@@ -81,3 +81,8 @@ def moved_on(state: Floats, seconds: Floats, fading: float) -> Floats:
     states[:, VX : VY + 1] += gained * state[AX : AY + 1]
     states[:, YAW] += seconds * state[SPIN]
     return states
+
+
+@cache
+def _ends(layout: Layout) -> Floats:
+    return leaning(bar_ends(layout.large), layout.lean)

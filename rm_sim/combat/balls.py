@@ -8,12 +8,13 @@ import numpy as np
 
 from rm_common.camera import Floats
 from rm_common.field import GRAVITY
+from rm_sim.combat.judge import Judge
 from rm_sim.combat.plates import Armour
 from rm_sim.physics.scene import TIME_STEP
-from rm_sim.physics.world import World
+from rm_sim.physics.world import Physics
 
 _BOUNCE, _SKID = 0.5, 0.8  # shares of its speed that it keeps, along the normal and across
-_SPENT, _OLDEST = 4.0, 1.5  # m/s and s, beyond which a ball is forgotten
+_SPENT, _OLDEST = 11.0, 1.0  # m/s and s, beyond which a ball that has bounced is forgotten
 _BEHIND = 0.008  # m from where each ray starts, since a plate may have come to meet the ball
 _DOWN = np.array([0.0, 0.0, -GRAVITY])
 
@@ -25,9 +26,10 @@ class Ball:
     fired_at: float
     bounces: int = 0
     counted: bool = False
+    owner: Judge | None = None
 
 
-def cast(world: World, start: Floats, direction: Floats, own_body: int = -1) -> tuple[float, int]:
+def cast(world: Physics, start: Floats, direction: Floats, own_body: int = -1) -> tuple[float, int]:
     """The distance to what a ray meets, and that geom. The distance is infinite for nothing."""
     geom = np.empty(1, np.int32)
     distance = mujoco.mj_ray(world.model, world.data, start, direction, None, 1, own_body, geom)
@@ -35,13 +37,18 @@ def cast(world: World, start: Floats, direction: Floats, own_body: int = -1) -> 
 
 
 class Balls:
-    def __init__(self, world: World, armours: Sequence[Armour], drag: float) -> None:
+    def __init__(self, world: Physics, armours: Sequence[Armour], drag: float) -> None:
         self.flying: list[Ball] = []
         # Told of each ball before its first bounce, and on each step until then.
         self.on_flight: Callable[[Ball, bool], None] = lambda *_: None
         self._world, self._drag = world, drag
-        self._plates = {geom: (each, n) for each in armours for n, geom in enumerate(each.geoms)}
+        self._plates: dict[int, tuple[Armour, int]] = {}
+        for armour in armours:
+            self.add(armour)
         world.attach(self)
+
+    def add(self, armour: Armour) -> None:
+        self._plates |= {geom: (armour, plate) for plate, geom in enumerate(armour.geoms)}
 
     def before_step(self) -> None:
         pass
@@ -49,7 +56,9 @@ class Balls:
     def after_step(self) -> None:
         now = self._world.time
         self.flying = [
-            ball for ball in self.flying if self._fly(ball) and now < ball.fired_at + _OLDEST
+            ball
+            for ball in self.flying
+            if self._fly(ball) and now < ball.fired_at + _OLDEST * (1 if ball.bounces else 2)
         ]
 
     def _fly(self, ball: Ball) -> bool:
@@ -66,7 +75,7 @@ class Balls:
         else:
             ball.place = ball.place + (distance - _BEHIND) * direction
             self._bounce(ball, geom)
-        return speed > _SPENT
+        return speed > _SPENT or not ball.bounces
 
     def _bounce(self, ball: Ball, geom: int) -> None:
         normal, (armour, plate) = self._normal(geom, ball), self._plates.get(geom, (None, 0))
@@ -74,7 +83,9 @@ class Balls:
         relative = ball.velocity - surface
         impact = -float(relative @ normal)
         if armour is not None and normal @ armour.frame(plate)[1][:, 0] > 0.9:
-            ball.counted |= armour.judge.note_ball(self._world.time, plate, impact)
+            counts = armour.judge.note_ball(self._world.time, plate, impact)
+            if counts and ball.owner is not None and ball.owner.team is not armour.judge.team:
+                ball.counted, ball.owner.hits = True, ball.owner.hits + 1
         if not ball.bounces:
             self.on_flight(ball, True)
         ball.velocity = (

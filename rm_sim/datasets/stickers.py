@@ -25,6 +25,19 @@ def glyph(digit: str, font: str = _FONTS[0]) -> np.ndarray:
     return np.asarray(picture.crop(picture.getbbox()).resize(GLYPH), np.float32) / 255
 
 
+@cache
+def sticker_of(number: int) -> np.ndarray:
+    """What a simulated robot wears. A sentry's emblem is a gun on a pedestal."""
+    if str(number) in CLASSES:
+        return glyph(str(number))
+    mark = np.zeros(GLYPH[::-1], np.float32)
+    gun = np.array(
+        [(6, 14), (14, 4), (30, 4), (45, 14), (45, 24), (32, 28), (30, 42), (16, 42), (6, 28)]
+    )
+    cv2.polylines(mark, [gun, np.array([(14, 50), (32, 50), (44, 69), (3, 69)])], True, (1.0,), 4)
+    return mark
+
+
 def sample(name: str, random: np.random.Generator) -> np.ndarray:
     """A patch of this class, as the detector would cut it from a poor image."""
     uniform, blank = random.uniform, name == CLASSES[0]

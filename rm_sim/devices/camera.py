@@ -3,7 +3,6 @@
 import dataclasses
 import math
 from collections import deque
-from collections.abc import Sequence
 
 import cv2
 import mujoco
@@ -12,7 +11,7 @@ import numpy as np
 from rm_common.camera import Floats, Image
 from rm_common.messages import Intrinsics
 from rm_sim.physics.chassis import name_prefix
-from rm_sim.physics.scene import Paint, floor_patches
+from rm_sim.physics.scene import floor_patches
 from rm_sim.physics.world import World
 from rm_sim.rendering.gl_renderer import GlRenderer, Lighting
 from rm_sim.rendering.optics import Optics
@@ -36,14 +35,12 @@ class Viewpoint:
         intrinsics: Intrinsics,
         view_range: float,
         lighting: Lighting | None = None,
-        floor: Sequence[Paint] | None = None,
-        dimming: float = 1.0,
     ) -> None:
         model, self._data = world.model, world.data
-        floor = floor_patches(world.settings) if floor is None else floor
+        floor = floor_patches(world.settings)
         self._renderer: Painter | GlRenderer
         if lighting is None:
-            self._renderer = Painter(intrinsics, floor, view_range, dimming)
+            self._renderer = Painter(intrinsics, floor, view_range)
         else:
             self._renderer = GlRenderer(intrinsics, floor, view_range)
             self._renderer.lighting = lighting
@@ -52,7 +49,7 @@ class Viewpoint:
         seams = np.array([name.startswith("brick_") for name in names]) * bool(world.scene.layers)
         self._looks = (
             model.geom_size[self._boxes] - np.outer(seams, (_SEAM / 2, _SEAM / 2, 0.0)),
-            model.geom_rgba[self._boxes, :3].astype(float) * dimming,
+            model.geom_rgba[self._boxes, :3].astype(float),
             np.array([name.startswith(("brick_", "castle_")) for name in names]),
             np.zeros(len(names), bool),
         )

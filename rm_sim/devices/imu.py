@@ -1,17 +1,21 @@
-"""A simulated IMU in the middle of the chassis: a yaw gyro and an accelerometer."""
+"""Simulated IMUs."""
 
+import mujoco
 import numpy as np
 
 from rm_common import topics
 from rm_common.messages import ImuReading
 from rm_sim.physics.scene import TIME_STEP
-from rm_sim.physics.world import World
+from rm_sim.physics.world import Physics, velocity_of
 
 _TICKS_PER_SAMPLE = round(topics.IMU.period / TIME_STEP)
+_TICKS_PER_FULL_SAMPLE = round(topics.GIMBAL_IMU.period / TIME_STEP)
 
 
 class Imu:
-    def __init__(self, world: World, number: int, random: np.random.Generator) -> None:
+    """In the middle of the chassis: a yaw gyro and an accelerometer."""
+
+    def __init__(self, world: Physics, number: int, random: np.random.Generator) -> None:
         self._world, self._random, settings = world, random, world.settings
         self._body = world.robot_bodies[number]
         self._before = np.zeros(3)
@@ -34,3 +38,26 @@ class Imu:
         return ImuReading(
             world.time, "base_link", (0.0, 0.0, float(yaw_rate)), (x, y, z), (x, y, z)
         )
+
+
+class FullImu:
+    """At the origin of any body, with errors on all three axes."""
+
+    def __init__(self, world: Physics, body: str, frame: str, random: np.random.Generator) -> None:
+        self._world, self._frame, self._random, own = world, frame, random, world.settings
+        self._body, self._before = world.data.body(body), np.zeros(3)
+        self._bias = random.uniform(-1, 1, (2, 3)) * [[own.gyro_bias], [own.accelerometer_bias]]
+        self._noise = np.array([[own.gyro_noise], [own.accelerometer_noise]])
+
+    def poll(self) -> ImuReading | None:
+        """Call every tick. MuJoCo's velocities are those of the last step, and so is the stamp."""
+        world = self._world
+        if world.ticks % _TICKS_PER_FULL_SAMPLE or not world.ticks:
+            return None
+        true = velocity_of(world, mujoco.mjtObj.mjOBJ_XBODY, self._body.id)
+        before, self._before = self._before, true[1].copy()
+        true[0] *= world.settings.gyro_scale
+        true[1] = (true[1] - before) / topics.GIMBAL_IMU.period - world.model.opt.gravity
+        errors = self._bias + self._random.standard_normal((2, 3)) * self._noise
+        rates, up = map(tuple, (true @ self._body.xmat.reshape(3, 3) + errors).tolist())
+        return ImuReading(world.time - TIME_STEP, self._frame, rates, up, up)

@@ -13,7 +13,7 @@ from rm_drivers import dji
 from rm_sim.devices.speed_controller import SpeedController
 from rm_sim.physics.chassis import name_prefix
 from rm_sim.physics.scene import TIME_STEP
-from rm_sim.physics.world import World
+from rm_sim.physics.world import Physics
 
 _ENCODER_NOISE = 1.5 * dji.RAD_PER_S_PER_RPM  # on a GM6020's speed
 Shafts = tuple[list[float], list[float]]  # the angles and the speeds of the motors' output shafts
@@ -31,7 +31,7 @@ class DriveTrain(Protocol):
 class MotorBank:
     def __init__(
         self,
-        world: World,
+        world: Physics,
         train: DriveTrain,
         wiring: Sequence[dji.Wiring],
         random: np.random.Generator,
@@ -92,7 +92,7 @@ class MotorBank:
 
 
 class Wheels:
-    def __init__(self, world: World, number: int) -> None:
+    def __init__(self, world: Physics, number: int) -> None:
         joints = [world.model.joint(name_prefix(number) + name) for name in WHEEL_JOINTS]
         self._positions = np.array([joint.qposadr[0] for joint in joints])
         self._dofs = np.array([joint.dofadr[0] for joint in joints])

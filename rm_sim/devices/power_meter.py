@@ -6,14 +6,14 @@ from rm_common import topics
 from rm_common.messages import EnergyReading
 from rm_sim.devices.motors import MotorBank
 from rm_sim.physics.scene import TIME_STEP
-from rm_sim.physics.world import World
+from rm_sim.physics.world import Physics
 
 _TICKS_PER_READING = round(topics.ENERGY.period / TIME_STEP)
 _ROBOWALKER_FIT = PowerModel(shaft=0.2962, copper=0.1519, iron=0.0, idle=1.35)
 
 
 class PowerMeter:
-    def __init__(self, world: World, wheels: MotorBank, settings: PowerSettings) -> None:
+    def __init__(self, world: Physics, wheels: MotorBank, settings: PowerSettings) -> None:
         self.account = EnergyAccount(settings)
         self.lowest_buffer, self.latest = settings.buffer, 0.0
         self._world, self._wheels, self._settings = world, wheels, settings

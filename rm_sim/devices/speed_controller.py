@@ -32,6 +32,7 @@ class SpeedController:
         self._waiting: deque[tuple[float, float]] = deque()  # when each is due, and its current
         # Ways to misbehave.
         self.silent, self.powered = False, True
+        self.strength = 1.0  # of its torque, after damage
         self.temperature = _AMBIENT
         self.command_timeout = math.inf  # s; the manuals promise none
         self._since_command = 0.0
@@ -66,7 +67,7 @@ class SpeedController:
         # Back EMF leaves less and less voltage to drive current, and none at the no-load speed.
         headroom = model.no_load_speed - (speed if current > 0.0 else -speed)
         self.current = clamp(current, max(headroom, 0.0) * self._amps_per_speed)
-        return self.current * model.torque_constant
+        return self.current * model.torque_constant * self.strength
 
     def feedback(self, now: float, angle: float, speed: float) -> CanFrame:
         data = dji.FEEDBACK.pack(

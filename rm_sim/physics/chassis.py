@@ -18,7 +18,7 @@ from rm_sim.physics.mjcf import (
     add_geom,
     meet_other_robots,
 )
-from rm_sim.settings import WorldSettings
+from rm_sim.settings import MachineSettings
 
 METAL, DARK = (0.78, 0.78, 0.8), (0.2, 0.2, 0.22)
 _WHEEL_MASS = 0.5
@@ -44,7 +44,7 @@ def add_robot(
     root: Element,
     world: Element,
     robot: RobotModel,
-    settings: WorldSettings,
+    settings: MachineSettings,
     pose: Pose,
     wheel_radii: Sequence[float],
     number: int,
@@ -62,10 +62,14 @@ def add_robot(
     for name, sides, radius in zip(WHEEL_JOINTS, WHEEL_SIDES, wheel_radii, strict=True):
         _add_wheel(body, base, settings, name, sides, radius)
     robot.add_parts(root, body, prefix)
+    rename(body, prefix)
+    meet_other_robots(body, number)
+
+
+def rename(body: Element, prefix: str) -> None:
     for part in body.iter():
         if "name" in part.attrib:
             part.attrib["name"] = prefix + part.attrib["name"]
-    meet_other_robots(body, number)
 
 
 def add_lens(body: Element, camera: Mount) -> None:
@@ -75,7 +79,7 @@ def add_lens(body: Element, camera: Mount) -> None:
     add(tilted, "site", name="lens", euler=(camera.roll, 0, 0))
 
 
-def add_play(body: Element, name: str, axis: Vector, settings: WorldSettings) -> None:
+def add_play(body: Element, name: str, axis: Vector, settings: MachineSettings) -> None:
     """A second hinge after the joint `name`, which the motor's encoder does not see."""
     if half := settings.backlash / 2:
         add(
@@ -87,7 +91,7 @@ def add_play(body: Element, name: str, axis: Vector, settings: WorldSettings) ->
 def _add_wheel(
     body: Element,
     base: Base,
-    settings: WorldSettings,
+    settings: MachineSettings,
     name: str,
     sides: tuple[int, int],
     radius: float,

@@ -83,7 +83,7 @@ def _shaded(rgb: Vector, share: float) -> Vector:
     return share * rgb[0], share * rgb[1], share * rgb[2]
 
 
-def empty_model(settings: WorldSettings) -> tuple[Element, Element]:
+def empty_model(slope: float = 0.0, friction: float = 0.4) -> tuple[Element, Element]:
     """The root, and the world's body."""
     root = Element("mujoco", model="rm_robot")
     add(root, "compiler", angle="radian")
@@ -93,18 +93,18 @@ def empty_model(settings: WorldSettings) -> tuple[Element, Element]:
     )
     option.set(
         "gravity",
-        f"{-GRAVITY * math.sin(settings.slope)} 0 {-GRAVITY * math.cos(settings.slope)}",
+        f"{-GRAVITY * math.sin(slope)} 0 {-GRAVITY * math.cos(slope)}",
     )
     add(option, "flag", sleep="enable")  # bricks at rest cost nothing until something touches them
     add(root, "size", memory="16M")
-    add(add(root, "default"), "geom", friction=settings.brick_friction, solref=(0.008, 1))
+    add(add(root, "default"), "geom", friction=friction, solref=(0.008, 1))
     return root, add(root, "worldbody")
 
 
 def model_xml(
     scene: Scene, robot: RobotModel, settings: WorldSettings, wheel_radii: list[list[float]]
 ) -> str:
-    root, world = empty_model(settings)
+    root, world = empty_model(settings.slope, settings.brick_friction)
     _add_field(world, settings)
     for wall in scene.walls:
         centre, height = (*wall.pose.point, field.WALL_HEIGHT / 2), field.WALL_HEIGHT

@@ -1,17 +1,15 @@
 """The physics of the field and of every robot on it."""
 
-from collections.abc import Callable
 from typing import Protocol
 
 import mujoco
 import numpy as np
 
-from rm_common.base import WHEEL_JOINTS
+from rm_common.base import WHEEL_JOINTS, Base
+from rm_common.camera import Floats
 from rm_sim.physics.chassis import RobotModel, name_prefix
 from rm_sim.physics.scene import TIME_STEP, Scene, model_xml
-from rm_sim.settings import WorldSettings
-
-Builder = Callable[[Scene, RobotModel, WorldSettings, list[list[float]]], str]
+from rm_sim.settings import MachineSettings, WorldSettings
 
 
 class Actor(Protocol):
@@ -22,29 +20,16 @@ class Actor(Protocol):
     def after_step(self) -> None: ...
 
 
-class World:
+class Physics:
     """`model` and `data` are the truth, for the referee and the simulated sensors alone."""
 
-    def __init__(
-        self,
-        scene: Scene,
-        robot: RobotModel,
-        settings: WorldSettings,
-        random: np.random.Generator,
-        build: Builder = model_xml,
-    ) -> None:
-        self.scene, self.robot, self.settings = scene, robot, settings
-        self.ticks = 0
-        errors = random.uniform(-1, 1, (len(scene.starts), len(WHEEL_JOINTS)))
-        radii = robot.base.wheel_radius * (1 + errors * settings.wheel_radius_error)
-        model = mujoco.MjModel.from_xml_string(build(scene, robot, settings, radii.tolist()))
-        self.model, self.data = model, mujoco.MjData(model)
+    def __init__(self, xml: str, robots: int, settings: MachineSettings) -> None:
+        self.settings, self.ticks = settings, 0
+        self.model = model = mujoco.MjModel.from_xml_string(xml)
+        self.data = mujoco.MjData(model)
         self.robot_bodies: list[int] = [
-            model.body(f"{name_prefix(number)}robot").id for number in range(len(scene.starts))
+            model.body(f"{name_prefix(number)}robot").id for number in range(robots)
         ]
-        self.brick_geoms = np.array(
-            [model.geom(f"brick_{number}").id for number in range(len(scene.bricks))], int
-        )
         self._actors: list[Actor] = []
 
     @property
@@ -62,3 +47,30 @@ class World:
         self.ticks += 1
         for actor in self._actors:
             actor.after_step()
+
+
+class World(Physics):
+    """The field with its bricks and castles."""
+
+    settings: WorldSettings
+
+    def __init__(
+        self, scene: Scene, robot: RobotModel, settings: WorldSettings, random: np.random.Generator
+    ) -> None:
+        self.scene, self.robot = scene, robot
+        radii = [true_radii(robot.base, settings, random) for _ in scene.starts]
+        super().__init__(model_xml(scene, robot, settings, radii), len(scene.starts), settings)
+        self.brick_geoms = np.array(
+            [self.model.geom(f"brick_{number}").id for number in range(len(scene.bricks))], int
+        )
+
+
+def true_radii(base: Base, settings: MachineSettings, random: np.random.Generator) -> list[float]:
+    errors = random.uniform(-1, 1, len(WHEEL_JOINTS)) * settings.wheel_radius_error
+    return list(map(float, base.wheel_radius * (1 + errors)))
+
+
+def velocity_of(world: Physics, kind: int, number: int) -> Floats:
+    """Of a body, geom or site: rows for its turning and its travel, in the world's axes."""
+    mujoco.mj_objectVelocity(world.model, world.data, kind, number, velocity := np.empty(6), 0)
+    return velocity.reshape(2, 3)

@@ -55,19 +55,13 @@ def _piles_from_below(solids: Solids, order: np.ndarray) -> np.ndarray:
 class Painter:
     """Paints far to near, which is right for boxes of like size that do not interlock."""
 
-    def __init__(
-        self,
-        intrinsics: Intrinsics,
-        floor: Sequence[Paint],
-        view_range: float,
-        dimming: float = 1.0,
-    ) -> None:
+    def __init__(self, intrinsics: Intrinsics, floor: Sequence[Paint], view_range: float) -> None:
         self._matrix = camera_matrix(intrinsics)
         self._size = np.array([intrinsics.width, intrinsics.height])
         self._range = view_range
         self._half_view = self._size / 2 / np.diag(self._matrix)[:2]
         self._blank: Image = np.full(
-            (intrinsics.height, intrinsics.width, 3), round(_BACKGROUND * dimming), np.uint8
+            (intrinsics.height, intrinsics.width, 3), _BACKGROUND, np.uint8
         )
         flat = np.array([patch.centre + _RECTANGLE * patch.size for patch in floor]).reshape(
             -1, 4, 2

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
 from PIL import Image
 
@@ -21,8 +20,8 @@ from rm_sim.matches.stage_one import Match
 from rm_sim.matches.stage_two import StageTwo
 from rm_sim.reports.pictures import VIDEO_SIZE, VideoFrames, field_picture
 from rm_sim.reports.stage_two import raid_picture
+from rm_sim.reports.video_file import FRAME_RATE, video_file
 
-FRAME_RATE = 20  # frames in a second of match time
 _LAPSE_STEP, _LAPSE_TRAIL = 0.6, 2.0  # s of match time between frames, and of track behind a robot
 _LAPSE_SIDE, _LAPSE_COLOURS = 560, 64
 
@@ -30,30 +29,11 @@ _LAPSE_SIDE, _LAPSE_COLOURS = 560, 64
 @contextmanager
 def video(match: Match | StageTwo, path: Path) -> Iterator[Callable[[], None]]:
     referee = match.referee if isinstance(match, Match) else match.referee.robots
-    frames, count = VideoFrames(referee, partial(_overview, match)), 0
+    frames = VideoFrames(referee, partial(_overview, match))
     match.host.tap(topics.DEBUG_IMAGE, lambda _: None)  # vision draws it only while it is wanted
 
-    def record() -> None:
-        nonlocal count
-        writer.write(frames.frame(match.host.latest.get(topics.DEBUG_IMAGE, (0, None))[1]))
-        count += 1
-
-    with replacing(path) as draft:
-        writer = cv2.VideoWriter(
-            str(draft), cv2.VideoWriter.fourcc(*"mp4v"), FRAME_RATE, VIDEO_SIZE
-        )
-        if not writer.isOpened():
-            raise InputError(f"{path}: the disk is full, or this OpenCV cannot write MPEG-4 video")
-        try:
-            yield record
-        finally:
-            writer.release()
-        # OpenCV does not tell of a write that fails.
-        if (
-            not draft.is_file()
-            or cv2.VideoCapture(str(draft)).get(cv2.CAP_PROP_FRAME_COUNT) != count
-        ):
-            raise InputError(f"{path}: the video could not be written whole; is the disk full?")
+    with video_file(path, VIDEO_SIZE) as write:
+        yield lambda: write(frames.frame(match.host.latest.get(topics.DEBUG_IMAGE, (0, None))[1]))
 
 
 @contextmanager

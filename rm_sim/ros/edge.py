@@ -1,6 +1,5 @@
 """One simulated robot as its nodes meet it: CAN buses and the sensors' topics."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,8 +10,7 @@ from rm_common.ros import convert
 from rm_common.ros.node import RobotNode
 from rm_sim.bricklayer.hardware import IMAGES, SENSORS, Hardware
 from rm_sim.bricklayer.settings import AllSettings
-from rm_sim.devices.bus_server import BusServer
-from rm_sim.devices.motors import MotorBank
+from rm_sim.ros.buses import Buses
 from rm_sim.ros.pacer import Pacer
 from rm_vision.calibration.stamp_delay import FIRST_GUESS
 
@@ -39,11 +37,7 @@ class Edge:
             hardware.beam.broken()
         if hardware.camera is not None:
             hardware.camera.expose()
-        channels: dict[str, list[MotorBank]] = {}
-        for part, bank in hardware.motors.items():
-            channel = getattr(settings, part).can.channel
-            channels.setdefault(f"{channel}/{name}".rstrip("/"), []).append(bank)
-        self._servers = {BusServer(channel): banks for channel, banks in channels.items()}
+        self.buses = Buses(hardware.motors, settings.buses, name, pacer)
         fitted = (topic for topic in SENSORS if topic is not topics.SCAN or hardware.scanner)
         self._outlets = {topic: node.outlet(self._own(topic), frames=name) for topic in fitted}
         sim = settings.sim
@@ -62,29 +56,12 @@ class Edge:
             node.listen(stamps, partial(self._heard, topic, lag + _SLACK), depth=1)
         node.listen(self._own(topics.MISSION_STATE), self._follow_mission)
 
-    def close(self) -> None:
-        for server in self._servers:
-            server.close()
-
     def send(self) -> None:
         """Give out this tick's readings."""
         for topic, value in self._hardware.readings():
             if topic not in IMAGES or self._outlets[topic].wanted:
                 self._outlets[topic](value)
-        for server, banks in self._servers.items():
-            server.send(self._hardware.world.time, [f for bank in banks for f in bank.feedback()])
-
-    def receive(self, give_up: Callable[[], bool]) -> None:
-        """Wait for this tick's commands."""
-        for server, banks in self._servers.items():
-            while True:
-                frames = server.receive(0.1 if server.waiting else 0.0)
-                for bank in banks:
-                    bank.deliver(frames)
-                if not server.waiting or give_up():
-                    break
-            if server.deserted:  # a real robot rolls on while its motors' node is dead
-                self._pacer.release()
+        self.buses.send(self._hardware.world.time)
 
     def _own(self, topic: topics.Topic[Any]) -> topics.Topic[Any]:
         return replace(topic, name=f"{self._name}/{topic.name}".lstrip("/"))

@@ -40,7 +40,9 @@ class Bars(NamedTuple):
 def find_bars(image: Image, least_brightness: int) -> Bars:
     levels = np.sort(image[::_SPARSE, ::_SPARSE, 1], axis=None, kind="stable")
     scene = float(levels[len(levels) // 2])
-    rows = _bars(image, max(least_brightness, min(round(_ABOVE_SCENE * scene), _SATURATED)), 3 * scene)
+    rows = _bars(
+        image, max(least_brightness, min(round(_ABOVE_SCENE * scene), _SATURATED)), 3 * scene
+    )
     return Bars(*rows[np.argsort(rows[:, 0])].T)
 
 
@@ -145,7 +147,11 @@ def _bars(image: Image, least: int, ground: float) -> Floats:
                 if found == _MOST_BARS or mark == _MOST_PATCHES:
                     return bars[:found]
                 peak, tried, mark = _light(image, y, x), cuts[abs(marks[y, x])], mark + 1
-                cut = tried + _RAISE * (peak - tried) if tried > 0.9 * _FIRST_CUT * peak else _FIRST_CUT * peak
+                cut = (
+                    tried + _RAISE * (peak - tried)
+                    if tried > 0.9 * _FIRST_CUT * peak
+                    else _FIRST_CUT * peak
+                )
                 cuts[mark], pixels[0, 0], pixels[0, 1] = cut, y, x
                 count = _flood(image, marks, mark, cut, pixels)
                 patch, last_y, last_x = pixels[:count], pixels[count - 1, 0], pixels[count - 1, 1]

@@ -19,7 +19,7 @@ from rm_vision.armour.settings import ArmourSettings
 _MOST_PAIRS, _MOST_PLATES = 24, 12
 _STICKER_ODDS = (-3.5, 4.5)  # the most that a sticker counts against a pair and for it
 _BLANK, _BLANK_ODDS = (2.5, 8.0), -1.0  # grey levels up to which an image is too dark to tell
-_SURE = 0.9  # of a digit
+_SURE = 0.9  # of a sticker
 _SMALL_SPACING = 2.45
 
 
@@ -44,9 +44,9 @@ def find_plates(image: Image, settings: ArmourSettings) -> list[Plate]:
             used |= own
             colour = Team.RED if bars.redness[own.pop()] > 0.0 else Team.BLUE
             name = stickers.CLASSES[chances[n].argmax()]
-            digit = name if name.isdigit() and chances[n].max() > _SURE else ""
+            read = name if chances[n, 1:].max() > _SURE else ""
             ends = tuple(corners[n].ravel().tolist())
-            plates.append(Plate(colour, ends, bool(large[n]) or digit == "1", digit, confidence))
+            plates.append(Plate(colour, ends, bool(large[n]) or read == "1", read, confidence))
     return plates[:_MOST_PLATES]
 
 

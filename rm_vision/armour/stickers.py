@@ -9,9 +9,10 @@ from importlib.resources import files
 import cv2
 import numpy as np
 
+from rm_common.armour import EMBLEM
 from rm_common.camera import Floats, Image
 
-CLASSES = ("none", "emblem", "1", "2", "3", "4", "5")
+CLASSES = ("none", EMBLEM, "1", "2", "3", "4", "5")
 WEIGHTS = "stickers.npz"
 PATCH = (20, 28)  # pixels, across and down
 # Of the patch: the share of a small plate's bars' spacing, and the bars' lengths.

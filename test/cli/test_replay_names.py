@@ -3,7 +3,9 @@ import pytest
 from rm_cli.recorded_parameters import recorded_parameters
 from rm_cli.ros.replay_names import ReplayNames, computed_topics
 from rm_common.parameter_file import parameter_text
+from rm_common.settings import declarations
 from rm_robots.bricklayer.components import CHASSIS, LOCALISER, bricklayer
+from rm_sim.bricklayer.settings import AllSettings
 
 
 @pytest.mark.parametrize(
@@ -35,4 +37,6 @@ def test_the_bag_gives_the_transforms_unless_the_replay_makes_both():
 def test_a_bag_gives_its_first_parameters_but_names_no_device_to_open():
     first = {"vision.max_range": 2.0, "vision.link.port": "/dev/ttyUSB0"}
     texts = map(parameter_text, (first, {"vision.max_range": 3.0, "chassis.can.channel": "can0"}))
-    assert recorded_parameters(texts, "bag") == {"vision.max_range": 2.0}
+    assert recorded_parameters(texts, "bag", declarations(AllSettings())) == {
+        "vision.max_range": 2.0
+    }

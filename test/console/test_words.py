@@ -10,8 +10,12 @@ import pytest
 from rm_arm import settings as arm
 from rm_arm.phases import Phase
 from rm_chassis import settings as chassis
+from rm_chassis.flight.settings import RotorBusSettings
+from rm_chassis.rail.settings import RailBusSettings
 from rm_console.phone.codes import SLOT, catalogue, coded
+from rm_gimbal.settings import GIMBAL_MOTORS
 
+FIGHTERS_MOTORS = *GIMBAL_MOTORS, *RailBusSettings.MOTORS, *RotorBusSettings.MOTORS
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "rm_console/phone/page"
 LABELS = json.loads((PAGE / "labels.json").read_text(encoding="utf-8"))
@@ -19,7 +23,7 @@ LABELS = json.loads((PAGE / "labels.json").read_text(encoding="utf-8"))
 SPEAKERS = """
     rm_arm/*.py rm_chassis/*.py rm_console/phone/*.py rm_vision/servoing/*.py
     rm_mission/*.py rm_mission/skills/*.py rm_mission/stage_one/*.py rm_mission/team/*.py
-    rm_mission/stage_two/*.py
+    rm_mission/stage_two/*.py rm_chassis/*/*.py rm_gimbal/*.py rm_console/arena/*.py
     rm_nav/guard.py rm_nav/localisation/*.py rm_common/messages.py
     rm_drivers/bus.py rm_drivers/component.py rm_drivers/safety.py rm_drivers/loop.py
     rm_planner/castle_file.py rm_planner/obstructions.py rm_planner/tiling.py
@@ -31,6 +35,7 @@ NOT_SHOWN = re.compile(
     r"default-src|frame-ancestors|\\b|can\.interface|slcand|kernel|motor loop$|a castle file"
     r"|, board |random board|costs go by|cannot be reached|a castle is off the field"
     r"|each list has|layers are from|not on the field|needs the refitted|carrying on|time has begun"
+    r"|must be finite|needs finite|a plan needs"
 )
 NODE_NAMES = {"planner", "guard", "localiser", "vision", "copilot"}
 
@@ -68,7 +73,7 @@ def test_every_message_in_the_source_has_a_code():
         if " " in text and not NOT_SHOWN.search(text)
     }
     texts |= {phase.value for phase in Phase} | set(
-        map(str, (*arm.ARM_MOTORS, *chassis.WHEEL_MOTORS))
+        map(str, (*arm.ARM_MOTORS, *chassis.WHEEL_MOTORS, *FIGHTERS_MOTORS))
     )
     texts |= {"cancelled", "paused"}
     assert len(texts) > 200
@@ -86,7 +91,7 @@ def test_every_code_has_both_languages_with_the_same_values():
 
 def test_the_page_has_no_words_of_its_own_and_uses_only_codes_that_exist():
     scripts = "".join(file.read_text(encoding="utf-8") for file in PAGE.glob("*.js"))
-    markup = (PAGE / "index.html").read_text(encoding="utf-8")
+    markup = "".join(file.read_text(encoding="utf-8") for file in PAGE.glob("*.html"))
     used = re.findall(r'(?:\bt\(|data-text=)"([\w.]+)"', scripts + markup)
     assert set(used) <= LABELS.keys() | catalogue().keys()
     assert re.findall(r'(?:toast|setText)\([^()]*"[A-Za-z]+ [a-z]+', scripts) == []

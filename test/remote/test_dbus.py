@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rm_console.controls import from_remote
-from rm_console.operator import Operator, Orders
+from rm_console.device import Orders
+from rm_console.operator import Operator
 from rm_console.settings import RemoteSettings
 from rm_drivers.dbus import Key, Parser, Switch, decode, open_port
 

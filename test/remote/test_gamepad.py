@@ -8,8 +8,9 @@ from rm_common.messages import DriveMode
 from rm_common.parameter_file import read_parameters
 from rm_common.settings import declarations
 from rm_console.controls import Button, Controls
+from rm_console.device import Orders
 from rm_console.gamepad import axis_problem, from_gamepad
-from rm_console.operator import Operator, Orders
+from rm_console.operator import Operator
 from rm_console.settings import RemoteSettings
 from rm_sim.bricklayer.settings import AllSettings, checked
 

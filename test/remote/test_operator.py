@@ -6,7 +6,8 @@ from hardware import remote_frame
 from rm_common.geometry import Twist
 from rm_common.messages import ArmAction, DriveMode, Jog
 from rm_console.controls import from_remote
-from rm_console.operator import Operator, Orders
+from rm_console.device import Orders
+from rm_console.operator import Operator
 from rm_console.settings import RemoteSettings
 from rm_drivers.dbus import Key, decode
 

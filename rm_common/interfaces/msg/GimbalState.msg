@@ -11,3 +11,4 @@ float64 y           # m
 float64 vx          # m/s
 float64 vy          # m/s
 bool assisted
+float64 sensed      # s, the stamp of the IMU's latest reading

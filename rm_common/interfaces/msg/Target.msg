@@ -10,3 +10,4 @@ float64 spin       # rad/s
 float64[] radii    # m; none without a target
 float64[] heights  # m
 bool large
+int32 plates       # a sentry has only 0 and 2

@@ -61,7 +61,7 @@ export function startConnection() {
 function connect() {
   if (state.link === "refused") return;
   socket = new WebSocket(`wss://${location.host}/api/socket`, ["rm-console", `token.${token()}`]);
-  socket.onmessage = (event) => hear(JSON.parse(event.data));
+  socket.onmessage = ({ data }) => (data instanceof Blob ? update({ picture: data }) : hear(JSON.parse(data)));
   socket.onclose = drop;
   expectMessageWithin(HANDSHAKE_MS);
 }

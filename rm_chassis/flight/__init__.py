@@ -1,0 +1,1 @@
+"""A quadrotor's flight controller. It is for the simulator only."""

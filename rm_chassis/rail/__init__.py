@@ -1,0 +1,1 @@
+"""A sentry's drive: one wheel on a rail."""

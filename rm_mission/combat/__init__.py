@@ -1,0 +1,1 @@
+"""Robots that fight by themselves: the sentry, and the simulator's opponents."""

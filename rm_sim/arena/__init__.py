@@ -1,0 +1,1 @@
+"""Where fighting robots meet: the arena, the range, and the duel."""
