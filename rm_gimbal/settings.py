@@ -142,6 +142,12 @@ class AimSettings:
         "Whom to aim at, until the referee system tells our own side",
         choices=("", "red", "blue"),
     )
+    sure: float = setting(
+        0.85,
+        "",
+        "Confidence of a plate that confirms a target; two bare lights get less",
+        (0.0, 1.0),
+    )
     pixel_sigma: float = setting(0.2, "px", "Error of a bar's place in the image", (0.05, 5.0))
     spread: float = setting(0.004, "rad", "Of the balls, on each axis", (0.0005, 0.03))
     drag: float = setting(

@@ -1,4 +1,4 @@
-"""Measure the figures that the docs give. Without a name, run every benchmark (3.5 hours)."""
+"""Measure the figures that the docs give. Without a name, run every benchmark (4 hours)."""
 
 import argparse
 import importlib
@@ -13,12 +13,14 @@ from rm_common.errors import InputError
 
 SOME_NOT_RUN = 1
 _SLOW = ["vision-renders", "adviser", "console-guard", "motor-loop", "castles", "raids"]
-_SLOW += ["people", "matches"]
-# Two measure nothing and write files, and one needs the user's photos.
-_BY_NAME_ONLY = ("console-pictures", "vision-stages", "vision-photos")
+_SLOW += ["arena", "hits", "people", "matches"]
+# Two measure nothing and write files, and two need the user's photos.
+_BY_NAME_ONLY = ("console-pictures", "vision-stages", "vision-photos", "armour-photos")
 _NEEDS = {
     "rclpy": "source a ROS 2 installation",
-    **dict.fromkeys(("rig", "phone_rig", "hardware"), "run it from a checkout of the source"),
+    **dict.fromkeys(
+        ("rig", "phone_rig", "duel_rig", "hardware"), "run it from a checkout of the source"
+    ),
 }
 
 
@@ -41,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
         print(f"{name:19}{summary}")
     if options.list:
         return 0
-    print("\nRunning all that measure takes about 3.5 hours. `rmbot bench NAME` runs one.")
+    print("\nRunning all that measure takes about 4 hours. `rmbot bench NAME` runs one.")
     failed = []
     for name in (name for name in summaries if name not in _BY_NAME_ONLY):
         print(f"\n## {name}\n", flush=True)

@@ -34,7 +34,7 @@ class Track:
         self, stamp: float, features: Floats, layout: Layout, eye: Eye, sigma: float
     ) -> None:
         self.stamp = self.seen = stamp
-        self.layout, self.sightings = layout, 0
+        self.layout = layout
         self.plates_seen = [-math.inf] * PLATES  # when each was
         self.spins = layout.plates == PLATES
         first = _first_guess(features, layout, eye, sigma)
@@ -110,7 +110,7 @@ class Track:
         self._covariances = (self._covariances + self._covariances.transpose(0, 2, 1)) / 2
         weights = self._weights * np.exp((costs[plate].min() - costs[plate]) / 2)
         self._weights, self.plates_seen[facing[plate]] = weights / weights.sum(), self.stamp
-        self.seen, self.sightings = self.stamp, self.sightings + (self.seen < self.stamp)
+        self.seen = self.stamp
         return True
 
     def _mixed(self, weights: Floats) -> tuple[Floats, Floats]:

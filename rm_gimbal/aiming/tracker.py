@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from rm_common.armour import EMBLEM, SENTRY_LAYOUT, Layout
+from rm_common.camera import Floats
 from rm_common.combat import Plate
 from rm_gimbal.aiming import vehicle as v
 from rm_gimbal.aiming.track import Track
 from rm_gimbal.aiming.vehicle import Eye
 from rm_gimbal.settings import AimSettings
 
-_CONFIRMING = 6  # images
+_CONFIRMING = 5  # images
 _COASTING, _COASTING_UNCONFIRMED = 0.5, 0.08  # s without a sighting
 _MOST_STRANGERS = 4.0  # images whose plates miss the track, though they are on it
 _ONE_OF_TWO = 0.2  # counts so much, since the track may be mirrored about the other
@@ -20,53 +22,65 @@ _BEYOND = 1.05  # of its range, where a track ends
 _WITHIN = 0.5  # m from the middle of a vehicle
 
 
+class _Seen(NamedTuple):
+    features: Floats
+    layout: Layout
+    sure: bool
+
+    @property
+    def off_crosshair(self) -> float:
+        return math.hypot(*self.features[: v.WIDTH])
+
+
 class Tracker:
+    """Only plates that the detector is sure of begin a track, or count toward confirming it."""
+
     def __init__(self) -> None:
         self.track: Track | None = None
-        self._strangers = 0.0
+        self._strangers, self._sure_sightings = 0.0, 0
 
     @property
     def confirmed(self) -> bool:
-        return self.track is not None and self.track.sightings >= _CONFIRMING
+        return self.track is not None and self._sure_sightings >= _CONFIRMING
 
     def update(
         self, stamp: float, plates: Sequence[Plate], eye: Eye, locked: bool, settings: AimSettings
     ) -> None:
         """Of the enemy's `plates` it takes the nearest to the crosshair, unless it is `locked`."""
-        seen = [(v.features_of(np.array(plate.rays), eye), _layout_of(plate)) for plate in plates]
+        seen = [
+            _Seen(
+                v.features_of(np.array(p.rays), eye), _layout_of(p), p.confidence >= settings.sure
+            )
+            for p in plates
+        ]
+        sure = sorted((each for each in seen if each.sure), key=lambda each: each.off_crosshair)
         if self.track is not None:
-            self._follow(self.track, stamp, [each for each, _ in seen], eye, locked, settings)
-        if self.track is None:
-            for features, layout in sorted(seen, key=lambda each: math.hypot(*each[0][: v.WIDTH])):
+            self.track.predict(stamp)
+            rival = math.inf if locked or not sure else sure[0].off_crosshair
+            self.track = self._follow(self.track, seen, rival, eye, settings)
+        for features, layout, _ in sure:
+            if self.track is None:
                 track = Track(stamp, features, layout, eye, settings.pixel_sigma)
                 if math.dist(track.state[: v.VX], eye.place[:2]) < settings.max_range:
-                    self.track, self._strangers = track, 0.0
-                    break
+                    self.track, self._strangers, self._sure_sightings = track, 0.0, 0
 
     def _follow(
-        self,
-        track: Track,
-        stamp: float,
-        seen: Sequence[np.ndarray],
-        eye: Eye,
-        locked: bool,
-        settings: AimSettings,
-    ) -> None:
-        track.predict(stamp)
-        state = track.state
-        right, down, depth = eye.axes @ (state[[v.X, v.Y, v.Z]] - eye.place)
+        self, track: Track, seen: Sequence[_Seen], rival: float, eye: Eye, settings: AimSettings
+    ) -> Track | None:
+        """None ends it. `rival` is how near to the crosshair, in pixels, another may be taken."""
+        right, down, depth = eye.axes @ (track.state[[v.X, v.Y, v.Z]] - eye.place)
         middle, reach = eye.focal * np.array([right, down]) / depth, eye.focal * _WITHIN / depth
-        near = [features for features in seen if math.dist(features[: v.WIDTH], middle) < reach]
-        fitting = [track.update(features, eye, settings.pixel_sigma) for features in near]
+        near = [each for each in seen if math.dist(each.features[: v.WIDTH], middle) < reach]
+        fitting = [each for each in near if track.update(each.features, eye, settings.pixel_sigma)]
+        self._sure_sightings += any(each.sure for each in fitting)
         if near:
-            step = 1.0 if not any(fitting) else _ONE_OF_TWO if not all(fitting) else -1.0
+            step = 1.0 if not fitting else _ONE_OF_TWO if len(fitting) < len(near) else -1.0
             self._strangers = max(self._strangers + step, 0.0)
         patience = _COASTING if self.confirmed else _COASTING_UNCONFIRMED
-        lost = stamp - track.seen > patience or self._strangers >= _MOST_STRANGERS
-        nearest = min((math.hypot(*features[: v.WIDTH]) for features in seen), default=math.inf)
-        outdone = not locked and nearest < math.hypot(*middle) - 2 * reach
-        if lost or outdone or depth > _BEYOND * settings.max_range or not track.is_plausible:
-            self.track = None
+        lost = track.stamp - track.seen > patience or self._strangers >= _MOST_STRANGERS
+        outdone = rival < math.hypot(*middle) - 2 * reach
+        within = 0.0 < depth < _BEYOND * settings.max_range
+        return track if within and track.is_plausible and not (lost or outdone) else None
 
 
 def _layout_of(plate: Plate) -> Layout:

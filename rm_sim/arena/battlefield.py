@@ -1,5 +1,6 @@
 """The world of a drill or a duel. A host runs each robot's software against its `Hardware`."""
 
+import math
 import pkgutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -68,6 +69,8 @@ class Battlefield:
             Hardware(body, entrant.fighter.carrier.name, judge, self.scenery, self.balls)
             for body, entrant, judge in zip(bodies, entrants, judges, strict=True)
         ]
+        for judge in judges:
+            judge.clock = -math.inf
         self.marshal = Marshal(world, self.robots)
 
     def add_armour(self, armour: Armour) -> None:

@@ -22,7 +22,7 @@ class Judge:
         self.clock = 0.0  # s into the match; outside one it is negative, and no hit counts
         self.seconds_left, self.chassis_cut = 0.0, False
         self.hit_at = [-math.inf] * PLATES
-        self._outbox, self._sequence = bytearray(), 0
+        self._outbox, self._sequence, self._stage = bytearray(), 0, 0
 
     @property
     def alive(self) -> bool:
@@ -89,8 +89,9 @@ class Judge:
             self._send(
                 Command.POWER_AND_HEAT, 24_000, milliamps, watts, int(buffer), int(self.heat), 0, 0
             )
-        if tick % _GAME == 0:
-            stage = MATCH_RUNNING if self.clock >= 0.0 else MATCH_RUNNING - 1  # the countdown
+        stage = MATCH_RUNNING if self.clock >= 0.0 else MATCH_RUNNING - 1  # the countdown
+        if tick % _GAME == 0 or stage != self._stage:
+            self._stage = stage
             self._send(Command.GAME, stage << 4 | 1, int(self.seconds_left), 0)
         sent, self._outbox = bytes(self._outbox), bytearray()
         return sent

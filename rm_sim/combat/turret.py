@@ -23,7 +23,7 @@ _WHEEL_RATIO = 26.9  # rad/s of the wheels for each m/s of the ball
 _EFFICIENCY = 0.5  # share of what the wheels lose that the ball gains
 _TRANSIT = (0.009, 0.014)  # s from the feeder to the wheels
 _SLOWEST = 3.0  # m/s; slower wheels do not take a ball in
-_FREED = 0.15  # rad back, by which a jam is cleared
+_FREED = 0.25  # rad back, by which a jam is cleared
 
 
 class TurretTrain:
@@ -46,7 +46,7 @@ class TurretTrain:
         self._angles, self._speeds = [0.0] * 3, [0.0] * 3  # of the feeder and the wheels
         self._release, self._jam = random.uniform(0.05, 1.0) * _POCKET, math.inf
         self._in_transit: deque[float] = deque()
-        self._recoiling = False
+        self._recoiling = self._wedged = False
         self.rounds = math.inf  # in the hopper
 
     def drive(self, torques: list[float]) -> None:
@@ -76,9 +76,9 @@ class TurretTrain:
     def _feed(self) -> None:
         angle, random = self._angles[0], self._random
         if angle > self._jam:
-            self._angles[0], self._speeds[0] = self._jam, 0.0
-        elif math.isfinite(self._jam) and angle < self._jam - _FREED - 0.2 * _POCKET:
-            self._jam = math.inf
+            self._angles[0], self._speeds[0], self._wedged = self._jam, 0.0, True
+        elif self._wedged and angle < self._jam - _FREED:
+            self._jam, self._wedged = math.inf, False
         elif angle >= self._release:
             self._release += _POCKET
             if self.rounds > 0:

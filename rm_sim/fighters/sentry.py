@@ -27,7 +27,7 @@ _BUFFERS = (-300.0, -12.0)  # MuJoCo's stiffness and damping, of the springs tha
 
 class Sentry(Body):
     LAYOUT = SENTRY_LAYOUT
-    WARM_UP = 12.0  # it finds the rail's ends
+    WARM_UP = 15.0  # it finds the rail's ends
 
     def build(self, root: Element, world: Element) -> None:
         frame, (travel, height) = (

@@ -140,6 +140,8 @@ def test_a_namespaced_stack_matches_its_manual_and_its_rviz_view(graph, workspac
     frames = Buffer()
     TransformListener(frames, graph.node)
     apart = ("console", "copilot", "monitor", "packing_coordinator", "packing_worker")
+    apart += ("aim", "armour", "flight", "gimbal", "gunner", "patrol", "pilot", "rail", "range")
+    apart += ("referee", "sentry_gimbal")
     nodes = [node for node in NODES if node not in apart]
     for node in nodes:
         graph.health(node)

@@ -15,8 +15,9 @@ function banner({ winner, countdown, readings, seated }) {
   if (winner) return winner === "draw" ? t("arena.draw") : t("arena.wins", t(`arena.${winner}`));
   if (countdown) return String(Math.ceil(countdown));
   if (readings.health === 0) return t("arena.destroyed");
-  if (readings.problem) return sentence(say(readings.problem));
-  return seated && !readings.armed ? t("arena.unarmed") : "";
+  const problem = sentence(say(readings.problem));
+  if (!seated || readings.armed || !readings.running) return problem;
+  return t("arena.unarmed") + (problem && ` (${problem})`); // which is then what disarmed it
 }
 
 function showGauge(id, value, max) {
