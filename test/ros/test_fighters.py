@@ -174,8 +174,9 @@ def test_the_launched_sentry_patrols_and_fires_by_itself_once_armed(graph, works
 def test_the_launched_drone_takes_off_and_flies_to_a_place(graph, workspace):
     launch = graph.launch(workspace, "sim.launch.py", robot="drone")
     graph.latest(topics.FLIGHT_STATE, lambda state: state.place[2] > 1.1)
-    graph.publish(topics.FLIGHT_COMMAND, FlightCommand(place=(1.0, 0.5, 1.0)))
-    graph.latest(topics.FLIGHT_STATE, lambda state: math.dist(state.place, (1.0, 0.5, 1.0)) < 0.1)
+    command = FlightCommand(place=(1.0, 0.5, 1.0))
+    with repeating(lambda: graph.publish(topics.FLIGHT_COMMAND, command), 0.2):
+        graph.latest(topics.FLIGHT_STATE, lambda state: math.dist(state.place, command.place) < 0.1)
     assert graph.latest(topics.GIMBAL_STATE).mode is Mode.RUNNING
     assert launch.interrupt() == 0
 
