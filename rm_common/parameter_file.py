@@ -97,12 +97,20 @@ def compose(content: bytes, source: str, kind: str) -> yaml.Node | None:
         root: yaml.Node | None = yaml.compose(content, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{source}, line {line}: not valid YAML: {error.problem}") from None
+        raise InputError(
+            f"{source}, line {line}: not valid YAML: {error.problem}{_cure(content)}"
+        ) from None
     except yaml.YAMLError:
         raise InputError(f"{source}: not text; save it as UTF-8") from None
     except RecursionError:
         raise InputError(f"{source}: nested too deeply") from None
     return root
+
+
+def _cure(content: bytes) -> str:
+    """For what an editor does not show."""
+    cures = {b"\t": "use spaces, not tabs", "\xa0".encode(): "replace its no-break spaces"}
+    return "".join(f"; {cure}" for mark, cure in cures.items() if mark in content)
 
 
 def _entries(content: bytes, source: str) -> list[_Entry]:

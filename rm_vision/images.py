@@ -22,7 +22,7 @@ def check_image(image: Image, intrinsics: Intrinsics | None = None) -> None:
     if image.size == 0:
         raise InputError("the image is empty")
     if image.ndim == 2 or image.shape[2:] == (1,):
-        raise InputError("the image is grey, but bricks are told by colour")
+        raise InputError("the image is grey, but bricks and plates are told by colour")
     if image.shape[2:] != (3,) or image.dtype != np.uint8:
         raise InputError(f"expected 3 channels of 8 bits, not {image.shape} of {image.dtype}")
     height, width = image.shape[:2]
@@ -38,4 +38,4 @@ def check_has_colour(image: Image) -> None:
     """A grey picture may come in three equal channels. All black is only a dark one."""
     sample = image[::8, ::8]
     if sample.any() and (sample == sample[:, :, :1]).all():
-        raise InputError("the image is grey, but bricks are told by colour")
+        raise InputError("the image is grey, but bricks and plates are told by colour")

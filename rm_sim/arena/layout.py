@@ -141,6 +141,8 @@ class _Reader:
         for name, value in self._entries(node, [*declared, *others]):
             if name in declared:
                 values[name] = parse_setting(name, self._text(value), declared)
+        if issubclass(kind, Placed) and not values.keys() >= {"x", "y"}:
+            raise InputError("each entry needs its x and its y")
         return kind(**values)
 
     def _point(self, node: yaml.Node) -> Point:

@@ -12,7 +12,7 @@ from rm_sim.combat.hardware import Hardware
 from rm_sim.physics.mjcf import WHEEL
 from rm_sim.physics.world import Physics
 
-_ON_A_PLATE, _KNOCK, _HARD = 60.0, 300.0, 1200.0  # N; a wall at 0.3 m/s gives a knock
+_ON_A_PLATE, _KNOCK, _HARD = 60.0, 300.0, 2400.0  # N; a wall at 1 m/s gives a hard one
 _ONE_KNOCK = 0.5  # s within which contacts are one collision
 _LOOKS = 2  # ticks between two looks; an impact lasts longer
 _TIPPED = 0.6  # cosine of the tilt

@@ -63,7 +63,7 @@ def test_it_climbs_within_its_power_holds_on_the_slope_and_rolls_down_when_dead(
 
 
 def test_one_that_tips_over_is_set_upright_after_a_penalty_and_drives_on(tmp_path):
-    duel, judge, body = practice(tmp_path, "infantry: [{x: -3}]")
+    duel, judge, body = practice(tmp_path, "infantry: [{x: -3, y: 0}]")
     duel.world.data.joint("robot").qpos[2:] = 0.26, math.sqrt(0.5), math.sqrt(0.5), 0.0, 0.0
     drive(duel, 0.0, 2.5)
     assert "tipped over" in duel.report()["robots"][0]["problem"]
