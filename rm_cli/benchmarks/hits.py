@@ -20,7 +20,7 @@ from rm_sim.combat.settings import checked, simulated
 
 _TARGETS, _DISTANCES = ("still", "strafe", "reverse", "spin:6", "spin:12"), (3.0, 5.0, 7.0)
 _SPINNING_UP = 1.5  # s
-_RUNS, _SECONDS = 3, 24.0  # each run is another robot, with errors of its own
+_RUNS, _SECONDS = 3, 25.0  # each run is another robot, with errors of its own
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

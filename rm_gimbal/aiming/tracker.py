@@ -26,6 +26,12 @@ class _Seen(NamedTuple):
     features: Floats
     layout: Layout
     sure: bool
+    read: bool  # its sticker
+
+    @classmethod
+    def of(cls, plate: Plate, eye: Eye, settings: AimSettings) -> "_Seen":
+        features, sure = v.features_of(np.array(plate.rays), eye), plate.confidence >= settings.sure
+        return cls(features, _layout_of(plate), sure, bool(plate.sticker))
 
     @property
     def off_crosshair(self) -> float:
@@ -47,18 +53,13 @@ class Tracker:
         self, stamp: float, plates: Sequence[Plate], eye: Eye, locked: bool, settings: AimSettings
     ) -> None:
         """Of the enemy's `plates` it takes the nearest to the crosshair, unless it is `locked`."""
-        seen = [
-            _Seen(
-                v.features_of(np.array(p.rays), eye), _layout_of(p), p.confidence >= settings.sure
-            )
-            for p in plates
-        ]
+        seen = [_Seen.of(plate, eye, settings) for plate in plates]
         sure = sorted((each for each in seen if each.sure), key=lambda each: each.off_crosshair)
         if self.track is not None:
             self.track.predict(stamp)
             rival = math.inf if locked or not sure else sure[0].off_crosshair
             self.track = self._follow(self.track, seen, rival, eye, settings)
-        for features, layout, _ in sure:
+        for features, layout, *_ in sure:
             if self.track is None:
                 track = Track(stamp, features, layout, eye, settings.pixel_sigma)
                 if math.dist(track.state[: v.VX], eye.place[:2]) < settings.max_range:
@@ -71,7 +72,11 @@ class Tracker:
         right, down, depth = eye.axes @ (track.state[[v.X, v.Y, v.Z]] - eye.place)
         middle, reach = eye.focal * np.array([right, down]) / depth, eye.focal * _WITHIN / depth
         near = [each for each in seen if math.dist(each.features[: v.WIDTH], middle) < reach]
-        fitting = [each for each in near if track.update(each.features, eye, settings.pixel_sigma)]
+        # A track that began far off may be of the wrong kind, until a sticker says so.
+        alike = (
+            each for each in near if not each.read or each.layout.plates == track.layout.plates
+        )
+        fitting = [each for each in alike if track.update(each.features, eye, settings.pixel_sigma)]
         self._sure_sightings += any(each.sure for each in fitting)
         if near:
             step = 1.0 if not fitting else _ONE_OF_TWO if len(fitting) < len(near) else -1.0

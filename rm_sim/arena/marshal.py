@@ -12,7 +12,8 @@ from rm_sim.combat.hardware import Hardware
 from rm_sim.physics.mjcf import WHEEL
 from rm_sim.physics.world import Physics
 
-_ON_A_PLATE, _KNOCK, _HARD = 60.0, 300.0, 2400.0  # N; a wall at 1 m/s gives a hard one
+_ON_A_PLATE, _KNOCK = 60.0, 200.0  # N; its wheels cannot push as hard as the second
+_HARD, _IMPACT = 1.0, 0.05  # m/s by which a hard knock changes its velocity, within so many seconds
 _ONE_KNOCK = 0.5  # s within which contacts are one collision
 _LOOKS = 2  # ticks between two looks; an impact lasts longer
 _TIPPED = 0.6  # cosine of the tilt
@@ -24,6 +25,8 @@ class _Collision:
     latest: float = -math.inf
     on_a_plate: bool = False
     hard: bool = False
+    began: float = -math.inf
+    velocity: Sequence[float] = (0.0, 0.0, 0.0)  # before it
 
 
 class Marshal:
@@ -33,6 +36,8 @@ class Marshal:
         self._owners = {root: number for number, root in enumerate(world.robot_bodies)}
         self._roots, self._solid = roots.tolist(), model.geom_contype != WHEEL
         self._knocks = [_Collision() for _ in robots]
+        self._bodies = np.array(world.robot_bodies)
+        self._velocities = self._present_velocities()
         self._tipped_at = [math.inf] * len(robots)
         self.righted: list[int] = []  # robots whose software has yet to be told
         world.attach(self)
@@ -50,26 +55,32 @@ class Marshal:
             for geom in pairs[contact].tolist() if force[0] > _ON_A_PLATE else ():
                 if (number := self._owners.get(self._roots[geom])) is not None:
                     self._knock(number, geom, contact, force[0])
+        self._velocities = self._present_velocities()
         for number, body in enumerate(world.robot_bodies):
             if world.data.xmat[body, 8] > _TIPPED or not self._robots[number].judge.alive:
                 self._tipped_at[number] = math.inf
             else:
                 self._attend(number, body)
 
+    def _present_velocities(self) -> list[list[float]]:
+        return list(self._world.data.cvel[self._bodies, 3:].tolist())
+
     def _knock(self, number: int, geom: int, contact: int, force: float) -> None:
         world, robot = self._world, self._robots[number]
         name, judge = world.model.geom(geom).name, robot.judge
         plate = int(name[-1]) if "plate_" in name else None
-        if force < _KNOCK and plate is None:
-            return
         if world.time > self._knocks[number].latest + _ONE_KNOCK:
-            self._knocks[number], judge.collisions = _Collision(), judge.collisions + 1
+            if force < _KNOCK and plate is None:
+                return
+            self._knocks[number] = _Collision(began=world.time, velocity=self._velocities[number])
+            judge.collisions += 1
         knock = self._knocks[number]
         knock.latest = world.time
         if plate is not None and not knock.on_a_plate:
             knock.on_a_plate = True
             judge.harm(Harm.COLLISION, judge.rules.knock_damage, plate)
-        if force > _HARD and not knock.hard:
+        change = math.dist(knock.velocity, self._present_velocities()[number])
+        if change > _HARD and world.time < knock.began + _IMPACT and not knock.hard:
             knock.hard, body = True, world.data.body(world.robot_bodies[number])
             judge.harm(Harm.COLLISION, judge.rules.hard_knock_damage, plate or 0)
             point = (world.data.contact.pos[contact] - body.xpos) @ body.xmat.reshape(3, 3)

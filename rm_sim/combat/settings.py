@@ -80,7 +80,7 @@ class CombatSettings(MachineSettings):
     target: str = setting("spin:6", "", f"What the range's target does: {DRILLS}")
     distance: float = setting(5.0, "m", "To that target's middle", (1.0, 12.0))
     arena: str = setting("", "", "An arena's file, in the place of the built-in one")
-    time_limit: float = setting(60.0, "s", "Of a duel", (1.0, 3600.0))
+    time_limit: float = setting(45.0, "s", "Of a duel", (1.0, 3600.0))
     drill: bool = setting(False, "", "The `sim` node arms the launcher and holds the trigger")
     speed: float = setting(1.0, "", "Top real-time factor of the `sim` node", (0.01, 100.0))
 
