@@ -1,4 +1,4 @@
-"""The sentry's and the drone's figures, and duels with and without the assist (8 min)."""
+"""The sentry's and the drone's figures, and duels with and without the assist (4 min)."""
 
 import argparse
 import math

@@ -8,8 +8,11 @@ from pathlib import Path
 from duel_rig import Player
 from phone_rig import chromium, console
 
+from rm_sim.arena.layout import BUILT_IN
+
 _SECONDS = 20.0
-_HEALTH = "sim.rules.health=50000"  # so that the fight lasts
+_HEALTH = "sim.rules.health=1500"  # so that the fight lasts
+_FACING = "infantry: [{x: -1.9, y: 1.1, heading: -0.52}]"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -18,12 +21,18 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    arguments = "--sim", "--robot", "infantry", "--set", _HEALTH
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        console(folder, *arguments) as client,
-        chromium() as browser,
-    ):
+    with tempfile.TemporaryDirectory() as folder:
+        structures, _, _ = BUILT_IN.read_text(encoding="utf-8").partition("infantry:")
+        (arena := Path(folder, "arena.yaml")).write_text(structures + _FACING)
+        _measure(
+            folder,
+            ["--sim", "--robot", "infantry", "--set", _HEALTH, "--arena", str(arena)],
+            options,
+        )
+
+
+def _measure(folder: str, arguments: list[str], options: argparse.Namespace) -> None:
+    with console(folder, *arguments) as client, chromium() as browser:
         seats = [("seat", "red.infantry"), ("seat", "blue.infantry"), ("watch", "red.infantry")]
         players = [Player(browser, client.link).choose(*seat) for seat in seats[: options.pages]]
         players[0].start()

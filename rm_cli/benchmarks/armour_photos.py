@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> None:
 def score(path: Path) -> tuple[int, int, int, float]:
     warm_up()
     found, labelled, others, times = 0, 0, 0, []
-    for image, labels in _pictures(path):
+    for image, labels in list(_pictures(path)):  # so that no decoder is timed
         find_plates(image, ArmourSettings())  # a camera's frame is in the cache too
         began = time.process_time()
         plates = find_plates(image, ArmourSettings())

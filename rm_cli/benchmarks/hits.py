@@ -1,4 +1,4 @@
-"""The infantry's share of hits, by target and distance, and its time to kill (15 min)."""
+"""The infantry's share of hits, by target and distance, and its time to kill (12 min)."""
 
 import argparse
 import math

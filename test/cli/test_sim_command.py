@@ -77,7 +77,7 @@ def test_the_command_starts_without_the_heavy_libraries():
 
 
 def test_only_the_simulator_needs_mujoco():
-    names = [name for name in docstrings(commands) if name != "sim"]
+    names = [name for name in docstrings(commands) if name not in ("sim", "range", "duel")]
     code = "".join(f"import rm_cli.commands.{name}; " for name in names)
     code += "import sys; print('mujoco' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -13,7 +13,8 @@ from rm_common.messages import FieldPlan, Mode, Odometry
 from rm_common.runtime.component import Component, Spec, Throttle, reply
 from rm_common.runtime.lockstep import Lockstep
 from rm_planner.board import builtin_board
-from rm_robots.bricklayer.components import CHASSIS, bricklayer, recorded_topics
+from rm_robots.bricklayer.components import CHASSIS, bricklayer
+from rm_robots.shared import recorded_topics
 from rm_sim.bricklayer.hardware import SimulatedRobot, set_out
 from rm_sim.bricklayer.settings import checked, simulated
 from rm_sim.matches.stage_one import Match

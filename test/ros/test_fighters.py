@@ -83,15 +83,16 @@ def test_the_referee_node_reads_its_serial_port(graph):
         graph.health("referee", "250 health")
 
 
-def test_the_gunners_remote_steers_stops_and_falls_silent(graph):
-    frame = [remote_frame()]
-    with serial_line(lambda: frame[0], 0.014) as port:
+def test_the_gunners_remote_steers_fires_and_stops(graph):
+    pulled = remote_frame(channels=(364, 1024, 1024, 1024), left=Switch.UP, buttons=(1, 0))
+    # Hands off every other second, since on a slow computer the link may lapse.
+    frames, commands = [remote_frame(), pulled], graph.heard(topics.GUNNER)
+    with serial_line(lambda: frames[int(time.monotonic()) % len(frames)], 0.014) as port:
         graph.start("gunner", port=port)
-        graph.latest(topics.GUNNER)
-        frame[0] = remote_frame(channels=(364, 1024, 1024, 1024), left=Switch.UP, buttons=(1, 0))
-        assert graph.latest(topics.GUNNER, lambda command: command.trigger).yaw_rate == 3.5
+        firing = graph.until(lambda: [each for each in commands if each.trigger and each.yaw_rate])
+        assert firing[0].yaw_rate == 3.5
         graph.heard(topics.ESTOP)
-        frame[0] = remote_frame(right=Switch.DOWN)
+        frames[:] = [remote_frame(right=Switch.DOWN)] * 2
         assert graph.latest(topics.ESTOP)
 
 

@@ -48,6 +48,7 @@ def test_alignment_leads_to_a_pick(place, settings):
     assert rig.align(RED).outcome is Outcome.SUCCEEDED
     assert math.dist(Pose(*place).relative_to(rig.pose).point, (REACH, 0.0)) < 0.008
     rig.do(ArmAction.PICK)
+    rig.run(0.1)  # a pick ends while the lift is still rising
     assert rig.brick_position(0)[2] > 0.15
 
 
