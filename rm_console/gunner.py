@@ -31,6 +31,7 @@ _WITH_DEAD_MAN = {
     "button_a": Button.SINGLE,
 }
 _DEAD_MAN = "left_bumper"
+_REPEAT = 0.25  # s between orders to disarm, since one may be lost or the switch moved unseen
 _PULLED = 0.5  # of a trigger's travel
 
 
@@ -74,7 +75,7 @@ class Gunner(Device[GunnerSettings]):
 
     def __init__(self, settings: GunnerSettings, timeout: float, toggles: bool) -> None:
         super().__init__(settings, timeout, toggles)
-        self._arming_at = math.inf
+        self._arming_at, self._disarmed = math.inf, -math.inf
 
     def _command(self, controls: Controls, pressed: frozenset[Button], now: float) -> Orders:
         settings, held = self.settings, controls.held
@@ -113,7 +114,8 @@ class Gunner(Device[GunnerSettings]):
             self._arming_at = now + HOLDING_TIME * self._toggles
         elif Button.ARM not in held:
             self._arming_at = math.inf
-        if Button.SAFE in pressed:
+        if Button.SAFE in pressed or (Button.SAFE in held and now > self._disarmed + _REPEAT):
+            self._disarmed = now
             return False
         if now >= self._arming_at:
             self._arming_at = math.inf

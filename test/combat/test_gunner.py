@@ -43,6 +43,13 @@ def test_only_moving_the_switch_arms_and_moving_it_back_disarms():
     assert not hands.give(remote(buttons=(1, 0)))[0].gimbal.trigger
 
 
+def test_a_switch_at_safe_keeps_disarming_though_its_move_was_missed():
+    hands = Hands(Gunner(GunnerSettings(), 0.12, toggles=False))
+    hands.give(remote(left=UP))
+    hands.give(None, 0.2)
+    assert arming(hands.give(remote(), 0.6)) == [False] * 3
+
+
 def test_powering_up_does_not_arm():
     hands = Hands(Gunner(GunnerSettings(), 0.12, toggles=False))
     hands.give(remote(left=UP))
