@@ -1,5 +1,6 @@
 import ctypes.util
 import os
+import signal
 
 import cv2
 import pytest
@@ -9,6 +10,8 @@ from phone_rig import LARGE, SMALL, Phone, chromium, find_chromium
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 cv2.setNumThreads(1)
+# A shell's background job ignores Ctrl-C, and so would every process that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # MuJoCo chooses its GL when it is imported.
 if ctypes.util.find_library("OSMesa"):

@@ -26,7 +26,7 @@ def example(name, folder):
 
 def test_each_example_is_short():
     lengths = [len(file.read_text().splitlines()) for file in ROOT.glob("examples/*.py")]
-    assert len(lengths) == 4
+    assert len(lengths) == 5
     assert max(lengths) < 40
 
 
