@@ -10,6 +10,7 @@ from rm_common.geometry import Twist
 from rm_common.messages import ImuSample
 
 _TIMEOUT = 0.1  # s without a sample, after which the encoders give the heading
+_LONGEST_STALL = 1.0  # s after which samples that come late no longer correct the encoders
 _MENDING_RATE = 3.0  # rad/s at which a dropped gyro's error is taken back; `odom` must not jump
 
 
@@ -17,12 +18,13 @@ class Gyro:
     """It counts once its bias is known, and for as long as it agrees with the wheels."""
 
     def __init__(self) -> None:
-        self.latest: ImuSample | None = None
+        self.latest: ImuSample | None = None  # unless it is stale
         self.bias = GyroBias()
         self._check = GyroCheck()
         self._queue: deque[ImuSample] = deque(maxlen=1000)
-        self._guessed = 0.0  # the turn reported since the latest sample
-        self._wheels_turned = 0.0  # and the wheels' turn
+        self._last: ImuSample | None = None
+        self._unreported: float | None = None  # the samples' turn less ours, while none is lost
+        self._wheels_turned = 0.0  # since the last sample
         self._misled = 0.0
 
     @property
@@ -46,7 +48,8 @@ class Gyro:
     def turned(self, now: float, dt: float, wheels_moved: Twist, standing: bool) -> float:
         """The robot's turn in this tick: the gyro's, or the wheels' where they know better."""
         self._wheels_turned += wheels_moved.yaw_rate
-        measured = self._integrate(now, standing)
+        self._integrate(now, standing)
+        measured = self._catch_up(now, wheels_moved.yaw_rate)
         if measured is not None:
             self._misled += self._check.compare(measured, wheels_moved, dt)
         mended = clamp(self._misled, _MENDING_RATE * dt)
@@ -56,25 +59,33 @@ class Gyro:
             return wheels_moved.yaw_rate + mended
         return measured + mended
 
-    def _integrate(self, now: float, standing: bool) -> float | None:
+    def _integrate(self, now: float, standing: bool) -> None:
         """By the samples' own stamps, so that a late sample leaves no lasting error."""
-        bias = self.bias.rate
-        turned = -self._guessed
         while self._queue and self._queue[0].stamp <= now:
-            previous, self.latest = self.latest, self._queue.popleft()
-            interval = self.latest.stamp - previous.stamp if previous else 0.0
-            if previous and 0.0 < interval <= 2 * _TIMEOUT:
-                mean = (previous.yaw_rate + self.latest.yaw_rate) / 2
-                turned += (mean - (bias or 0.0)) * interval
-                if standing:
-                    self.bias.add(self.latest.yaw_rate, interval, self._wheels_turned)
+            previous, sample = self._last, self._queue.popleft()
+            interval = sample.stamp - previous.stamp if previous else math.inf
+            if previous is None or not 0.0 <= interval <= 2 * _TIMEOUT:
+                self._unreported = None
+            elif interval:
+                if self._unreported is not None:
+                    mean = (previous.yaw_rate + sample.yaw_rate) / 2
+                    self._unreported += (mean - (self.bias.rate or 0.0)) * interval
+                if standing and now - sample.stamp <= _TIMEOUT:
+                    self.bias.add(sample.yaw_rate, interval, self._wheels_turned)
                 else:
                     self.bias.interrupt()
-            self._wheels_turned = 0.0
-        if self.latest is not None and now - self.latest.stamp > _TIMEOUT:
-            self.latest = None
-        if self.latest is None or bias is None:
-            self._guessed = 0.0
+            self._last, self._wheels_turned = sample, 0.0
+
+    def _catch_up(self, now: float, wheels_turned: float) -> float | None:
+        """The turn that brings our heading to the gyro's. None while the wheels must stand in."""
+        age = now - self._last.stamp if self._last else math.inf
+        self.latest = self._last if age <= _TIMEOUT else None
+        if self.bias.rate is None or age > _LONGEST_STALL:
+            self._unreported = None
+        if self.latest is None or self.bias.rate is None:
+            if self._unreported is not None:  # or a burst of late samples would count it again
+                self._unreported -= wheels_turned
             return None
-        self._guessed = (self.latest.yaw_rate - bias) * (now - self.latest.stamp)
-        return turned + self._guessed
+        guess = (self.latest.yaw_rate - self.bias.rate) * age
+        unreported, self._unreported = self._unreported, -guess
+        return None if unreported is None else unreported + guess

@@ -93,6 +93,36 @@ def test_a_gyro_that_sticks_later_is_dropped_and_counts_again_when_it_recovers()
     assert rig.chassis.state().problem == ""
 
 
+@pytest.mark.parametrize("lost", [0.0, 0.5, 1.0])
+@pytest.mark.parametrize("stall", [0.05, 0.15, 0.3, 0.6, 1.3])
+def test_samples_that_stall_and_come_in_a_burst_count_once(stall, lost):
+    rig = with_gyro(lambda rate: rate)
+    rig.run(0.5, Twist(0, 0, 1.5))
+    held = []
+    rig.chassis.add_imu = held.append
+    rig.run(stall, Twist(0, 0, 1.5))
+    del rig.chassis.add_imu
+    for sample in held[round(lost * len(held)) :]:
+        rig.chassis.add_imu(sample)
+    rig.run(0.3, Twist(0, 0, 1.5))
+    assert rig.chassis.has_gyro
+    # Where samples are lost or too late, the wheels' slip remains.
+    assert heading_error(rig) < (0.01 + 0.1 * stall if lost or stall > 1 else 0.005)
+
+
+def test_late_samples_of_a_turn_are_not_taken_for_the_bias():
+    rig, held = Rig(), []
+    rig.driver, rig.chassis.add_imu = Driver.REMOTE, held.append
+    rig.run(1.0, Twist(0, 0, 0.3))
+    turn = held[len(held) // 2 :]
+    rig.run(0.6)
+    del rig.chassis.add_imu
+    for sample in turn:
+        rig.chassis.add_imu(sample)
+    rig.run(0.5)
+    assert rig.chassis.gyro_bias == pytest.approx(0.0, abs=0.005)
+
+
 def test_a_good_gyro_outlasts_hard_driving_and_a_knock():
     rig = with_gyro(lambda rate: rate)
     rig.watchers.append(lambda: pytest.fail("dropped") if not rig.chassis.has_gyro else None)
