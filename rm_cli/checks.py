@@ -95,7 +95,7 @@ def check_gimbal_zeros(settings: BusSettings, geometry: GimbalGeometry) -> Findi
         *(m.encoder_angle for m in group.motors[:2])
     )
     within = geometry.lowest - _PLAY < pitch < geometry.highest + _PLAY
-    detail = f"{math.degrees(yaw):.0f}° to the left and {math.degrees(pitch):.0f}° up"
+    detail = f"{round(math.degrees(yaw))}° to the left and {round(math.degrees(pitch))}° up"
     return Finding("barrel", within, detail + ", which is beyond its stops" * (not within), remedy)
 
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import threading
 import tty
 from contextlib import contextmanager
@@ -12,11 +13,16 @@ import pytest
 from hardware import RaisedMotors, remote_frame
 
 from rm_arm.settings import BeamSettings
-from rm_cli.checks import check_beam, check_camera, check_remote
+from rm_cli.checks import check_beam, check_camera, check_referee, check_remote
 from rm_cli.main import main
 from rm_cli.step_response import Response
+from rm_common.armour import Team
 from rm_common.messages import CanFrame
 from rm_drivers import motors as motors_module
+from rm_drivers import referee
+from rm_gimbal.settings import GIMBAL_MOTORS
+from rm_sim.combat.judge import Judge
+from rm_sim.combat.settings import Rules
 
 
 def on(motors, node="chassis"):
@@ -112,6 +118,47 @@ def test_the_remote_is_diagnosed_over_a_serial_port(data, words):
     with receiver(data) as port:
         finding = check_remote(port, 0.6)
     assert words in finding.detail + finding.remedy
+
+
+def frame_of_another_season():
+    """A sound frame, whose body is a byte shorter than ours."""
+    frame = referee.encode(0, referee.Command.ROUNDS, 100, 0, 0)
+    head = bytes([frame[0], frame[1] - 1, *frame[2:4]])
+    frame = head + bytes([referee.crc8(head)]) + frame[5:-3]
+    return frame + referee.crc16(frame).to_bytes(2, "little")
+
+
+@pytest.mark.parametrize(
+    ("data", "good", "words"),
+    [
+        (Judge(Rules(), Team.BLUE, 3).step(0, 10.0, 60.0), True, "robot 103"),
+        (frame_of_another_season(), False, "only the layouts of 2021"),
+        (bytes(range(40)), False, "115200 baud"),
+        (b"", False, "join its TX"),
+    ],
+    ids=["good", "other season", "noise", "off"],
+)
+def test_the_referee_system_is_diagnosed_over_a_serial_port(data, good, words):
+    with receiver(data) as port:
+        finding = check_referee(port, 0.3)
+    assert finding.good == good
+    assert words in finding.detail + finding.remedy
+
+
+def test_the_zeros_that_the_doctor_prints_make_the_barrel_ahead_and_level(capsys, monkeypatch):
+    monkeypatch.setattr("rm_drivers.survey._RATE_TOLERANCE", 0.9)
+    with RaisedMotors(GIMBAL_MOTORS) as motors:
+        motors.angles[:2] = 1.0, 2.5
+        arguments = ["doctor", "--robot", "infantry", "--camera", "/dev/absent"]
+        arguments += ["--set", "chassis.can.channel=absent0", *on(motors, "gimbal")]
+        main(arguments)
+        said = capsys.readouterr().out
+        assert "beyond its stops" in said
+        for name, value in re.findall(r"(\w+_zero) to ([\d.]+)", said):
+            arguments += ["--set", f"robot.gimbal.{name}={value}"]
+        main(arguments)
+        assert motors.last_command is None
+    assert "ok   barrel: 0° to the left and 0° up" in capsys.readouterr().out
 
 
 def test_a_file_is_no_gpio_chip_and_a_black_picture_no_camera(tmp_path):
