@@ -68,7 +68,9 @@ class Gripper:
 
     @property
     def released(self) -> bool:
-        return self.gap >= max(self._closed_gap, self.span) + _RELEASE_CLEARANCE
+        # Jaws that last closed on something wider, or in the other grip, need not open so far.
+        wanted = max(self._closed_gap, self.span) + _RELEASE_CLEARANCE
+        return self.gap >= min(wanted, self.span + _LEAST_CLEARANCE)
 
     def set_homed(self) -> None:
         self.grip = Grip.SIDES
@@ -103,7 +105,7 @@ class Gripper:
 
     def current(self, dt: float) -> float:
         if self.closing:
-            self._closed_gap = min(self.gap, self.span + _LEAST_CLEARANCE - _RELEASE_CLEARANCE)
+            self._closed_gap = self.gap
             self.axis.push(-self._closing_speed(), self._squeezing_current(dt))
         return self.axis.current(dt)
 
