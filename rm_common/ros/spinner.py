@@ -36,7 +36,7 @@ class Spinner:
         self._executor = SingleThreadedExecutor(context=node.context)
         self._executor.add_node(node)
         self._failure: BaseException | None = None
-        self._ending = False
+        self._ending = threading.Event()
 
     def spin(self, go_on: Callable[[], bool]) -> None:
         """Raises what a callback has raised."""
@@ -51,10 +51,12 @@ class Spinner:
                 while go_on() and self._failure is None:
                     self._serve(wait_set)
         finally:
-            with self._turn:
-                self._ending = True
-                self._executor.shutdown()
-            others.join()
+            # The executor's shutdown destroys what wakes it, so its thread must have ended by then.
+            self._ending.set()
+            while others.is_alive():
+                self._executor.wake()
+                others.join(_WAKE_INTERVAL * 1e-9)
+            self._executor.shutdown()
         if self._failure is not None:
             raise self._failure
 
@@ -77,14 +79,14 @@ class Spinner:
 
     def _serve_others(self) -> None:
         try:
-            while True:
-                task, _, _ = self._executor.wait_for_ready_callbacks()
+            while not self._ending.is_set():
+                task, _, _ = self._executor.wait_for_ready_callbacks(condition=self._ending.is_set)
                 with self._turn:
                     task()
                 if task.exception() is not None:
                     raise task.exception()
         except BaseException as error:
-            if not self._ending:  # a shutdown ends the wait with one of several errors
+            if not self._ending.is_set():  # that ends the wait with an error
                 self._failure = error
 
 

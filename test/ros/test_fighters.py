@@ -83,6 +83,7 @@ def test_the_referee_node_reads_its_serial_port(graph):
         graph.health("referee", "250 health")
 
 
+@pytest.mark.skipif(bool(os.getenv("RM_ROS_EMULATED")), reason="qemu has no custom baud rates")
 def test_the_gunners_remote_steers_fires_and_stops(graph):
     pulled = remote_frame(channels=(364, 1024, 1024, 1024), left=Switch.UP, buttons=(1, 0))
     # Hands off every other second, since on a slow computer the link may lapse.
