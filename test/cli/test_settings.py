@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from rm_cli.main import main
+from rm_common.dimensions import STAGE_TWO_REFIT
 from rm_common.parameter_file import foreign_parameters, read_parameters
 from rm_common.settings import declarations
 from rm_sim.bricklayer.settings import AllSettings
@@ -137,6 +138,10 @@ def test_the_example_file_only_repeats_defaults():
     values = read_parameters(ROOT / "config/robot.yaml", DECLARED)
     assert values
     assert values == {name: DECLARED[name].default for name in values}
+
+
+def test_the_example_file_does_not_undo_the_refit_for_stage_two():
+    assert not read_parameters(ROOT / "config/robot.yaml", DECLARED).keys() & STAGE_TWO_REFIT
 
 
 def test_the_reference_page_is_current(capsys):

@@ -222,6 +222,12 @@ def test_the_manuals_stock_commands_drive_pick_and_change_a_gain(graph, workspac
     assert_clean(launch)
 
 
+def test_stage_two_plays_by_itself_on_the_usual_parameter_file(graph, workspace):
+    launch = graph.launch(workspace, "sim.launch.py", side="defenders")
+    graph.latest(topics.ARM_STATE, lambda state: state.holding)
+    assert_clean(launch)
+
+
 def test_a_recording_replays_to_the_same_results_twice_over(graph, workspace):
     bag = graph.folder / "bag"
     match = graph.launch(
