@@ -109,3 +109,23 @@ def test_a_phone_plays_by_touch_and_the_opponent_takes_the_empty_seat(client, op
     phone.tap("#menu")
     phone.tap("#start")
     wait_for(lambda: client.state()["robots"][1]["health"] < 250)
+
+
+def test_a_drone_fires_from_the_page_and_shows_no_health(browser, tmp_path):
+    with console(tmp_path, "--sim", "--robot", "drone") as client:
+        pilot = Player(browser, client.link).choose("seat", "red.drone")
+        pilot.page.wait_for_selector("#heat-figure:has-text('0')")
+        assert pilot.page.is_hidden("#health")
+        pilot.capture_mouse()
+
+        def fire():
+            if not pilot.readings()["armed"]:
+                pilot.page.keyboard.press("g")
+            pilot.page.mouse.down()
+            play_for(client, 1.0)
+            pilot.page.mouse.up()
+
+        rounds = pilot.readings()["rounds"]
+        wait_for(lambda: pilot.readings()["rounds"] < rounds, fire)
+        pilot.context.close()
+    assert pilot.errors == []

@@ -26,7 +26,7 @@ function showGauge(id, value, max) {
 }
 
 function showReadings() {
-  const { readings, robots } = state.live ?? {};
+  const { readings, robot, robots } = state.live ?? {};
   if (!readings) return;
   showGauge("health", readings.health, readings.full_health);
   showGauge("heat", readings.heat, readings.heat_limit);
@@ -35,6 +35,8 @@ function showReadings() {
   for (const name of ["capacitor", "rounds"]) {
     for (const part of all(`.${name}`)) part.hidden = readings[name] === null;
   }
+  const unarmoured = robots.some(({ name, health }) => name === robot && health === null);
+  for (const part of all(".health")) part.hidden = unarmoured;
   byId("crosshair").classList.toggle("tracking", readings.tracking);
   const arc = (angle) => svg("path", { d: "M-24-87a90 90 0 0 1 48 0", transform: `rotate(${(-angle * 180) / Math.PI})` });
   setChildren(byId("hits"), readings.hits_from.map(arc));
