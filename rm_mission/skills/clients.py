@@ -56,6 +56,15 @@ class ArmClient:
         self.send(request)
         yield _OCCUPATIONS.get(action, Occupation.WAITING)
 
+    def is_coming_down(self) -> bool:
+        """Whether the `place` that was started has yet to reach its layer."""
+        if self._pending is None:
+            return False
+        (request, sent), arm = self._pending, self._context.arm
+        if _ended(arm.progress, request.number, self._context.now - sent, "arm"):
+            return False
+        return arm.progress != Progress(request.number, Outcome.RUNNING) or arm.phase == "lowering"
+
     def result(self) -> Skill[Progress]:
         if self._pending is None:
             return Progress()

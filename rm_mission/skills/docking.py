@@ -1,6 +1,6 @@
 """Brings the gripper over a place in a pile, to a millimetre or two."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rm_common.approach import FinalApproach
@@ -93,6 +93,11 @@ class Dock:
         while not self._arrived(jaws, reach):
             if context.now > deadline:
                 raise Blocked(_NOT_SETTLED)
+            yield _APPROACH.twist(self._offset(jaws), reach)
+
+    def hold(self, jaws: Pose, reach: float, go_on: Callable[[], bool]) -> Skill[None]:
+        """Keep steering there. Left to itself, the robot coasts a few millimetres further."""
+        while go_on():
             yield _APPROACH.twist(self._offset(jaws), reach)
 
     def _blend(self, seen: Pose, weight: float) -> None:

@@ -264,6 +264,7 @@ class Stacking:
             raise MissionError(UNKNOWN_BRICK)
         beside = grasp.squeeze is not None
         yield from self._arm.start(ArmAction.PLACE, layer=grasp.layer, beside=beside)
+        yield from self._dock.hold(grasp.jaws, self._reach(grasp.layer), self._arm.is_coming_down)
         yield from self._arm.attempt()
         self._note_laid(cell, (*self._account.pile(cell), Laid(colour, grasp.layer, grasp.brick)))
 
