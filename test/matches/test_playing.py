@@ -12,6 +12,7 @@ from rm_common import actions, topics
 from rm_common.field import Colour
 from rm_common.geometry import Twist
 from rm_common.messages import DriveCommand, Driver, Outcome, Stage
+from rm_common.piles import on_grid
 from rm_common.raid import described
 from rm_common.settings import with_values
 from rm_common.supply import START_POSES
@@ -22,6 +23,7 @@ from rm_sim.bricklayer.settings import checked, simulated
 from rm_sim.matches.layout import scene_of
 from rm_sim.matches.stage_two import StageTwo
 from rm_sim.matches.trial import COLOUR, Trial
+from rm_sim.physics.studs import LOCKING_DISTANCE
 from rm_sim.referees.stage_two import strip_at
 
 SETTINGS = checked(simulated(for_stage_two({"sim.camera_rate": 15.0, "sim.board": 2})))
@@ -38,6 +40,23 @@ def test_a_road_cell_becomes_a_castle_whose_top_brick_is_carried_home():
     assert trial.referee.position().piles == {48: Pile((COLOUR,) * 3)}
     strips = {strip_at(brick.pose) for brick in trial.referee.lying() if brick.number in top}
     assert strips == {None, COLOUR}
+
+
+def test_a_brick_lands_within_half_of_what_the_studs_allow(monkeypatch):
+    trial, misses = Trial(EXACT, seed=3), {}
+    studs = trial.referee.studs
+    lock = studs._lock
+
+    def note_landing(brick, below):
+        if below:  # along its length, since the second of a layer is set down aside
+            lies = studs.pose(below[0]).relative_to(studs.pose(brick))
+            misses.setdefault(brick, abs(lies.x - on_grid(lies).x))
+        lock(brick, below)
+
+    monkeypatch.setattr(studs, "_lock", note_landing)
+    assert not trial.play(Build(48, (COLOUR,) * 4, 2))
+    assert len(misses) == 2
+    assert max(misses.values()) < LOCKING_DISTANCE / 2
 
 
 @pytest.mark.parametrize("told", [(), (COLOUR,) * 3, (Colour.RED,) * 6])
