@@ -6,7 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rm_common.field import CELL_SIZE, FIELD_SIZE, Colour, cell_centre
+from rm_common.boxes import Box, gap
+from rm_common.field import (
+    BRICK_LENGTH,
+    BRICK_WIDTH,
+    CASTLE_WIDTH,
+    CELL_SIZE,
+    FIELD_SIZE,
+    Colour,
+    cell_centre,
+)
 from rm_common.geometry import Point, Pose, wrap
 from rm_common.messages import Kind, Piece, Presence
 from rm_common.supply import BRICK_SPACING, supply_slots
@@ -19,6 +28,7 @@ _NOTICEABLE = 0.006  # m that any corner must move, for the map to be told again
 _SWEEP = 0.65  # m from the middle of the robot to that of a piece which it may have hit
 _SUPPLY_DEPTH = 0.6  # m
 _MOST_LOOSE = 300
+_OVERLAP = 0.02  # m by which two pieces that touch may seem to overlap
 # How far from a landmark a sighting may be, and still be of it.
 _REACH = {Kind.BRICK: 0.42 * BRICK_SPACING, Kind.CASTLE: 0.4 * CELL_SIZE}
 
@@ -91,6 +101,15 @@ class Landmarks:
 
     def near(self, point: Point, radius: float) -> list[Landmark]:
         return [each for each in self._all if math.dist(each.point, point) < radius]
+
+    def is_part_of_a_castle(self, colour: Colour, brick: Pose) -> bool:
+        """A castle is built of bricks, so a detector may read a piece of it as one."""
+        castles = (
+            Box(Pose(*each.point, each.yaw), CASTLE_WIDTH, CASTLE_WIDTH)
+            for each in self.near(brick.point, 2 * CASTLE_WIDTH)
+            if each.kind is Kind.CASTLE and each.colour is colour and each.home is not None
+        )
+        return gap(Box(brick, BRICK_LENGTH, BRICK_WIDTH), castles) < -_OVERLAP
 
     def add(self, kind: Kind, colour: Colour, pose: Pose, sigma: float) -> Landmark | None:
         if len(self._all) >= len(supply_slots()) + _MOST_LOOSE:

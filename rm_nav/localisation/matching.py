@@ -150,6 +150,8 @@ class Matcher:
         taken = any(each.presence is Presence.SEEN for each in near)
         if taken or doubt > _CLEAR or not inside or not self.settings.use_castles:
             return None
+        if found.kind is Kind.BRICK and self._landmarks.is_part_of_a_castle(found.colour, seen):
+            return None
         return self._landmarks.add(found.kind, found.colour, seen, 3 * doubt)
 
     def _seat(self, landmark: Landmark) -> int:

@@ -171,6 +171,21 @@ def test_a_robot_that_is_carried_off_notices_that_the_map_is_contradicted():
     field.assert_found(field.run(1.0))
 
 
+@pytest.mark.parametrize(
+    ("off", "mapped"),
+    [(Pose(-0.1, 0.16, -0.25), 0), (Pose(-0.17, 0.05, 1.4), 0), (Pose(0.0, 0.19), 1)],
+    ids=["into its side", "into its front", "against it"],
+)
+def test_a_castle_that_is_read_as_a_brick_is_not_mapped_as_one(off, mapped):
+    castle = Pose(*cell_centre(36))
+    field = Field(Pose(4.0, 4 * CELL_SIZE))
+    field.pieces = [piece for piece in field.pieces if piece[2] != castle]
+    field.pieces.append((Kind.BRICK, CASTLES[36], castle.compose(off)))
+    field.run(0.6)
+    field.run(1.0, vx=0.3)
+    assert sum(piece.home is None for piece in field.localiser.landmarks.pieces()) == mapped
+
+
 def test_it_maps_a_moved_castle_a_stray_brick_and_a_missing_one():
     castle, stray = Pose(*cell_centre(36)).compose(Pose(0.05, -0.04, 0.25)), Pose(4.9, 3.75, 0.4)
     field = Field(Pose(4.0, 4 * CELL_SIZE))
