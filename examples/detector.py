@@ -21,7 +21,9 @@ def detect(picture):
         tops = np.uint8(painted & (value > 0.85 * value[painted].max(initial=0)))
         for outline in cv2.findContours(tops, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             (column, row), sides, angle = cv2.minAreaRect(outline)
-            if np.allclose(STEP * np.sort(sides), (0.125, 0.25), atol=0.025):
+            # A castle that the edge of the view cuts off can have a brick's size.
+            whole = ((outline > 0) & (outline < np.array(X.T.shape) - 1)).all()
+            if whole and np.allclose(STEP * np.sort(sides), (0.125, 0.25), atol=0.025):
                 yaw = np.radians(angle + 90 * (sides[0] < sides[1]))
                 yield Detection(colour, X[0, 0] + STEP * column, Y[0, 0] + STEP * row, yaw)
 

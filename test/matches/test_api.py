@@ -54,6 +54,21 @@ def test_the_robot_lines_up_by_the_examples_detector(tmp_path):
     assert example("detector", tmp_path) == "Aboard: ['blue']\n"
 
 
+def test_the_examples_detector_reads_no_brick_in_the_castle_by_the_start():
+    names, colours = {}, set()
+    exec((ROOT / "examples/detector.py").read_text().split("\nconnect = ")[0], names)
+
+    def detect(picture):
+        found = list(names["detect"](picture))
+        colours.update(each.colour for each in found)
+        return found
+
+    with Robot.simulated(detector=detect) as robot:
+        assert robot.castles[56] == "green"
+        robot.pick("blue")
+    assert colours == {"blue", "yellow"}  # the two supplies beside the corner
+
+
 def test_a_brick_that_a_teams_detector_misses_stays_on_the_map():
     facing_a_supply = {"localiser.start_pose": "4.665 1.866 -1.571"}
     with Robot.simulated(detector=lambda _: [], settings=facing_a_supply) as robot:
